@@ -10,6 +10,7 @@ keys, which PostgreSQL would check row by row.
 from typing import Any
 
 from sqlalchemy import (
+    ARRAY,
     BigInteger,
     Boolean,
     CheckConstraint,
@@ -102,17 +103,12 @@ citations = _table(
     Column("location", Text),
 )
 
+# A row for each source that a reference points to, which is nearly always one.
 references = _table(
     "references",
-    *_key("corpus_id", "article_id", "reference_id"),
-    Column("name", Text),
-)
-
-reference_sources = _table(
-    "reference_sources",
     *_key("corpus_id", "article_id", "reference_id", "position"),
     *_required(Integer, "source_id"),
-    Column("location", Text),
+    *_optional(Text, "name", "location"),
 )
 
 sources = _table(
@@ -120,19 +116,15 @@ sources = _table(
     *_key("corpus_id", "article_id", "source_id"),
     Column("identifier_key", BigInteger),
     Column("year", SmallInteger),
+    # The primary identifier, and in order of rank those after it, if there are any.
     Column("identifier", Text),
+    Column("other_identifiers", ARRAY(Text)),
     *_required(Text, "kind"),
     *_optional(Text, "title", "authors", "date", "publisher", "domain", "url", "archive_url"),
     *_optional(Text, "quote", "name"),
     *_required(Text, "wikitext"),
     Index(None, "corpus_id", "identifier_key", postgresql_include=["article_id"]),
     CheckConstraint("(identifier IS NULL) = (identifier_key IS NULL)", name="sources_keyed"),
-)
-
-identifiers = _table(
-    "identifiers",
-    *_key("corpus_id", "article_id", "source_id", "rank"),
-    *_required(Text, "identifier"),
 )
 
 # The three levels flattened, as in CSP. Search reads it from the index alone.

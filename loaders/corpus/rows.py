@@ -56,20 +56,14 @@ def _lay_out(article: Article, source_names: Sequence[str], size: int) -> Extrac
             (cited[c.sentence], n, c.reference, c.offset, c.location)
             for n, c in enumerate(article.citations)
         ],
-        "references": [(n, reference.name) for n, reference in enumerate(references)],
-        "reference_sources": [
-            (n, position, source, location)
+        "references": [
+            (n, position, source, reference.name, location)
             for n, reference in enumerate(references)
             for position, (source, location) in enumerate(reference.sources.items(), 1)
         ],
         "sources": list(
             map(_source_row, range(len(keys)), keys, source_names or repeat(None), article.sources)
         ),
-        "identifiers": [
-            (n, rank, identifier)
-            for n, source in enumerate(article.sources)
-            for rank, identifier in enumerate(source.identifiers, 1)
-        ],
         "citation_needed": [
             (s.start, s.section, text[s.start : s.end]) for s in sentences if s.citation_needed
         ],
@@ -85,8 +79,8 @@ def _sentence_row(article: Article, n: int) -> tuple[Any, ...]:
 
 def _source_row(n: int, key: int | None, name: str | None, s: Source) -> tuple[Any, ...]:
     year = int(found[0]) if s.date and (found := _YEAR.search(s.date)) else None
-    identifier = s.identifiers[0] if s.identifiers else None
+    primary, others = s.identifiers[0] if s.identifiers else None, s.identifiers[1:] or None
     return (
-        n, key, identifier, s.kind, s.title, s.authors, s.date, year, s.publisher, s.domain,
+        n, key, primary, others, s.kind, s.title, s.authors, s.date, year, s.publisher, s.domain,
         s.url, s.archive_url, s.quote, name, s.wikitext,
     )  # fmt: skip

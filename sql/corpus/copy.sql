@@ -22,21 +22,15 @@ COPY tdb_wiki.citations (
 ) FROM STDIN;
 
 -- name: references
-COPY tdb_wiki."references" (corpus_id, article_id, reference_id, name) FROM STDIN;
-
--- name: reference_sources
-COPY tdb_wiki.reference_sources (
-    corpus_id, article_id, reference_id, position, source_id, location
+COPY tdb_wiki."references" (
+    corpus_id, article_id, reference_id, position, source_id, name, location
 ) FROM STDIN;
 
 -- name: sources
 COPY tdb_wiki.sources (
-    corpus_id, article_id, source_id, identifier_key, identifier, kind, title, authors, date, year,
-    publisher, domain, url, archive_url, quote, name, wikitext
+    corpus_id, article_id, source_id, identifier_key, identifier, other_identifiers, kind, title,
+    authors, date, year, publisher, domain, url, archive_url, quote, name, wikitext
 ) FROM STDIN;
-
--- name: identifiers
-COPY tdb_wiki.identifiers (corpus_id, article_id, source_id, rank, identifier) FROM STDIN;
 
 -- name: citation_needed
 COPY tdb_wiki.citation_needed (corpus_id, article_id, start_offset, section, text) FROM STDIN;

@@ -86,6 +86,4 @@ tdb_wiki.sentences (corpus_id, article_id, sentence_id),
 tdb_wiki.sentence_sources,
 tdb_wiki.sources (corpus_id, article_id, source_id, identifier_key),
 tdb_wiki.citations (corpus_id, article_id, sentence_id, reference_id),
-tdb_wiki."references" (corpus_id, article_id, reference_id),
-tdb_wiki.reference_sources (corpus_id, article_id, reference_id, source_id),
-tdb_wiki.identifiers (corpus_id, article_id, source_id);
+tdb_wiki."references" (corpus_id, article_id, reference_id, source_id);

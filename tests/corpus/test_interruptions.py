@@ -45,7 +45,7 @@ def in_small_batches(save, monkeypatch):
 def stalled_load(db, rows, path):
     """A load that has committed its first batch, and waits in the middle of its second."""
     with psycopg.connect(db) as blocker:
-        blocker.execute("INSERT INTO tdb_wiki.identifiers VALUES (1, 20, 0, 1, 'in the way')")
+        blocker.execute("INSERT INTO tdb_wiki.citations VALUES (1, 20, 0, 0, 0, 0, 'in the way')")
         loader = start_tdb("load", "wikipedia", path, "--format", "csv")
         try:
             wait_until(lambda: rows(BLOCKED))

@@ -209,7 +209,7 @@ def test_files_as_wikimedia_writes_them(rows, data, pattern, expected):
     assert rows("""
         SELECT count(DISTINCT (article_id, citation_id))
         FROM tdb_wiki.citations AS c
-        JOIN tdb_wiki.reference_sources USING (corpus_id, article_id, reference_id)
+        JOIN tdb_wiki.references USING (corpus_id, article_id, reference_id)
         JOIN tdb_wiki.sources USING (corpus_id, article_id, source_id)
         JOIN tdb_wiki.sentence_sources USING (corpus_id, article_id, sentence_id, source_id)
         JOIN tdb_wiki.sentences AS s USING (corpus_id, article_id, sentence_id)

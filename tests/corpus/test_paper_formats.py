@@ -177,8 +177,20 @@ def test_a_dump_survives_a_trip_through_wccc(rows, save, tmp_path):
     )
     assert len(copy) == 4
     assert copy == original
+    assert (out / "meta.tsv").read_text() == "1\tTin\t90\t47\t3\t4\t4\n"
+    assert len(parts(out)["1_references.txt"].splitlines()) == 4
     with pytest.raises(tdb.TdbError, match="is not empty"):
         tdb.export("csp", out)
+
+
+def test_an_export_that_is_stopped_leaves_nothing(db, save, tmp_path):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    tdb.load_csp(save(CSP.encode()))
+    with pytest.raises(KeyboardInterrupt):
+        tdb.export("wccc", out := tmp_path / "out", progress=stop)
+    assert list(out.iterdir()) == []
 
 
 @pytest.mark.slow

@@ -54,42 +54,16 @@ def upgrade() -> None:
         schema="tdb_wiki",
     )
     op.create_table(
-        "identifiers",
-        sa.Column("corpus_id", sa.Integer(), nullable=False),
-        sa.Column("article_id", sa.Integer(), nullable=False),
-        sa.Column("source_id", sa.Integer(), nullable=False),
-        sa.Column("rank", sa.Integer(), nullable=False),
-        sa.Column("identifier", sa.Text(), nullable=False),
-        sa.PrimaryKeyConstraint(
-            "corpus_id", "article_id", "source_id", "rank", name=op.f("identifiers_pkey")
-        ),
-        schema="tdb_wiki",
-    )
-    op.create_table(
-        "reference_sources",
+        "references",
         sa.Column("corpus_id", sa.Integer(), nullable=False),
         sa.Column("article_id", sa.Integer(), nullable=False),
         sa.Column("reference_id", sa.Integer(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
         sa.Column("source_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=True),
         sa.Column("location", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint(
-            "corpus_id",
-            "article_id",
-            "reference_id",
-            "position",
-            name=op.f("reference_sources_pkey"),
-        ),
-        schema="tdb_wiki",
-    )
-    op.create_table(
-        "references",
-        sa.Column("corpus_id", sa.Integer(), nullable=False),
-        sa.Column("article_id", sa.Integer(), nullable=False),
-        sa.Column("reference_id", sa.Integer(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=True),
-        sa.PrimaryKeyConstraint(
-            "corpus_id", "article_id", "reference_id", name=op.f("references_pkey")
+            "corpus_id", "article_id", "reference_id", "position", name=op.f("references_pkey")
         ),
         schema="tdb_wiki",
     )
@@ -101,11 +75,7 @@ def upgrade() -> None:
         sa.Column("article_id", sa.Integer(), nullable=False),
         sa.Column("identifier_key", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint(
-            "corpus_id",
-            "sentence_id",
-            "source_id",
-            name=op.f("sentence_sources_pkey"),
-            postgresql_include=["article_id", "identifier_key"],
+            "corpus_id", "sentence_id", "source_id", name=op.f("sentence_sources_pkey")
         ),
         schema="tdb_wiki",
     )
@@ -138,6 +108,7 @@ def upgrade() -> None:
         sa.Column("identifier_key", sa.BigInteger(), nullable=True),
         sa.Column("year", sa.SmallInteger(), nullable=True),
         sa.Column("identifier", sa.Text(), nullable=True),
+        sa.Column("other_identifiers", sa.ARRAY(sa.Text()), nullable=True),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("title", sa.Text(), nullable=True),
         sa.Column("authors", sa.Text(), nullable=True),

@@ -6,6 +6,13 @@ CREATE OR REPLACE FUNCTION tdb_wiki.identifier_key(identifier text) RETURNS bigi
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN ('x' || left(md5(identifier), 16))::bit(64)::bigint;
 
+-- Every identifier of each source. The primary one has rank 1.
+CREATE OR REPLACE VIEW tdb_wiki.identifiers AS
+SELECT s.corpus_id, s.article_id, s.source_id, i.rank::integer AS rank, i.identifier
+FROM tdb_wiki.sources AS s
+CROSS JOIN unnest(s.identifier || s.other_identifiers) WITH ORDINALITY AS i (identifier, rank)
+WHERE s.identifier IS NOT NULL;
+
 -- The paper's three variants of a cited sentence. Filter on variant: only that one is computed.
 CREATE OR REPLACE VIEW tdb_wiki.contexts AS
 SELECT s.corpus_id, s.sentence_id, s.article_id, 'sentence' AS variant, s.text AS context
@@ -48,9 +55,7 @@ BEGIN
         DELETE FROM tdb_wiki.sentences WHERE corpus_id = corpus AND article_id = any(ids);
         DELETE FROM tdb_wiki.citations WHERE corpus_id = corpus AND article_id = any(ids);
         DELETE FROM tdb_wiki.references WHERE corpus_id = corpus AND article_id = any(ids);
-        DELETE FROM tdb_wiki.reference_sources WHERE corpus_id = corpus AND article_id = any(ids);
         DELETE FROM tdb_wiki.sources WHERE corpus_id = corpus AND article_id = any(ids);
-        DELETE FROM tdb_wiki.identifiers WHERE corpus_id = corpus AND article_id = any(ids);
         DELETE FROM tdb_wiki.citation_needed WHERE corpus_id = corpus AND article_id = any(ids);
         DELETE FROM tdb_wiki.unresolved WHERE corpus_id = corpus AND article_id = any(ids);
     END LOOP;

@@ -38,16 +38,11 @@ SELECT
     a.article_id,
     r.reference_id,
     r.name,
-    t.source_id,
-    t.location
+    r.source_id,
+    r.location
 FROM tdb_wiki.corpora AS k
 INNER JOIN tdb_wiki.articles AS a ON k.corpus_id = a.corpus_id
-INNER JOIN tdb_wiki."references" AS r ON a.corpus_id = r.corpus_id AND a.article_id = r.article_id
-INNER JOIN tdb_wiki.reference_sources AS t
-    ON
-        r.corpus_id = t.corpus_id
-        AND r.article_id = t.article_id
-        AND r.reference_id = t.reference_id;
+INNER JOIN tdb_wiki."references" AS r ON a.corpus_id = r.corpus_id AND a.article_id = r.article_id;
 
 COMMENT ON VIEW tdb."references" IS 'One row per footnote and source that it points to.';
 COMMENT ON COLUMN tdb."references".corpus IS 'The corpus.';
