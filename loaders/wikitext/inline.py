@@ -26,6 +26,8 @@ _LINK = re.compile(
 _IMAGE = re.compile(rf"\[\[(?={_MEDIA}){_LABEL}\]\]")
 EXTERNAL_LINK = re.compile(r"\[(?i:https?:|ftp:)?//(?:[^\s\[\]'<]++|'(?!'))*+ *+([^\[\]]*+)\]")
 _BREAK = re.compile(r"</?(?i:br|p|div|li|[ou]l|d[ldt]|hr|t[dhr]|blockquote|poem)\b[^<>]*+>")
+# Without a sign for it, 10<sup>9</sup> would read as 109.
+_POWER = re.compile(r"<sup>(?<=\d<sup>)(?=[-−+]?\d)")
 _TAG = re.compile(
     r"</?(?i:a|abbr|b|bdi|big|caption|center|cite|code|del|dfn|em|font|h\d|i|ins|kbd|mark|noinclude"
     r"|nowiki|onlyinclude|q|r[bpt]|ref|references|ruby|s|samp|section|small|span|strike|strong"
@@ -79,7 +81,7 @@ def plain(text: str) -> str:
     if "''" in text:
         text = _without_emphasis(text)
     if "<" in text:
-        text = _TAG.sub("", _BREAK.sub(" ", text))
+        text = _TAG.sub("", _BREAK.sub(" ", _POWER.sub("^", text)))
     if "_" in text:
         text = _SWITCH.sub("", text)
     if "{" in text or "}" in text or "[" in text or "]" in text:

@@ -83,10 +83,10 @@ class Resolver:
             return None
         numbers: dict[int, str | None] = {}
         for source, where in located:
+            if OPEN in source.wikitext:
+                source.wikitext = MARK.sub("", source.wikitext)
             number = self._source_numbers.setdefault(source.wikitext, len(self.sources))
             if number == len(self.sources):
-                if OPEN in source.wikitext:
-                    source.wikitext = MARK.sub("", source.wikitext)
                 self.sources.append(source)
             numbers.setdefault(number, where)
         number = self._reference_numbers.setdefault((name, *numbers.items()), len(self.references))

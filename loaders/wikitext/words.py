@@ -70,8 +70,9 @@ def _as_of(template: Template) -> str:
 
 
 def _fraction(template: Template) -> str:
+    """With a space before it, since the whole number may stand outside: 3{{frac|1|2}}."""
     *whole, over, under = ["1"] * (2 - len(template.positional())) + template.positional()
-    return " ".join([*whole, f"{over}/{under}"])
+    return f"{' '.join(whole)} {over}/{under}"
 
 
 def _value(template: Template) -> str:
@@ -152,6 +153,7 @@ _WORDS: Rules[str | Callable[[Template], str]] = Rules({
     "height": lambda t: " ".join(f"{t.get(u)} {u}" for u in ("m", "cm", "ft", "in") if t.get(u)),
     "currency": "$1 ${2|code}",
     "as ?of": _as_of,
+    "death year and age": "$1",
     "(?:birth|death|start|end|film) (?:date|year)(?: and age)?|bda|dob|dts": _date,
     "(?:birth|death|start|end)-date(?: and age)?|date": "$1",
     "(?:nfl|nba) ?y(?:ear)?|.* nfl season|nfl playoff year": "$1",
@@ -172,9 +174,10 @@ _WORDS: Rules[str | Callable[[Template], str]] = Rules({
     "ill|illm|interlanguage link(?: multi)?": "${lt|1}",
     # Formatting.
     "nowrap|no wrap|nobr|nobreak|small(?:er)?|big|larger?|cent(?:er|re)|em|strong|nobold|noitalic"
-    "|sc|small ?caps|su[bp]|mono|code|kbd|var|mvar|math|overline|underline|u|abbr|tooltip"
+    "|sc|small ?caps|sub|mono|code|kbd|var|mvar|math|overline|underline|u|abbr|tooltip"
     "|visible anchor|vanchor|not a typo|proper name|as written|key ?press|flag(?:country|u)?"
     "|subatomic particle|stnlnk|rws|ipa ?[abs]?link": "$1",
+    "sup": "<sup>$1</sup>",
     "sic|chem2?|gaps|music": _joined(""),
     "resize|font ?colou?r|colou?r|sort|cuegloss|longitem|align": _last,
     "angbr|vr|angle brackets?": "⟨$1⟩",

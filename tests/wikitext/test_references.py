@@ -81,6 +81,12 @@ def test_entries_written_by_hand_can_be_ambiguous_too():
     assert cited("Glass flows.<ref>Ray 2001</ref>" + entries) == [("Glass flows.", ["Ray 2001"])]
 
 
+def test_an_entry_that_holds_a_ref_is_one_source_however_often_it_is_cited():
+    entry = BOOK.replace("On Glass", f"On Glass{REF}")
+    article = extract("Title", "A.{{sfn|Ray|2001|p=1}} B.{{sfn|Ray|2001|p=2}}" + entry)
+    assert [source.wikitext for source in article.sources] == [BOOK]
+
+
 def test_an_author_named_in_the_sentence_stays_there():
     assert cited("{{harvtxt|Ray|Lin|2001}} agree." + BOOK) == [("Ray & Lin (2001) agree.", [ISBN])]
 
