@@ -154,11 +154,13 @@ claims = _partitioned(
     PrimaryKeyConstraint("object_id", "source_id", "dataset_id"),
 )
 
-# Every observation that is not, or is no longer, a claim.
+# The observations that are not, or are no longer, claims. Most that only repeat one are left out.
 set_aside = _partitioned(
     "set_aside",
     *_observation(),
     *_not_null(Text, "reason"),
+    # A later load. Each load between the two that replaced this source's claims repeated this one.
+    Column("stood_until", Integer),
     CheckConstraint(
         "reason IN ('unchanged', 'outdated', 'repeated', 'contradicted', 'missing', "
         "'replaced', 'withdrawn')",

@@ -1,7 +1,7 @@
 """The steps of a load of claims, from staged observations to facts."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 
 from psycopg.errors import UniqueViolation
@@ -24,7 +24,7 @@ def load(dataset: Dataset, feed: Feed, rules: Rules, *, replace: bool) -> Loaded
     only_rules = not feed.tables and not feed.query
     compare_anew = comparing.apply_rules(dataset, attributes, rules)
     if compare_anew or (only_rules and any(rules.styles.values())):
-        _replay(dataset, rules.styles if only_rules else {})
+        _replay(dataset, record, rules.styles if only_rules else {})
     settled = styles.settle(dataset, {} if only_rules else rules.styles)
     usable = reduce(dataset, record)
     if dataset.is_new:
@@ -33,8 +33,7 @@ def load(dataset: Dataset, feed: Feed, rules: Rules, *, replace: bool) -> Loaded
         # Values that were ambiguous in earlier loads can now be read.
         if newly := [source for source, was_unsettled in settled.items() if was_unsettled]:
             dataset.using(incoming=dataset.tables["claims"]).run("styles.apply", sources=newly)
-        record.replaced_sources = dataset.value("staging.sources") if replace else []
-        record.counts += _merge(dataset, record.replaced_sources)
+        _merge(dataset, record, usable)
         if record.any_of("added", "changed"):
             comparing.refuse_late_versions(dataset, attributes)
     revised = _derive_facts(dataset, attributes)
@@ -76,21 +75,30 @@ def _set_aside(dataset: Dataset) -> Counter[str]:
     return counts
 
 
-def _merge(dataset: Dataset, replaced_sources: Sequence[int]) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    if replaced_sources:
-        counts["withdrawn"] = dataset.run("merging.withdraw", sources=replaced_sources).rowcount
-    return counts + Counter(dict(dataset.run("merging.merge").fetchall()))
+def _merge(dataset: Dataset, record: Load, usable: int) -> None:
+    if record.replaces:
+        record.replaced_sources = sources = dataset.value("staging.sources")
+        withdrawn = dataset.run("merging.withdraw", load_id=record.id, sources=sources)
+        record.counts["withdrawn"] = withdrawn.rowcount
+    news = dict(dataset.run("merging.merge", load_id=record.id, keep_unchanged=False).fetchall())
+    record.counts.update(news, unchanged=usable - sum(news.values()))
+    if record.counts["unchanged"]:
+        dataset.run("merging.keep_rivalled")
 
 
-def _replay(dataset: Dataset, asked: Mapping[str, Settings]) -> None:
+def _replay(dataset: Dataset, record: Load, asked: Mapping[str, Settings]) -> None:
     """Reach the state that the same loads would have reached under the present rules."""
     dataset = dataset.using(incoming=Identifier("replayed"))
-    for load_id, replaced_sources in dataset.run("merging.rewind").fetchall():
-        dataset.run("merging.recall", load_id=load_id)
+    for load_id, replaced_sources in dataset.run("replay.rewind", load_id=record.id).fetchall():
+        dataset.run("replay.recall", load_id=load_id)
         styles.settle(dataset, asked)
         _set_aside(dataset)
-        _merge(dataset, replaced_sources)
+        if replaced_sources:
+            still_said = dataset.using(incoming=Identifier("still_said"))
+            for step in ("replay.recall_restated", "merging.withdraw"):
+                still_said.run(step, load_id=load_id, sources=replaced_sources)
+        dataset.run("merging.merge", load_id=load_id, keep_unchanged=True)
+    dataset.run("replay.remember_restated")
     for kind, table in ANSWERS.items():
         answers = dataset.using(answers=table)
         answers.run("answers.recall", source_id=LONE_SOURCES[kind])

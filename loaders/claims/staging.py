@@ -66,15 +66,16 @@ def stage(
             )
     if feed.columns.time:
         styles.read_times(dataset, date_order)
+    dataset.run("staging.codes_are_ids" if codes_are_ids else "staging.decode", unknown=UNKNOWN)
     if load.kind != "claims":
-        dataset.run("staging.reject_unknown_attributes", unknown=UNKNOWN)
-    dataset.run("staging.codes_are_ids" if codes_are_ids else "staging.decode")
+        dataset.run("staging.reject_unknown_attributes")
     return dataset, attributes
 
 
 def _send_tables(dataset: Dataset, load: Load, feed: Feed, coder: Coder) -> bool:
     """Whether the rows went straight into the claims."""
     file_ids = [load.add_file(dataset, name_of(table)) for table in feed.tables]
+    dataset.run("staging.create_coded")
     direct = dataset.is_new and not feed.columns.time
     statement = "as_claims" if direct else "timed" if feed.columns.time else "untimed"
     coder.send(_parts(dataset, feed, file_ids, load, coder.attributes), f"staging.copy_{statement}")

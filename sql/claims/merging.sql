@@ -1,4 +1,4 @@
--- Make the incoming observations into claims. What does not become one is set aside, with why.
+-- Make the incoming observations into claims. What else is new among them is set aside, with why.
 
 -- name: create_tables
 CREATE TEMPORARY TABLE incoming (
@@ -28,10 +28,18 @@ SELECT object_id, source_id, spelling_id, file_id, line, observed_at, 'missing' 
 -- name: keep_one_each
 -- Of a source's values for one object, the latest stays, and of those the first by key. Neither
 -- the order of the rows nor their number matters.
-WITH several AS (
+WITH suspects AS (
+    -- One bit for each source clears most objects, several times faster than count(DISTINCT).
     SELECT object_id FROM {incoming}
     GROUP BY object_id
-    HAVING count(*) > count(DISTINCT source_id)
+    HAVING count(*) > bit_count(bit_or(1::bigint << (source_id & 63))::bit(64))
+),
+
+several AS (
+    SELECT object_id, source_id FROM {incoming}
+    INNER JOIN suspects USING (object_id)
+    GROUP BY object_id, source_id
+    HAVING count(*) > 1
 ),
 
 ranked AS (
@@ -44,7 +52,7 @@ ranked AS (
             ELSE 'contradicted'
         END AS reason
     FROM {incoming} AS incoming
-    INNER JOIN several USING (object_id)
+    INNER JOIN several USING (object_id, source_id)
     INNER JOIN {spellings} AS spellings USING (spelling_id)
     WINDOW preference AS (
         PARTITION BY incoming.object_id, incoming.source_id
@@ -102,12 +110,15 @@ noted AS (
     INSERT INTO touched SELECT object_id FROM removed
 )
 
-INSERT INTO {set_aside} (object_id, source_id, spelling_id, file_id, line, observed_at, reason)
-SELECT object_id, source_id, spelling_id, file_id, line, observed_at, 'withdrawn' FROM removed;
+INSERT INTO {set_aside} (
+    object_id, source_id, spelling_id, file_id, line, observed_at, reason, stood_until
+)
+SELECT object_id, source_id, spelling_id, file_id, line, observed_at, 'withdrawn', %(load_id)s
+FROM removed;
 
 -- name: merge
 -- An observation takes the place of the source's claim, unless it is older or says nothing new.
-WITH compared AS MATERIALIZED (
+WITH compared AS (
     SELECT
         incoming.*,
         claims.spelling_id AS old_spelling_id,
@@ -125,9 +136,14 @@ WITH compared AS MATERIALIZED (
     LEFT JOIN {claims} AS claims USING (object_id, source_id)
 ),
 
+news AS MATERIALIZED (
+    SELECT * FROM compared
+    WHERE outcome != 'unchanged' OR %(keep_unchanged)s
+),
+
 added AS (
     INSERT INTO {claims} (object_id, source_id, spelling_id, file_id, line, observed_at)
-    SELECT object_id, source_id, spelling_id, file_id, line, observed_at FROM compared
+    SELECT object_id, source_id, spelling_id, file_id, line, observed_at FROM news
     WHERE outcome = 'added'
     ORDER BY object_id, source_id
 ),
@@ -135,63 +151,65 @@ added AS (
 updated AS (
     UPDATE {claims} AS claims
     SET
-        spelling_id = compared.spelling_id,
-        file_id = compared.file_id,
-        line = compared.line,
-        observed_at = compared.observed_at
-    FROM compared
+        spelling_id = news.spelling_id,
+        file_id = news.file_id,
+        line = news.line,
+        observed_at = news.observed_at
+    FROM news
     WHERE
-        compared.outcome IN ('changed', 'confirmed')
-        AND claims.object_id = compared.object_id
-        AND claims.source_id = compared.source_id
+        news.outcome IN ('changed', 'confirmed')
+        AND claims.object_id = news.object_id
+        AND claims.source_id = news.source_id
 ),
 
 kept AS (
-    INSERT INTO {set_aside} (object_id, source_id, spelling_id, file_id, line, observed_at, reason)
-    SELECT object_id, source_id, spelling_id, file_id, line, observed_at, outcome FROM compared
+    INSERT INTO {set_aside} (
+        object_id, source_id, spelling_id, file_id, line, observed_at, reason, stood_until
+    )
+    SELECT object_id, source_id, spelling_id, file_id, line, observed_at, outcome, NULL FROM news
     WHERE outcome IN ('outdated', 'unchanged')
     UNION ALL
-    SELECT object_id, source_id, old_spelling_id, old_file_id, old_line, old_observed_at, 'replaced'
-    FROM compared
+    SELECT
+        object_id,
+        source_id,
+        old_spelling_id,
+        old_file_id,
+        old_line,
+        old_observed_at,
+        'replaced',
+        %(load_id)s
+    FROM news
     WHERE outcome IN ('changed', 'confirmed')
 ),
 
 noted AS (
     INSERT INTO touched
-    SELECT DISTINCT object_id FROM compared
+    SELECT DISTINCT object_id FROM news
     WHERE outcome IN ('added', 'changed')
 )
 
-SELECT outcome, count(*) FROM compared
+SELECT outcome, count(*) FROM news
 GROUP BY outcome;
 
--- name: rewind
--- Take back every observation, to go through the loads again under other rules.
-CREATE TEMPORARY TABLE history ON COMMIT DROP AS
-SELECT observations.*, files.load_id
-FROM (
-    SELECT object_id, source_id, spelling_id, file_id, line, observed_at FROM {claims}
-    UNION ALL
-    SELECT object_id, source_id, spelling_id, file_id, line, observed_at FROM {set_aside}
-) AS observations
-INNER JOIN tdb_truth.files USING (file_id);
+-- name: keep_rivalled
+-- A value that repeats the claim is worth storing only where the source's last stored word
+-- includes another value, which would take the claim's place under other rules.
+INSERT INTO {set_aside} (object_id, source_id, spelling_id, file_id, line, observed_at, reason)
+WITH rivals AS MATERIALIZED (
+    SELECT object_id, source_id, max(files.load_id) AS load_id
+    FROM {set_aside} AS set_aside
+    INNER JOIN tdb_truth.files USING (file_id)
+    WHERE set_aside.reason NOT IN ('replaced', 'withdrawn')
+    GROUP BY object_id, source_id
+    HAVING max(files.load_id) = max(files.load_id) FILTER (WHERE set_aside.reason != 'unchanged')
+)
 
-CREATE INDEX ON history (load_id);
-CREATE TEMPORARY TABLE replayed (LIKE incoming) ON COMMIT DROP;
-
-INSERT INTO touched SELECT object_id FROM {objects};
-DELETE FROM {claims};
-DELETE FROM {set_aside};
-
-SELECT load_id, replaced_sources FROM tdb_truth.loads
-WHERE dataset_id = %(dataset_id)s AND load_id IN (SELECT history.load_id FROM history)
-ORDER BY load_id;
-
--- name: recall
-TRUNCATE replayed;
-
-INSERT INTO replayed
-SELECT object_id, source_id, abs(spelling_id), file_id, line, observed_at FROM history
-WHERE load_id = %(load_id)s;
-
-ANALYZE replayed;
+SELECT incoming.*, 'unchanged'
+FROM rivals
+INNER JOIN {incoming} AS incoming USING (object_id, source_id)
+INNER JOIN {claims} AS claims USING (object_id, source_id)
+INNER JOIN tdb_truth.files AS origin ON claims.file_id = origin.file_id
+WHERE
+    incoming.file_id != claims.file_id
+    AND (incoming.observed_at < claims.observed_at) IS NOT TRUE
+    AND rivals.load_id >= origin.load_id;

@@ -87,12 +87,13 @@ GROUP BY time;
 
 ANALYZE attribute_ids, source_codes, object_codes, spelling_codes, time_codes;
 
-INSERT INTO coded
+-- It goes with the tables that it reads.
+CREATE TEMPORARY VIEW coded AS
 SELECT
     object_codes.code AS object_code,
-    coalesce(source_codes.code, %(lone_source)s),
+    coalesce(source_codes.code, %(lone_source)s) AS source_code,
     spelling_codes.code AS spelling_code,
-    %(file_id)s,
+    %(file_id)s::integer AS file_id,
     queried.line,
     time_codes.code AS time_code
 FROM queried

@@ -10,6 +10,8 @@ CREATE TEMPORARY TABLE spelling_codes (
 ) ON COMMIT DROP;
 CREATE TEMPORARY TABLE time_codes (LIKE spelling_codes) ON COMMIT DROP;
 CREATE TEMPORARY TABLE moments (time_code integer, observed_at timestamptz) ON COMMIT DROP;
+
+-- name: create_coded
 CREATE TEMPORARY TABLE coded (
     object_code integer,
     source_code integer,
@@ -109,95 +111,111 @@ INSERT INTO coded SELECT object_id, source_id, spelling_id, file_id, line FROM {
 
 TRUNCATE {claims};
 
--- name: reject_unknown_attributes
-INSERT INTO tdb_truth.rejected_rows (file_id, line, reason, content)
-SELECT
-    coded.file_id,
-    coded.line,
-    'the claims have no such attribute',
-    left(object_codes.name || ' | ' || spelling_codes.raw_value, 2000)
-FROM coded
-INNER JOIN object_codes ON coded.object_code = object_codes.code
-INNER JOIN spelling_codes ON coded.spelling_code = spelling_codes.code
-WHERE object_codes.attribute_id = %(unknown)s;
-
-DELETE FROM object_codes
-WHERE attribute_id = %(unknown)s;
-DELETE FROM spelling_codes
-WHERE attribute_id = %(unknown)s;
-
 -- name: decode
--- What the dataset has not met before is numbered on from what it has.
-ANALYZE coded, source_codes, object_codes, spelling_codes, moments;
+-- What the dataset has not met before is numbered on from what it has. What belongs to an unknown
+-- attribute gets the negative of its code, to be rejected.
+ANALYZE source_codes, object_codes, spelling_codes, moments;
 
 CREATE TEMPORARY TABLE object_ids ON COMMIT DROP AS
-SELECT
-    codes.code AS object_code,
-    codes.attribute_id,
-    codes.name,
-    known.object_id IS NULL AS is_new,
-    coalesce(
-        known.object_id,
-        (SELECT coalesce(max(every.object_id), 0) FROM {objects} AS every) + dense_rank() OVER (
-            PARTITION BY known.object_id IS NULL
-            ORDER BY codes.name COLLATE "C", codes.attribute_id
-        )
-    )::integer AS object_id
-FROM object_codes AS codes
-LEFT JOIN {objects} AS known USING (name, attribute_id);
+WITH sought AS MATERIALIZED (
+    SELECT codes.*, known.object_id
+    FROM object_codes AS codes
+    LEFT JOIN {objects} AS known USING (name, attribute_id)
+),
 
-INSERT INTO {objects} (object_id, attribute_id, name)
-SELECT DISTINCT ON (object_id) object_id, attribute_id, name FROM object_ids
-WHERE is_new
-ORDER BY object_id;
+numbered AS (
+    SELECT
+        code,
+        attribute_id,
+        name,
+        (SELECT coalesce(max(known.object_id), 0) FROM {objects} AS known)
+        + dense_rank() OVER (ORDER BY name COLLATE "C", attribute_id)::integer AS object_id
+    FROM sought
+    WHERE object_id IS NULL AND attribute_id != %(unknown)s
+),
+
+added AS (
+    INSERT INTO {objects} (object_id, attribute_id, name)
+    SELECT DISTINCT ON (object_id) object_id, attribute_id, name FROM numbered
+    ORDER BY object_id
+)
+
+SELECT code, object_id FROM numbered
+UNION ALL
+SELECT code, coalesce(object_id, -code) FROM sought
+WHERE object_id IS NOT NULL OR attribute_id = %(unknown)s;
 
 CREATE TEMPORARY TABLE spelling_ids ON COMMIT DROP AS
-SELECT
-    codes.code AS spelling_code,
-    codes.attribute_id,
-    codes.raw_value,
-    known.spelling_id IS NULL AS is_new,
-    coalesce(
-        known.spelling_id,
-        (SELECT coalesce(max(every.spelling_id), 0) FROM {spellings} AS every) + dense_rank() OVER (
-            PARTITION BY known.spelling_id IS NULL
-            ORDER BY codes.raw_value COLLATE "C", codes.attribute_id
-        )
-    )::integer AS spelling_id
-FROM spelling_codes AS codes
-LEFT JOIN {spellings} AS known
-    ON
-        known.digest = hashtextextended(codes.raw_value, codes.attribute_id)
-        AND codes.attribute_id = known.attribute_id
-        AND codes.raw_value = known.raw_value
-        AND known.spelling_id > 0;
+WITH sought AS MATERIALIZED (
+    SELECT codes.*, known.spelling_id
+    FROM spelling_codes AS codes
+    LEFT JOIN {spellings} AS known
+        ON
+            known.digest = hashtextextended(codes.raw_value, codes.attribute_id)
+            AND codes.attribute_id = known.attribute_id
+            AND codes.raw_value = known.raw_value
+            AND known.spelling_id > 0
+),
 
-INSERT INTO unread
-SELECT DISTINCT ON (spelling_id) spelling_id, attribute_id, raw_value FROM spelling_ids
-WHERE is_new
-ORDER BY spelling_id;
+numbered AS (
+    SELECT
+        code,
+        attribute_id,
+        raw_value,
+        (SELECT coalesce(max(known.spelling_id), 0) FROM {spellings} AS known)
+        + dense_rank() OVER (ORDER BY raw_value COLLATE "C", attribute_id)::integer AS spelling_id
+    FROM sought
+    WHERE spelling_id IS NULL AND attribute_id != %(unknown)s
+),
 
-ANALYZE object_ids, spelling_ids;
+added AS (
+    INSERT INTO unread
+    SELECT DISTINCT ON (spelling_id) spelling_id, attribute_id, raw_value FROM numbered
+    ORDER BY spelling_id
+)
 
+SELECT code, spelling_id FROM numbered
+UNION ALL
+SELECT code, coalesce(spelling_id, -code) FROM sought
+WHERE spelling_id IS NOT NULL OR attribute_id = %(unknown)s;
+
+-- Codes run from 1 without a gap, so an array does the work of a join in a fraction of its time.
 INSERT INTO {incoming} (object_id, source_id, spelling_id, file_id, line, observed_at)
 WITH source_ids AS (
-    SELECT source_codes.code AS source_code, sources.source_id
+    SELECT source_codes.code, sources.source_id
     FROM source_codes
     INNER JOIN tdb_truth.sources USING (name)
     WHERE sources.dataset_id = %(dataset_id)s
 )
 
 SELECT
-    object_ids.object_id,
-    coalesce(source_ids.source_id, coded.source_code),  -- Truth and pins have a fixed one.
-    spelling_ids.spelling_id,
+    (SELECT array_agg(object_id ORDER BY code) FROM object_ids)[coded.object_code],
+    coalesce(
+        (SELECT array_agg(source_id ORDER BY code) FROM source_ids)[coded.source_code],
+        coded.source_code  -- Truth and pins have a fixed one.
+    ),
+    (SELECT array_agg(spelling_id ORDER BY code) FROM spelling_ids)[coded.spelling_code],
     coded.file_id,
     coded.line,
     moments.observed_at
 FROM coded
-INNER JOIN object_ids USING (object_code)
-INNER JOIN spelling_ids USING (spelling_code)
-LEFT JOIN source_ids USING (source_code)
 LEFT JOIN moments USING (time_code);
 
 ANALYZE {incoming};
+
+-- name: reject_unknown_attributes
+WITH removed AS (
+    DELETE FROM incoming
+    WHERE object_id < 0
+    RETURNING *
+)
+
+INSERT INTO tdb_truth.rejected_rows (file_id, line, reason, content)
+SELECT
+    removed.file_id,
+    removed.line,
+    'the claims have no such attribute',
+    left(object_codes.name || ' | ' || spelling_codes.raw_value, 2000)
+FROM removed
+INNER JOIN object_codes ON object_codes.code = -removed.object_id
+INNER JOIN spelling_codes ON spelling_codes.code = -removed.spelling_id;

@@ -1,5 +1,6 @@
 """Later loads, and the account that each load gives."""
 
+import itertools
 import random
 
 import pytest
@@ -79,9 +80,31 @@ def test_a_later_load_updates_and_replace_withdraws():
     assert dict(tdb.query("SELECT status, count(*) FROM tdb.observations GROUP BY status")) == {
         "claim": 2,
         "replaced": 1,
-        "unchanged": 2,
         "withdrawn": 3,
     }
+
+
+def test_a_feed_sent_again_stores_only_what_a_change_of_rules_could_need():
+    def send(day, x):
+        rows = [("a", "x", x), ("a", "y", "1"), ("a", "day", str(day))]
+        return tdb.load_claims(rows, dataset="d", missing="?").unchanged
+
+    assert [send(day, x) for day, x in enumerate("1?111")] == [0, 1, 2, 2, 2]
+    stored = "SELECT object, status FROM tdb.observations WHERE object != 'day' ORDER BY 1, load_id"
+    assert tdb.query(stored).rows == [
+        ("x", "claim"),
+        ("x", "missing"),
+        ("x", "unchanged"),
+        ("y", "claim"),
+    ]
+    tdb.load_claims(dataset="d", missing="")
+    assert claims() == [("a", "day", "4"), ("a", "x", "1"), ("a", "y", "1")]
+
+
+def test_a_source_contradicts_itself_among_many_others():
+    rows = [(f"s{n}", name, "1") for name in "xy" for n in range(130)]
+    loaded = tdb.load_claims([*rows, ("s129", "x", "2")], dataset="d")
+    assert counts(loaded) == {"total": 261, "added": 260, "contradicted": 1}
 
 
 @pytest.mark.parametrize("text", ["", "source,object,value\n", "source,object,value\na,x,\n"])
@@ -158,3 +181,23 @@ def test_any_series_of_loads_gives_what_a_model_gives(seed):
     """
     facts = "SELECT dataset_id, object_id, key, sources FROM tdb_truth.facts ORDER BY 1, 2, 3"
     assert tdb.query(facts).rows == tdb.query(facts_from_claims).rows
+
+
+def test_rules_changed_back_and_forth_give_what_they_would_have_given_from_the_start():
+    """The feeds mostly repeat themselves, and the two sets of rules prefer different values."""
+    rules = {
+        "one": {"compare": "exact", "missing": ["", "!"]},
+        "other": {"compare": "text", "missing": ["", "?"]},
+    }
+    chance, feed = random.Random(1), {}
+    for turn, present in enumerate(["one", "one", "one", "other", "one", "other"]):
+        for pair in itertools.product("ab", range(40)):
+            if pair not in feed or chance.random() < 0.3:
+                feed[pair] = chance.choices("pQ?!", k=chance.choice([0, 1, 1, 1, 2]))
+        rows = [(*pair, value) for pair, values in feed.items() for value in values]
+        rows.append(("a", "turn", turn))  # A load without news would leave no record.
+        replace = turn not in (1, 3, 4)
+        for name, options in (rules | {"d": rules[present]}).items():
+            tdb.load_claims(rows, dataset=name, replace=replace, **options)
+        columns = "source, object, raw_value"
+        assert claims("d", columns) == claims(present, columns), turn

@@ -78,6 +78,7 @@ def upgrade() -> None:
         sa.Column("line", sa.Integer(), nullable=False),
         sa.Column("observed_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("stood_until", sa.Integer(), nullable=True),
         sa.CheckConstraint(
             "reason IN ('unchanged', 'outdated', 'repeated', 'contradicted', 'missing', 'replaced', 'withdrawn')",  # noqa: E501
             name="reason_is_known",

@@ -1,4 +1,4 @@
--- Everything that was loaded, whether or not it is a claim now.
+-- What was loaded, whether or not it is a claim now.
 
 -- Each half has its own joins, since the planner has no statistics on the columns of a union.
 CREATE OR REPLACE VIEW tdb.observations AS
@@ -43,7 +43,7 @@ INNER JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
 INNER JOIN tdb_truth.files USING (file_id);
 
 COMMENT ON VIEW tdb.observations IS
-'Every value that was loaded, as it came, and what became of it.';
+'Each value loaded, as it came, and what became of it. Most that repeat a claim are left out.';
 COMMENT ON COLUMN tdb.observations.dataset IS 'The dataset''s name.';
 COMMENT ON COLUMN tdb.observations.source IS 'Who gave the value.';
 COMMENT ON COLUMN tdb.observations.object IS 'What the value is about.';
