@@ -39,21 +39,21 @@ FROM habit;
 -- source has its chance multiplied by exp(tilt * correct), with the tilt that makes the point the
 -- mean. That favours all graphs with the same total of correct claims alike: given that total, a
 -- graph is distributed exactly as under free drawing.
-CREATE TEMP TABLE drawn_source AS
-WITH kind AS (
-    SELECT
-        row_number() OVER (ORDER BY tenths, claims, correct) AS kind_id,
-        tenths / 10::float8 AS probability,
-        claims,
-        correct,
-        (factorial(claims) / factorial(correct) / factorial(claims - correct))::float8
-        * (tenths / 10::float8) ^ correct * (1 - tenths / 10::float8) ^ (claims - correct) AS chance
-    FROM generate_series(1, 9) AS tenths,
-        generate_series(1, %(objects)s) AS claims,
-        generate_series(0, claims) AS correct
-),
+CREATE TEMP TABLE kind AS
+SELECT
+    row_number() OVER (ORDER BY tenths, claims, correct) AS kind_id,
+    tenths / 10::float8 AS probability,
+    claims,
+    correct,
+    (factorial(claims) / factorial(correct) / factorial(claims - correct))::float8
+    * (tenths / 10::float8) ^ correct * (1 - tenths / 10::float8) ^ (claims - correct) AS chance
+FROM generate_series(1, 9) AS tenths,
+    generate_series(1, %(objects)s) AS claims,
+    generate_series(0, claims) AS correct;
+ANALYZE kind;
 
-tilt AS (
+CREATE TEMP TABLE attempt AS
+WITH tilt AS (
     SELECT
         step / 100::float8 AS tilt,
         100 * sum(correct * chance * exp(step / 100::float8 * correct))
@@ -77,21 +77,21 @@ wheel AS (
         FROM aim, kind
     ) AS sectors
     GROUP BY point
-),
+)
 
 -- About one attempt in five lands on its point, so these leave a wide margin.
-attempt AS MATERIALIZED (
-    SELECT
-        point,
-        attempt,
-        seat,
-        1 + width_bucket(total * pg_temp.uniform('kind', point, attempt, seat), edges) AS kind_id
-    FROM wheel,
-        generate_series(1, 7 * %(graphs)s + 200) AS attempt,
-        generate_series(1, %(sources)s) AS seat
-),
+SELECT
+    point,
+    attempt,
+    seat,
+    1 + width_bucket(total * pg_temp.uniform('kind', point, attempt, seat), edges) AS kind_id
+FROM wheel,
+    generate_series(1, 7 * %(graphs)s + 200) AS attempt,
+    generate_series(1, %(sources)s) AS seat;
+ANALYZE attempt;
 
-hit AS (
+CREATE TEMP TABLE drawn_source AS
+WITH hit AS (
     SELECT point, attempt, row_number() OVER (PARTITION BY point ORDER BY attempt) AS number
     FROM attempt
     INNER JOIN kind USING (kind_id)
