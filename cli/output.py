@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import re
 import sys
 from collections.abc import Iterator
@@ -71,11 +72,23 @@ def _inert(cell: object) -> object:
 
 
 def _print_json(rows: "Rows") -> None:
-    encode = json.JSONEncoder(ensure_ascii=False, default=_jsonable).encode
-    print("[" + ",\n ".join(map(encode, rows.dicts())) + "]")
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    print("[" + ",\n ".join(encode(_jsonable(row)) for row in rows.dicts()) + "]")
 
 
 def _jsonable(cell: object) -> object:
-    if isinstance(cell, Decimal):
-        return int(cell) if cell.is_finite() and cell == int(cell) else float(cell)
-    return cell.isoformat() if isinstance(cell, date) else str(cell)
+    match cell:
+        case None | str() | int():
+            return cell
+        case float() | Decimal() if not math.isfinite(cell):
+            return str(Decimal(cell))  # JSON has no NaN or Infinity, so text, as in PostgreSQL
+        case float():
+            return cell
+        case Decimal():
+            return int(cell) if cell == int(cell) else float(cell)
+        case dict():
+            return {name: _jsonable(value) for name, value in cell.items()}
+        case list() | tuple():
+            return list(map(_jsonable, cell))
+        case _:
+            return cell.isoformat() if isinstance(cell, date) else str(cell)

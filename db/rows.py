@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from typing import TYPE_CHECKING, Any, Self
 
 import psycopg
@@ -40,8 +41,12 @@ class Rows:
         return len(self.rows)
 
     def dicts(self) -> list[dict[str, Any]]:
-        """Each row by column name."""
-        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+        """Each row by column name. A second column called `value` is `value_2`, and so on."""
+        names: list[str] = []
+        for column in self.columns:
+            spare = (name for n in count(2) if (name := f"{column}_{n}") not in self.columns)
+            names.append(next(name for name in chain([column], spare) if name not in names))
+        return [dict(zip(names, row, strict=True)) for row in self.rows]
 
     def to_pandas(self) -> "pandas.DataFrame":
         """The rows as a DataFrame. Needs pandas."""

@@ -1,14 +1,13 @@
 """Tables II and III: eleven methods on the Book and Flight files, as they were published."""
 
 import logging
-import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 
 from tdb import sql
-from tdb.db import TdbError
+from tdb.db import TdbError, locks
 from tdb.loading import drop_dataset, load_claims, load_truth
 from tdb.reproductions import paper
 from tdb.reproductions.results import Cell, Lab, Table, hash_files
@@ -17,6 +16,7 @@ from tdb.truth.scoring import evaluate
 Folder = str | PathLike[str] | None
 
 HOME_PAGE = "http://lunadong.com/fusionDataSets.htm"
+SCRATCH = "tdb-reproduce-scratch"
 METRICS = {"P": "precision", "A": "fact_accuracy", "R": "recall", "CSI": "csi"}
 
 BOOK = {
@@ -115,17 +115,23 @@ def _find(data: Folder, pattern: str) -> list[Path]:
 
 @contextmanager
 def _scratch_dataset(lab: Lab) -> Iterator[str]:
-    """A name that no dataset of the user's has, for the length of the block."""
-    name = f"reproduce-{secrets.token_hex(4)}"
+    """An empty dataset's name, for the length of the block. It is always the same one, so that a
+    run clears away what a killed one left."""
+
+    def clear() -> None:
+        with suppress(TdbError):  # there is none
+            drop_dataset(SCRATCH, db=lab.db)
+
     log = logging.getLogger("tdb")
     level = log.level
-    log.setLevel(logging.WARNING)  # the notices would point at a dataset that is gone
-    try:
-        yield name
-    finally:
-        log.setLevel(level)
-        with suppress(TdbError):  # a failed load made none
-            drop_dataset(name, db=lab.db)
+    with locks.exclusive(lab.conn, "scratch dataset", SCRATCH):
+        log.setLevel(logging.WARNING)  # the notices would point at a dataset that is gone
+        try:
+            clear()
+            yield SCRATCH
+        finally:
+            log.setLevel(level)
+            clear()
 
 
 def _scored(

@@ -38,6 +38,18 @@ def test_json_keeps_types_and_text(cli):
     ]
 
 
+def test_json_stays_json_where_a_number_is_not_finite(cli):
+    query = "SELECT 'nan'::float8 AS f, '-inf'::numeric AS n, '{1.5,inf}'::real[] AS a"
+    assert json.loads(cli("sql", query, "--format=json").stdout) == [
+        {"f": "NaN", "n": "-Infinity", "a": [1.5, "Infinity"]}
+    ]
+
+
+def test_json_loses_no_column_to_another_of_its_name(cli):
+    printed = cli("sql", "SELECT 1 AS v, 2 AS v, 3 AS v_2, 4 AS v", "--format=json").stdout
+    assert json.loads(printed) == [{"v": 1, "v_3": 2, "v_2": 3, "v_4": 4}]
+
+
 def test_a_script_on_stdin_prints_its_last_rows(cli):
     script = "CREATE TABLE t AS SELECT 7 AS n; SELECT n FROM t"
     assert cli("sql", "--format=csv", input=script).stdout == "n\n7\n"

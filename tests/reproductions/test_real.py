@@ -7,6 +7,7 @@ import re
 import pytest
 
 import tdb
+from tdb.reproductions import real
 
 BOOKS = """\
 north\t1\tA title\tAda Stone; Bo Reed
@@ -22,6 +23,7 @@ east\t2\tAnother\tDee Lark
 def test_table_2_scores_the_raw_book_format_and_leaves_no_dataset(db, tmp_path):
     (tmp_path / "book.txt").write_text(BOOKS)
     (tmp_path / "book_golden.txt").write_text("1\tstone, ada ;  reed, bo ;  \n\n2\tlark, dee ;  \n")
+    tdb.load_claims([("left by", "a killed", "run")], dataset=real.SCRATCH)
     table = tdb.reproduce("sf-table-2", data=tmp_path).table
     assert table.grid().rows[0] == (
         "PlA", "50.00 (78.00)", "50.00 (90.98)", "50.00 (78.00)", "33.33 (63.93)"

@@ -1,0 +1,33 @@
+# The Python API. `__init__.py` imports each name from here on first use.
+
+from .admin.backups import backup as backup
+from .admin.backups import restore as restore
+from .admin.health import doctor as doctor
+from .admin.readers import reader as reader
+from .admin.server import url as url
+from .corpus.dropping import drop_corpus as drop_corpus
+from .corpus.exporting import export as export
+from .corpus.loading import load_csp as load_csp
+from .corpus.loading import load_wccc as load_wccc
+from .corpus.loading import load_wikipedia as load_wikipedia
+from .database import query as query
+from .db import Rows as Rows
+from .db import TdbError as TdbError
+from .dense.embedding import embed as embed
+from .examples import demo as demo
+from .loaders.fever import load_fever as load_fever
+from .loaders.ratings import load_ratings as load_ratings
+from .loading import drop_dataset as drop_dataset
+from .loading import load_claims as load_claims
+from .loading import load_pins as load_pins
+from .loading import load_truth as load_truth
+from .reproductions.generating import generate as generate
+from .reproductions.running import experiments as experiments
+from .reproductions.running import reproduce as reproduce
+from .review.answers import diff as diff
+from .review.answers import explain as explain
+from .review.reporting import report as report
+from .search.finding import find as find
+from .truth.runs import iterate as iterate
+from .truth.runs import show as show
+from .truth.scoring import evaluate as evaluate
