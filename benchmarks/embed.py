@@ -8,7 +8,8 @@ import time
 from pathlib import Path
 from statistics import fmean, median
 
-from loading import load, scratch_server
+from harness import scratch_server
+from loading import load
 
 import tdb
 from tdb.db import connect

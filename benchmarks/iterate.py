@@ -1,49 +1,21 @@
 """Time the whole `tdb iterate` command against plain SQL, Crowd-Kit and truthdiscovery."""
 
-import argparse
 import math
-import os
 import random
 import re
-import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
 
-from loading import scratch_server
+from harness import Cost, arguments, command, heading, row, scratch_server, seconds, settle
 from psycopg import ClientCursor
 
 from tdb.db import Connection, connect
 
 _, *_PARTS = re.split(r"-- name: (\w+)\n", Path(__file__).with_suffix(".sql").read_text())
 SQL = dict(zip(_PARTS[::2], _PARTS[1::2], strict=True))
-
-
-def command(*arguments: object) -> tuple[float, float]:
-    """Seconds and peak megabytes of one tdb process. The peak is never below this process's own."""
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "tdb.cli", *map(str, arguments)], stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"tdb {arguments} failed.")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return time.perf_counter() - started, megabytes
-
-
-def timed(job: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    job()
-    return time.perf_counter() - started
-
-
-def settle(conn: Connection) -> None:
-    """Do now what the server would otherwise do in the background, during a timing."""
-    conn.execute("VACUUM ANALYZE")
-    conn.execute("CHECKPOINT")
 
 
 def number(conn: Connection, dataset: str) -> int:
@@ -97,43 +69,38 @@ def peers(flight: Path) -> dict[str, float]:
 
     def crowd_kit(ids: pandas.DataFrame) -> float:
         frame = pandas.DataFrame({"worker": ids["source"], "task": ids["object"], "label": labels})
-        return timed(lambda: OneCoinDawidSkene().fit_predict(frame))
+        return seconds(lambda: OneCoinDawidSkene().fit_predict(frame))
 
     graph = truthdiscovery.Dataset(coded.itertuples(index=False, name=None))
     return {
         "Crowd-Kit, names as read": crowd_kit(claims),
         "Crowd-Kit, names as integers": crowd_kit(coded),
-        "truthdiscovery Sums": timed(lambda: truthdiscovery.Sums().run(graph)),
+        "truthdiscovery Sums": seconds(lambda: truthdiscovery.Sums().run(graph)),
     }
 
 
-def report(
-    graph: str, method: str, cost: tuple[float, float], peer: str = "", seconds: float = 0
-) -> None:
-    against = f"{peer:28}{seconds:8.2f}{seconds / cost[0]:8.2f}" if peer else ""
-    print(f"{graph:16}{method:13}{cost[0]:8.2f}{cost[1]:6.0f}  {against}", flush=True)
+def report(graph: str, method: str, cost: Cost, peer: str, its_seconds: float) -> None:
+    ratio = its_seconds / cost.wall
+    row(graph, f"`{method}`", cost.wall, round(cost.megabytes), peer, its_seconds, ratio)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
-    data = parser.parse_args().data / "claims"
+    data = arguments(__doc__).parse_args().data / "claims"
     flight = data / "flight/claims.csv.gz"
 
-    with scratch_server() as server, connect(server.url()) as conn:
-        os.environ["TDB_DATABASE_URL"] = server.url()
+    with scratch_server() as server, connect() as conn:
         files = {"small": data / "cf/claims.csv.gz", "Flight": flight}
         for name, lines in {"10,000 sources": many_sources(), "10,000 facts": many_facts()}.items():
             files[name] = server.home / f"{name}.csv"
             files[name].write_text("source,object,value\n" + "".join(lines))
 
-        print("graph           method        seconds    MB  peer", " " * 23, "seconds   ratio")
+        heading("Graph", "Method", "Seconds", "Python's MB", "Peer", "Seconds", "Ratio")
         costs = {}
         for name, file in files.items():
             command("load", "claims", file, "--dataset", name, "--as", "exact")
             settle(conn)
             costs[name] = command("iterate", name, "--method", "plurality-a")
-            report(name, "plurality-a", costs[name], "plain SQL", plain(conn, name))
+            report(name, "plurality-a", costs[name], "Plain SQL", plain(conn, name))
         others = {
             method: command("iterate", "Flight", "--method", method, *options)
             for method, options in {
@@ -146,12 +113,11 @@ def main() -> None:
         ClientCursor(conn).execute(SQL["tenfold"], ids)
         settle(conn)
         cost = command("iterate", "tenfold", "--method", "plurality-a")
-        report("10 x Flight", "plurality-a", cost)
-        print(f"{'':16}{cost[0] / costs['Flight'][0]:.1f} times as long as Flight", flush=True)
+        report("10 x Flight", "plurality-a", cost, "10 runs on Flight", 10 * costs["Flight"].wall)
 
-    for peer, seconds in peers(flight).items():
+    for peer, its_seconds in peers(flight).items():
         for method in ["plurality", "auto"] if "Crowd-Kit" in peer else ["sums"]:
-            report("Flight", method, others[method], peer, seconds)
+            report("Flight", method, others[method], peer, its_seconds)
 
 
 if __name__ == "__main__":

@@ -4,17 +4,16 @@ The larger one is ten copies of the articles. Each copy respells the words that 
 uses, in its text, titles and URLs, so that the vocabulary and the set of sources keep growing.
 """
 
-import argparse
 import re
 import statistics
 import tempfile
-import time
 from collections import Counter
 from itertools import islice
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from loading import articles, load, scratch_server
+from harness import arguments, heading, row, scratch_server, seconds
+from loading import articles, load
 
 from tdb.db import Connection, connect
 
@@ -56,45 +55,43 @@ def write_copies(base: list[tuple[str, str]], copies: int, folder: Path) -> list
 
 
 def milliseconds(conn: Connection, claim: str) -> float:
-    started = time.perf_counter()
-    conn.execute("SELECT * FROM tdb.find_sources(%s, include_weak => true)", [claim]).fetchall()
-    return (time.perf_counter() - started) * 1000
+    search = "SELECT * FROM tdb.find_sources(%s, include_weak => true)"
+    return 1000 * seconds(lambda: conn.execute(search, [claim]).fetchall())
 
 
 def measure(dumps: list[Path], claims: list[str]) -> dict[str, float]:
     """Load into a new server. Fills `claims` from the corpus if it is empty."""
     with scratch_server() as server:
-        cost = load(server, dumps)
-        with connect(server.url()) as conn:
+        cost, server_cpu = load(server, dumps)
+        with connect() as conn:
             sizes = conn.execute(SIZES).fetchall()[0]
             claims[:] = claims or [claim for (claim,) in conn.execute(CLAIMS)]
             _cold, warm = ([milliseconds(conn, claim) for claim in claims] for _ in range(2))
-    names = ["articles", "citations", "terms", "distinct sources", "disk, MB (at most 13x)"]
+    names = ["Articles", "Citations", "Terms", "Distinct sources", "Disk, without vectors, MB"]
     return dict(zip(names, sizes, strict=True)) | {
-        "largest loader process, MB": cost.megabytes,
-        "load, wall s (at most 13x)": cost.wall,
-        "load, CPU s": cost.loader_cpu + cost.server_cpu,
-        "search, median ms (at most 3x)": statistics.median(warm),
-        "search, 95th percentile ms": statistics.quantiles(warm, n=20)[-1],
+        "Largest loader process, MB": cost.megabytes,
+        "Load from uncompressed XML, seconds": cost.wall,
+        "Load, CPU seconds": cost.cpu + server_cpu,
+        "Lexical search, median ms": statistics.median(warm),
+        "Lexical search, 95th percentile ms": statistics.quantiles(warm, n=20)[-1],
     }
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the data folder")
+    parser = arguments(__doc__)
     parser.add_argument("--articles", type=int, help="the size of 1x; default: all articles")
     parser.add_argument("--copies", type=int, default=10)
-    arguments = parser.parse_args()
-    dumps = sorted((arguments.data / "wikipedia").glob("articles-*.xml.bz2"))
-    base = list(islice(articles(dumps), arguments.articles))
+    options = parser.parse_args()
+    dumps = sorted((options.data / "wikipedia").glob("articles-*.xml.bz2"))
+    base = list(islice(articles(dumps), options.articles))
     claims: list[str] = []
     with tempfile.TemporaryDirectory() as folder:
-        copies = write_copies(base, arguments.copies, Path(folder))
+        copies = write_copies(base, options.copies, Path(folder))
         small, large = measure(copies[:1], claims), measure(copies, claims)
-    print(f"{'':32}{'1x':>12}{f'{arguments.copies}x':>12}{'growth':>8}")
+    heading("", "1x", f"{options.copies}x", "Growth")
     for name, value in small.items():
-        form = ">12,.1f" if isinstance(value, float) else ">12,"
-        print(f"{name:32}{value:{form}}{large[name]:{form}}{large[name] / value:8.1f}")
+        form = ",.1f" if isinstance(value, float) else ","
+        row(name, format(value, form), format(large[name], form), f"{large[name] / value:.1f}")
 
 
 if __name__ == "__main__":
