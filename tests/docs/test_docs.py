@@ -27,9 +27,10 @@ def test_the_references_are_current(db, page):
     assert (DOCS / page).read_text() == PAGES[page](), "run `make docs`"
 
 
-def test_the_diagram_shows_every_table():
+def test_the_diagram_shows_every_table_and_no_other():
     diagrams = "".join(blocks(DOCS / "architecture.md", "mermaid"))
-    assert set(re.findall(r"\w+", diagrams)) >= {table.name for table in metadata.tables.values()}
+    shown = set(re.findall(r"\w+", re.sub(r"flowchart LR|\w+\[.*\]", "", diagrams)))
+    assert shown == {table.name for table in metadata.tables.values()}
 
 
 def test_the_analysts_queries_give_rows_to_a_reader(reader):
