@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tdb.db import Progress, Rows, TdbError, connect, locks
 from tdb.loaders.corpus import csp, dump, wccc
+from tdb.loaders.corpus.corpora import wikipedia
 from tdb.loaders.corpus.meta import open_meta
 from tdb.loaders.corpus.pipeline import Format, Load
 from tdb.loaders.pool import workers
@@ -48,7 +49,7 @@ def load_wccc(
     batches = sorted(Path(folder).rglob("[!.]*.zip"), key=_natural_order)
     if not batches or not (meta := Path(folder, "meta.tsv")).is_file():
         raise TdbError(f"{folder} is not WCCC. Name the folder with meta.tsv and the zip files.")
-    with open_meta(meta, language) as titles:
+    with open_meta(meta, wikipedia(language)) as titles:
         format = Format(partial(wccc.read, titles), wccc.parse)
         return _load(batches, format, corpus, scheduler, progress, db)
 
@@ -69,9 +70,11 @@ def load_csp(
         nearby = (folder / "meta.tsv" for folder in paths[0].absolute().parents[:2])
         if meta := next(filter(Path.is_file, nearby), None):
             log.info("Taking titles from %s.", meta)
-    # `*.tsv` names it too.
-    paths = [path for path in paths if not (meta and path.resolve() == Path(meta).resolve())]
-    with open_meta(Path(meta) if meta else None, language) as titles:
+    if meta:  # `*.tsv` names it too
+        paths = [path for path in paths if path.resolve() != Path(meta).resolve()]
+    if not paths:
+        raise TdbError(f"{meta} holds only the titles. Name CSP's own files, such as batch0.tsv.")
+    with open_meta(Path(meta) if meta else None, wikipedia(language)) as titles:
         format = Format(partial(csp.read, titles), csp.parse)
         return _load(paths, format, corpus, scheduler, progress, db)
 

@@ -1,5 +1,6 @@
 """Find a corpus by name, or create it for a wiki."""
 
+import re
 from typing import Literal, NamedTuple, get_args
 from urllib.parse import urlsplit
 
@@ -9,6 +10,8 @@ from tdb.db import Connection, TdbError
 # The variants in which a corpus gives each cited sentence.
 Context = Literal["sentence", "title+sentence", "sentence+sentence"]
 CONTEXTS = get_args(Context)
+
+_MAX_NAME = 200
 
 # PostgreSQL's stemmers, by Wikipedia's language code. Other languages are indexed unstemmed.
 _STEMMERS = {
@@ -31,6 +34,18 @@ class Wiki(NamedTuple):
         return urlsplit(self.site).netloc if self.site else f"a wiki in {self.language!r}"
 
 
+def language_of(code: str) -> str:
+    """The language that a wiki is written in: pt for "pt-BR", en for "simple" and "en-simple"."""
+    return code.partition("-")[0].lower().replace("simple", "en")
+
+
+def wikipedia(code: str) -> Wiki:
+    """The Wikipedia with this language code, for the formats that do not name their wiki."""
+    if not re.fullmatch("[a-z]{2,3}", language := language_of(code)):
+        raise TdbError(f"{code!r} is not the code of a Wikipedia. Give one such as en or it.")
+    return Wiki(language, f"https://{code.lower()}.wikipedia.org/wiki/")
+
+
 def corpus_id(conn: Connection, name: str) -> int:
     """The id of a corpus that must exist."""
     ids: dict[str, int] = dict(conn.execute(sql.queries("corpus/corpora")["names"]).fetchall())
@@ -42,6 +57,8 @@ def corpus_id(conn: Connection, name: str) -> int:
 
 def corpus_for(conn: Connection, name: str, wiki: Wiki) -> int:
     """The id of the corpus, created if need be. Refuses a corpus of another wiki."""
+    if not (name.strip() and name.isprintable() and len(name) <= _MAX_NAME):
+        raise TdbError(f"Give the corpus a name of 1 to {_MAX_NAME} characters of plain text.")
     queries = sql.queries("corpus/corpora")
     wanted = {"name": name, "config": _STEMMERS.get(wiki.language), **wiki._asdict()}
     conn.execute(queries["create"], wanted)

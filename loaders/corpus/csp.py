@@ -12,9 +12,6 @@ from tdb.loaders.corpus.rows import Parsed
 from tdb.loaders.corpus.streams import Damaged
 from tdb.loaders.wikitext import Article, Citation, Reference, Sentence, Source
 
-KIND = "identifier"
-"""The kind of a source of which only an identifier is known. Its wikitext is that, as written."""
-
 
 def read(meta: Meta, file: BinaryIO) -> Iterator[Page]:
     """A page for each run of lines with one article number."""
@@ -25,7 +22,10 @@ def read(meta: Meta, file: BinaryIO) -> Iterator[Page]:
             raise Damaged(f"the lines of article {number} are apart (`sort -s -n` joins them)")
         seen.add(number)
         page, content, size = meta.page(number), [], 0
-        for _number, fields in run:
+        for _, fields in run:
+            # meta.tsv has such lines too, with counts in place of identifiers.
+            if all(map(str.isdecimal, fields[1:])):
+                raise Damaged(f"article {number} has numbers where CSP has identifiers")
             if (size := size + sum(map(len, fields))) <= MAX_PAGE:
                 content.append("\t".join(fields))
         if size > MAX_PAGE:
@@ -55,7 +55,8 @@ def parse(page: Page) -> Parsed:
 
 
 def _source(written: str) -> Source:
-    source = Source(written, KIND, identifiers.normalise(written))
+    """Only its identifier is known. An export gives that back as written, from the wikitext."""
+    source = Source(written, "identifier", identifiers.normalise(written))
     if written.startswith("URL:") and source.identifiers:
         source.url = written.removeprefix("URL:").split()[0]
         source.domain = identifiers.domain(source.url)

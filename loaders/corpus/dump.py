@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from typing import BinaryIO, NoReturn
 from xml.parsers import expat
 
-from tdb.loaders.corpus.corpora import Wiki
-from tdb.loaders.corpus.pages import MAX_PAGE, REDIRECT, TOO_LARGE, UNDATED, Page, integer
+from tdb.loaders.corpus.corpora import Wiki, language_of
+from tdb.loaders.corpus.pages import MAX_PAGE, REDIRECT, TOO_LARGE, Page, integer, recency
 from tdb.loaders.corpus.rows import Parsed
 from tdb.loaders.corpus.streams import CHUNK, Damaged, chunks
 from tdb.loaders.wikitext import extract
@@ -96,9 +96,8 @@ class _Document:
         if not self._path:
             if name != "mediawiki":
                 raise Damaged(f"it is not a MediaWiki XML dump (it starts with <{name[:40]}>)")
-            language = attributes.get("http://www.w3.org/XML/1998/namespace lang") or "en"
-            # "en-simple", "pt-BR" and "simple" are written in en, pt and en.
-            self._wiki = Wiki(language.partition("-")[0].lower().replace("simple", "en"), None)
+            code = attributes.get("http://www.w3.org/XML/1998/namespace lang") or "en"
+            self._wiki = Wiki(language_of(code), None)
         elif len(self._path) == _MAX_DEPTH:
             raise Damaged(f"its XML nests deeper than {_MAX_DEPTH} levels")
         self._path.append(name)
@@ -116,7 +115,7 @@ class _Document:
         elif name in _FIELDS.get(self._path[-1], ()):
             self._store(self._path[-1], name, "".join(self._text))
         elif name == "revision":
-            self._newest = max(self._revision, self._newest, key=_age)
+            self._newest = max(self._revision, self._newest, key=_recency)
             self._revision = {}
         elif name == "page":
             self._pages.append(self._finish_page(self._page, self._newest))
@@ -144,7 +143,8 @@ class _Document:
         )
         # Schemas before 0.6 have no <ns>, and the oldest no <redirect>.
         prefix, colon, _ = title.partition(":")
-        if head["ns"] != "0" if "ns" in head else colon and prefix in self._namespaces:
+        elsewhere = head["ns"] != "0" if "ns" in head else colon and prefix in self._namespaces
+        if elsewhere:
             page.skip("in other namespaces")
         elif "redirect" in head or _REDIRECTS.match(text):
             page.skip(REDIRECT)
@@ -169,5 +169,5 @@ def _time(revision: dict[str, str]) -> datetime | None:
     return time if time.tzinfo else time.replace(tzinfo=UTC)
 
 
-def _age(revision: dict[str, str]) -> tuple[datetime, int]:
-    return _time(revision) or UNDATED, integer(revision.get("id")) or 0
+def _recency(revision: dict[str, str]) -> tuple[datetime, int]:
+    return recency(_time(revision), integer(revision.get("id")))

@@ -16,9 +16,9 @@ from tdb.loaders.corpus.streams import Damaged
 class Meta:
     """The lines of a meta.tsv, or of none."""
 
-    def __init__(self, lines: sqlite3.Connection, language: str) -> None:
+    def __init__(self, lines: sqlite3.Connection, wiki: Wiki) -> None:
         self._lines = lines
-        self._wiki = Wiki(language, f"https://{language}.wikipedia.org/wiki/")
+        self._wiki = wiki
 
     def page(self, number: int) -> Page:
         """An empty page for the article with this number."""
@@ -28,7 +28,7 @@ class Meta:
 
 
 @contextmanager
-def open_meta(path: Path | None, language: str) -> Iterator[Meta]:
+def open_meta(path: Path | None, wiki: Wiki) -> Iterator[Meta]:
     """The published file has 4.8 million lines, so they wait in a temporary database."""
     with closing(sqlite3.connect("")) as lines:
         lines.execute("CREATE TABLE meta (n INTEGER PRIMARY KEY, title TEXT, page_id INTEGER)")
@@ -38,7 +38,7 @@ def open_meta(path: Path | None, language: str) -> Iterator[Meta]:
                     lines.executemany("REPLACE INTO meta VALUES (?, ?, ?)", _entries(file))
             except Damaged as damage:
                 raise TdbError(f"Cannot read {path}: {damage}.") from damage
-        yield Meta(lines, language)
+        yield Meta(lines, wiki)
 
 
 def numbered_lines(file: BinaryIO, layout: str) -> Iterator[tuple[int, list[str]]]:

@@ -14,8 +14,6 @@ MAX_TITLE = 500  # Characters, so that a title fits a B-tree entry. Wikipedia al
 TOO_LARGE = f"larger than {MAX_PAGE:,} characters"
 REDIRECT = "redirects"
 
-UNDATED = datetime.min.replace(tzinfo=UTC)
-
 
 class Extracted(NamedTuple):
     """An article's rows by table, without the ids that the writer gives out."""
@@ -73,6 +71,11 @@ class Page:
             self.content = tuple(
                 part.replace("\0", "\N{REPLACEMENT CHARACTER}") for part in content
             )
+
+
+def recency(revised_at: datetime | None, revision_id: int | None) -> tuple[datetime, int]:
+    """A key that is greater for a newer revision, and least for a page that has none."""
+    return revised_at or datetime.min.replace(tzinfo=UTC), revision_id or 0
 
 
 def integer(text: str | None) -> int | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tdb import sql
 from tdb.db import Connection
-from tdb.loaders.corpus.pages import REDIRECT, UNDATED, Page
+from tdb.loaders.corpus.pages import REDIRECT, Page, recency
 
 _KEYS = ("title", "page_id", "digest")
 
@@ -39,7 +39,7 @@ class Shelf:
         rivals = self._rivals(page)
         if any(page.digest and held.digest not in (None, page.digest) for held in rivals):
             page.reject("differs from the corpus's copy, and has no revision to say which is newer")
-        elif any(_age(held) >= _age(page) for held in rivals):
+        elif any(_recency(held) >= _recency(page) for held in rivals):
             page.skip("already in the corpus")
 
     def put(self, page: Page, article_id: int) -> list[int]:
@@ -52,7 +52,7 @@ class Shelf:
     def redirect(self, page: Page) -> list[int]:
         """Remove the article that has since become this redirect. Returns its id, if any."""
         held = self._held.get(("page_id", page.page_id))
-        return [self._remove(held)] if held and _age(held) < _age(page) else []
+        return [self._remove(held)] if held and _recency(held) < _recency(page) else []
 
     def _rivals(self, page: Page) -> set[Held]:
         return {self._held[key] for key in _keys(page) if key in self._held}
@@ -67,5 +67,5 @@ def _keys(item: Page | Held) -> list[tuple[str, object]]:
     return [(key, value) for key in _KEYS if (value := getattr(item, key)) is not None]
 
 
-def _age(item: Page | Held) -> tuple[datetime, int]:
-    return item.revised_at or UNDATED, item.revision_id or 0
+def _recency(item: Page | Held) -> tuple[datetime, int]:
+    return recency(item.revised_at, item.revision_id)

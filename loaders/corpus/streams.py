@@ -64,7 +64,7 @@ def _decompressed(file: BinaryIO) -> BufferedReader:
 
 
 class _FastBzip2(RawIOBase):
-    """Several times as fast as the standard library, but it has to open the file itself."""
+    """Ten times as fast as `bz2`. It is only for files, since it keeps all of a pipe in memory."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file

@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
 from typing import BinaryIO
 from zipfile import ZipFile, ZipInfo
 
@@ -18,6 +20,7 @@ from tdb.loaders.wikitext import (
     Rejected,
     Sentence,
     Unresolved,
+    limits,
     parse_source,
     split_sentences,
 )
@@ -56,20 +59,9 @@ def parse(page: Page) -> Parsed:
     """Rebuild the three levels. WCCC stores no sentences and no identifiers."""
     text, citation_lines, reference_lines, source_lines = page.content
     written = {name: " ".join(rest) for name, *rest in _fields(source_lines)}
-    source_ids = {name: n for n, name in enumerate(written)}
     unresolved: list[Unresolved] = []
-
-    references: dict[str, Reference] = {}
-    for name, *pairs in _fields(reference_lines):
-        locations: dict[int, str | None] = {}
-        for source, location in zip(pairs[::2], [*pairs[1::2], ""], strict=False):
-            if (n := source_ids.get(source)) is None:
-                unresolved.append(Unresolved("name", source))
-            else:  # a reference may point to two places in one source
-                locations[n] = "; ".join(filter(None, [locations.get(n), location])) or None
-        if locations:
-            references[name] = Reference(name, locations)
-    reference_ids = {name: n for n, name in enumerate(references)}
+    references = _references(_fields(reference_lines), list(written), unresolved)
+    reference_ids = {reference.name: n for n, reference in enumerate(references)}
 
     spans = split_sentences(text, page.wiki.language) or [(0, 0)]
     starts = [start for start, _ in spans]
@@ -82,13 +74,30 @@ def parse(page: Page) -> Parsed:
             citations.append(Citation(offset, sentence, reference_ids[names[0]], None))
         else:
             unresolved.append(Unresolved("name", names[0]))
+    limits.PAIRS.check(sum(len(references[c.reference].sources) for c in citations))
 
     sentences = [Sentence(start, end, None, "prose", False) for start, end in spans]
-    sources = [parse_source(wikitext) for wikitext in written.values()]
-    for source_, wikitext in zip(sources, written.values(), strict=True):
-        source_.wikitext = wikitext
-    levels = citations, list(references.values()), sources
-    return Parsed(Article(text, sentences, *levels, unresolved, len(marks), 0), list(written))
+    sources = [replace(parse_source(each), wikitext=each) for each in written.values()]
+    article = Article(text, sentences, citations, references, sources, unresolved, len(marks), 0)
+    return Parsed(article, list(written))
+
+
+def _references(
+    lines: list[list[str]], source_names: list[str], unresolved: list[Unresolved]
+) -> list[Reference]:
+    """Those that point to a source. A name that is no source's is added to `unresolved`."""
+    source_ids = {name: n for n, name in enumerate(source_names)}
+    references: dict[str, Reference] = {}
+    for name, *pairs in lines:
+        locations: dict[int, str | None] = {}
+        for source, location in zip_longest(pairs[::2], pairs[1::2]):
+            if (n := source_ids.get(source)) is None:
+                unresolved.append(Unresolved("name", source))
+            else:  # a reference may point to two places in one source
+                locations[n] = "; ".join(filter(None, [locations.get(n), location])) or None
+        if locations:
+            references[name] = Reference(name, locations)
+    return list(references.values())
 
 
 def _fields(lines: str) -> list[list[str]]:

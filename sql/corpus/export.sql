@@ -21,19 +21,20 @@ SELECT
         SELECT count(*) FROM tdb_wiki.sources AS s
         WHERE s.corpus_id = a.corpus_id AND s.article_id = a.article_id
     ) AS sources,
-    c.located + (
-        SELECT count(*) FROM tdb_wiki."references" AS r
-        WHERE r.corpus_id = a.corpus_id AND r.article_id = a.article_id AND r.position = 1
+    (
+        SELECT count(*) FROM (
+            SELECT r.reference_id, NULL AS location FROM tdb_wiki."references" AS r
+            WHERE r.corpus_id = a.corpus_id AND r.article_id = a.article_id
+            UNION
+            SELECT c.reference_id, c.location FROM tdb_wiki.citations AS c
+            WHERE c.corpus_id = a.corpus_id AND c.article_id = a.article_id
+        ) AS located
     ) AS "references",
-    c.citations
+    (
+        SELECT count(*) FROM tdb_wiki.citations AS c
+        WHERE c.corpus_id = a.corpus_id AND c.article_id = a.article_id
+    ) AS citations
 FROM tdb_wiki.articles AS a
-CROSS JOIN LATERAL (
-    SELECT
-        count(*) AS citations,
-        count(DISTINCT (reference_id, location)) FILTER (WHERE location IS NOT NULL) AS located
-    FROM tdb_wiki.citations
-    WHERE corpus_id = a.corpus_id AND article_id = a.article_id
-) AS c
 WHERE a.corpus_id = %(corpus_id)s
 ORDER BY number;
 
@@ -45,22 +46,22 @@ SELECT
     (
         WITH written AS (
             SELECT
-                source_id,
-                CASE WHEN kind = 'identifier' THEN wikitext ELSE identifier END AS identifier
-            FROM tdb_wiki.sources
-            WHERE corpus_id = a.corpus_id AND article_id = a.article_id
+                c.sentence_id, c.citation_id, r.position,
+                CASE WHEN s.kind = 'identifier' THEN s.wikitext ELSE s.identifier END AS identifier
+            FROM tdb_wiki.citations AS c
+            INNER JOIN tdb_wiki."references" AS r USING (corpus_id, article_id, reference_id)
+            INNER JOIN tdb_wiki.sources AS s USING (corpus_id, article_id, source_id)
+            WHERE c.corpus_id = a.corpus_id AND c.article_id = a.article_id
         ),
 
         cited AS (
-            SELECT c.sentence_id, array_agg(identifier ORDER BY c.citation_id, r.position) AS ids
-            FROM tdb_wiki.citations AS c
-            INNER JOIN tdb_wiki."references" AS r USING (corpus_id, article_id, reference_id)
-            INNER JOIN written USING (source_id)
-            WHERE corpus_id = a.corpus_id AND article_id = a.article_id AND identifier IS NOT NULL
-            GROUP BY c.sentence_id
+            SELECT sentence_id, array_agg(identifier ORDER BY citation_id, position) AS identifiers
+            FROM written
+            WHERE identifier IS NOT NULL
+            GROUP BY sentence_id
         )
 
-        SELECT coalesce(json_agg(x.context || cited.ids ORDER BY sentence_id), '[]')
+        SELECT coalesce(json_agg(x.context || cited.identifiers ORDER BY x.sentence_id), '[]')
         FROM tdb_wiki.contexts AS x
         INNER JOIN cited USING (sentence_id)
         WHERE x.corpus_id = a.corpus_id AND x.article_id = a.article_id AND x.variant = %(variant)s
@@ -76,21 +77,26 @@ SELECT
     a.title,
     a.text,
     to_json(array(
-        SELECT ARRAY[name, wikitext] FROM tdb_wiki.sources
-        WHERE corpus_id = a.corpus_id AND article_id = a.article_id
-        ORDER BY source_id
+        SELECT ARRAY[s.name, s.wikitext] FROM tdb_wiki.sources AS s
+        WHERE s.corpus_id = a.corpus_id AND s.article_id = a.article_id
+        ORDER BY s.source_id
     )) AS sources,
+    (
+        SELECT coalesce(json_agg(json_build_array(t.name, t.places) ORDER BY t.reference_id), '[]')
+        FROM (
+            SELECT
+                r.reference_id, r.name,
+                json_object_agg(r.source_id, r.location ORDER BY r.position) AS places
+            FROM tdb_wiki."references" AS r
+            WHERE r.corpus_id = a.corpus_id AND r.article_id = a.article_id
+            GROUP BY r.reference_id, r.name
+        ) AS t
+    ) AS "references",
     to_json(array(
-        SELECT json_build_array(min(name), json_object_agg(source_id, location ORDER BY position))
-        FROM tdb_wiki."references"
-        WHERE corpus_id = a.corpus_id AND article_id = a.article_id
-        GROUP BY reference_id
-        ORDER BY reference_id
-    )) AS "references",
-    to_json(array(
-        SELECT json_build_array(text_offset, reference_id, location) FROM tdb_wiki.citations
-        WHERE corpus_id = a.corpus_id AND article_id = a.article_id
-        ORDER BY citation_id
+        SELECT json_build_array(c.text_offset, c.reference_id, c.location)
+        FROM tdb_wiki.citations AS c
+        WHERE c.corpus_id = a.corpus_id AND c.article_id = a.article_id
+        ORDER BY c.citation_id
     )) AS citations
 FROM tdb_wiki.articles AS a
 WHERE a.corpus_id = %(corpus_id)s

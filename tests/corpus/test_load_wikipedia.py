@@ -134,12 +134,14 @@ def test_a_truncated_dump_keeps_its_pages_and_a_whole_copy_finishes(cli, rows, s
 
 def test_a_mistake_changes_nothing(cli, rows, save, tmp_path):
     good = save(dump(*many_pages(1)))
-    for paths, cause in [
+    for arguments, cause in [
         ([good, tmp_path / "missing.xml"], "No such file"),
         ([good, tmp_path], "is a folder"),
         ([save(b"<html/>")], "not a MediaWiki XML dump"),
+        ([good, "--corpus", " "], "Give the corpus a name"),
+        ([good, "--corpus", "x" * 201], "Give the corpus a name"),
     ]:
-        result = cli("load", "wikipedia", *paths)
+        result = cli("load", "wikipedia", *arguments)
         assert (result.exit_code, result.stdout) == (1, "")
         assert cause in result.stderr
     assert rows("SELECT * FROM tdb.corpora") == []

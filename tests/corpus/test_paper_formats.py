@@ -68,14 +68,22 @@ def test_wccc_with_faults(rows, wccc, tmp_path):
     files |= article(2, citations="13\tSRC_0\n14\tlost\n", text="\nTin is \0oft. ")
     files |= article(3, citations="99\tSRC_0\n") | article(5, text="x" * (MAX_PAGE + 1))
     files |= {"6_text.txt": ""} | article(7, text=b"\xff")
-    summary = tdb.load_wccc(wccc(files, "".join(f"{n}\tA{n}\t{n}\n" for n in range(1, 9))))
+    names = [f"S{n}" for n in range(500)]
+    files |= article(
+        8,
+        citations="13\tall\n" * 500,
+        references="all\t" + "\t\t".join(names),
+        sources="\n".join(names),
+    )
+    summary = tdb.load_wccc(wccc(files, "".join(f"{n}\tA{n}\t{n}\n" for n in range(1, 10))))
     assert not list(tmp_path.parent.rglob("1_text.txt"))
-    assert summary.rows == [("batch0.zip", 6, 2, 0, 4, 4, 1)]
+    assert summary.rows == [("batch0.zip", 7, 2, 0, 5, 4, 1)]
     assert rows("SELECT title, reason FROM tdb.rejected_pages ORDER BY 1") == [
         ("A3", "the citation at '99' has no place in the text"),
         ("A5", "has a file larger than 4,194,304 bytes"),
         ("A6", "6_citations.txt is missing"),
         ("A7", "has a file that is not UTF-8"),
+        ("A8", "more than 200,000 pairs of a citation and a source"),
     ]
 
 
@@ -116,6 +124,18 @@ def test_csp_takes_titles_from_a_meta_above_it(cli, rows, tmp_path):
     (path := tmp_path / "csp" / "batch0.tsv").write_text(CSP)
     assert cli("load", "csp", path).exit_code == 0
     assert rows("SELECT title, page_id FROM tdb.articles ORDER BY 1") == [("Tin", 90), (None, None)]
+    assert "holds only the titles" in cli("load", "csp", tmp_path / "meta.tsv").stderr
+
+
+def test_the_language_is_a_wikipedias_code(rows, save):
+    with pytest.raises(tdb.TdbError, match="'Italian' is not the code of a Wikipedia"):
+        tdb.load_csp(save(CSP.encode()), language="Italian")
+    for code in ("IT", "simple"):
+        tdb.load_csp(save(CSP.encode()), language=code, corpus=code)
+    assert rows("SELECT search_config, site FROM tdb.corpora ORDER BY 1") == [
+        ("english", "https://simple.wikipedia.org/wiki/"),
+        ("italian", "https://it.wikipedia.org/wiki/"),
+    ]
 
 
 def test_files_without_revisions_never_overwrite_or_vanish(rows, save):
@@ -133,8 +153,9 @@ def test_files_without_revisions_never_overwrite_or_vanish(rows, save):
         (b"4\tTin.\tPMID:7\n4\tCaf\xe9\tPMID:7\n", "line 2 is not UTF-8"),
         (b"4\tA\tPMID:7\n5\tB\tPMID:7\n4\tC\tPMID:7\n", "lines of article 4 are apart"),
         (b"4\t" + b"x" * MAX_PAGE, "line 1 is longer than"),
+        (META.encode(), "article 4 has numbers where CSP has identifiers"),
     ],
-    ids=["separator", "encoding", "shuffled", "long"],
+    ids=["separator", "encoding", "shuffled", "long", "titles"],
 )
 def test_what_is_not_csp_is_refused(db, save, data, cause):
     with pytest.raises(tdb.TdbError, match=cause):
