@@ -11,6 +11,7 @@ from tdb.loaders.corpus.pages import MAX_PAGE, TOO_LARGE, Page
 from tdb.loaders.corpus.rows import Parsed
 from tdb.loaders.corpus.streams import Damaged
 from tdb.loaders.wikitext import Article, Citation, Reference, Sentence, Source
+from tdb.loaders.wikitext.sources import identified
 
 
 def read(meta: Meta, file: BinaryIO) -> Iterator[Page]:
@@ -56,8 +57,6 @@ def parse(page: Page) -> Parsed:
 
 def _source(written: str) -> Source:
     """Only its identifier is known. An export gives that back as written, from the wikitext."""
-    source = Source(written, "identifier", identifiers.normalise(written))
-    if written.startswith("URL:") and source.identifiers:
-        source.url = written.removeprefix("URL:").split()[0]
-        source.domain = identifiers.domain(source.url)
-    return source
+    if written.startswith("URL:") and (words := written.removeprefix("URL:").split()):
+        return identified(Source(written, "identifier"), [("URL", words[0])])
+    return Source(written, "identifier", identifiers.normalise(written))

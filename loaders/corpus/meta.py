@@ -1,6 +1,7 @@
 """Read meta.tsv, which gives the title and page id of each article of WCCC and CSP."""
 
 import sqlite3
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -47,7 +48,7 @@ def numbered_lines(file: BinaryIO, layout: str) -> Iterator[tuple[int, list[str]
         if len(line) > MAX_PAGE:
             raise Damaged(f"line {line_number:,} is longer than {MAX_PAGE:,} bytes")
         try:
-            first, *fields = line.decode("utf-8-sig").rstrip("\t").split("\t")
+            first, *fields = line.removeprefix(BOM_UTF8).decode().rstrip("\t").split("\t")
         except UnicodeDecodeError as error:
             raise Damaged(f"line {line_number:,} is not UTF-8") from error
         if (number := integer(first)) is not None and len(fields) >= 2:

@@ -75,8 +75,7 @@ def identified(source: Source, mentions: list[tuple[str, str]]) -> Source:
 
 def merge(source: Source, other: Source) -> None:
     """Add to a source the identifiers and links of another description of it."""
-    source.identifiers = identifiers.ranked(source.identifiers + other.identifiers)[
-        :_MAX_IDENTIFIERS
-    ]
+    both = source.identifiers + other.identifiers
+    source.identifiers = identifiers.ranked(both)[:_MAX_IDENTIFIERS]
     source.url, source.domain = source.url or other.url, source.domain or other.domain
     source.archive_url = source.archive_url or other.archive_url
