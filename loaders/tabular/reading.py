@@ -14,7 +14,7 @@ from typing import IO, Any, TypeAlias
 from xopen import xopen
 
 from tdb.db import TdbError
-from tdb.loaders.tabular import text, typed
+from tdb.loaders.tabular import frames, records, text
 from tdb.loaders.tabular.batches import UNSTORABLE, Batch, Layout, UnreadableError, find_column
 from tdb.loaders.tabular.delimited import read_delimited
 
@@ -38,9 +38,9 @@ def read_table(table: Tabular, layout: Layout) -> Iterator[Batch]:
         if isinstance(table, str | os.PathLike):
             yield from _read_file(Path(table), layout)
         elif hasattr(table, "iloc") or hasattr(table, "__arrow_c_stream__"):
-            yield from typed.read_frame(table)
+            yield from frames.read_frame(table)
         else:
-            yield from typed.read_rows(table, layout)
+            yield from records.read_rows(table, layout)
     except UnreadableError as error:
         raise TdbError(f"Cannot read {name_of(table)}: {error}.") from error
 
@@ -66,15 +66,14 @@ def read_records(
         for line, reason, _ in batch.rejected:
             raise TdbError(f"Cannot read {name}, line {line}: {reason}. Mend or remove that row.")
         for line, cells in batch.rows():
-            if "".join(cells).strip():
-                yield line, {key: "" if n is None else cells[n].strip() for key, n in found.items()}
+            yield line, {key: "" if n is None else cells[n].strip() for key, n in found.items()}
 
 
 def read_lines(path: str | os.PathLike[str]) -> list[tuple[int, str]]:
     """The numbered and trimmed lines of a text that is no table."""
     try:
         with _seekable(Path(path)) as file:
-            encoding = text.encoding_of(_unpacked(file))
+            encoding = text.encoding_of(text.head_of(_unpacked(file)))
             blocks = text.blocks(_unpacked(file), encoding)
             lines = chain.from_iterable(map(text.lines_of, blocks))
             return [(number, line.strip()) for number, line in enumerate(lines, 1)]
@@ -91,23 +90,25 @@ def _read_file(path: Path, layout: Layout) -> Iterator[Batch]:
 
 
 def _read_format(file: IO[bytes], layout: Layout) -> Iterator[Batch]:
-    magic = text.read_through_line(_unpacked(file), 4, limit=0)
-    if magic == b"PAR1":
-        yield from typed.read_parquet(_unpacked(file))
-    elif magic in _WORKBOOKS:
-        yield from typed.read_workbook(_unpacked(file), layout)
+    head = text.head_of(_unpacked(file))
+    if head.startswith(b"PAR1"):
+        yield from frames.read_parquet(_unpacked(file))
+    elif head.startswith(_WORKBOOKS):
+        from tdb.loaders.tabular.workbooks import read_workbook  # Slow to import.
+
+        yield from read_workbook(_unpacked(file), layout)
     else:
-        encoding = layout.encoding or text.encoding_of(_unpacked(file))
+        encoding = layout.encoding or text.encoding_of(head)
         for batch in _read_text(text.blocks(_unpacked(file), encoding), layout):
-            if not layout.encoding and not encoding.startswith("utf"):
+            if not layout.encoding and not encoding.lower().startswith("utf"):
                 batch.guessed_encoding = encoding
             yield batch
 
 
 def _read_text(blocks: Iterator[str], layout: Layout) -> Iterator[Batch]:
-    first = next(blocks, "")
+    first = next(blocks, "").removeprefix("\ufeff")  # Which --encoding utf-8 leaves in.
     if start := _JSON.match(first):
-        return typed.read_json(chain([first], blocks), is_array=bool(start["array"]))
+        return records.read_json(chain([first], blocks), is_array=bool(start["array"]))
     return read_delimited(chain([first], blocks), layout)
 
 
@@ -118,7 +119,7 @@ def _unpacked(file: IO[bytes]) -> IO[bytes]:
 
 @contextmanager
 def _seekable(path: Path) -> Iterator[IO[bytes]]:
-    """The file, or a copy of a pipe, since its encoding is judged before it is read."""
+    """The file, or a copy of a pipe, since its first bytes are read twice."""
     with ExitStack() as stack:
         try:
             file = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))

@@ -1,12 +1,13 @@
 """The reader of tables, without a database."""
 
 import gzip
+import io
 
 import openpyxl
 import pytest
 
 from tdb import TdbError
-from tdb.loaders.tabular import Layout, read_records, read_table
+from tdb.loaders.tabular import Layout, read_records, read_table, text, workbooks
 
 
 def read(tmp_path, content, **layout):
@@ -60,6 +61,14 @@ def test_an_accent_far_down_the_file_decides_its_encoding(tmp_path):
     assert rows[-1][2] == "São Paulo"
 
 
+def test_past_the_head_of_a_file_only_utf_8_is_taken_unasked(tmp_path, monkeypatch):
+    monkeypatch.setattr(text, "_HEAD", 8)
+    content = "a,b\n1,x\n2,São Paulo\n"
+    assert read(tmp_path, content)[0][-1][2] == "São Paulo"
+    with pytest.raises(TdbError, match="--encoding"):
+        read(tmp_path, content.encode("cp1252"))
+
+
 @pytest.mark.parametrize("cell", ["−12.25", "§¶†‡", "\xa0x", "😀", "Ã"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be"])
 def test_unicode_is_never_taken_for_a_code_page(tmp_path, cell, encoding):
@@ -98,12 +107,27 @@ def test_a_broken_file_is_refused_with_its_cause(tmp_path, content, message):
         read(tmp_path, content)
 
 
-def test_a_far_off_cell_is_refused_by_name(tmp_path):
+def saved(book):
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("cell", ["AC1048576", "XFD1048576"])
+def test_a_far_off_cell_is_refused_before_the_sheet_is_read(tmp_path, monkeypatch, cell):
     book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD1048576"] = "a"
-    book.save(tmp_path / "far.xlsx")
+    book.active["A1"] = book.active[cell] = "a"
+    monkeypatch.delattr(workbooks, "CalamineWorkbook")
     with pytest.raises(TdbError, match="stray cell"):
-        read(tmp_path, (tmp_path / "far.xlsx").read_bytes())
+        read(tmp_path, saved(book))
+
+
+def test_a_table_may_stand_anywhere_on_a_sheet_with_far_off_formatting(tmp_path):
+    book = openpyxl.Workbook()
+    for cell, value in {"C3": "a", "D3": "b", "C4": "x", "D4": 0, "D5": 2, "D7": 0}.items():
+        book.active[cell] = value
+    book.active.merge_cells("C4:C5")
+    book.active["XFD1048576"].number_format = "0.00"
+    assert read(tmp_path, saved(book)) == ([(4, "x", "0"), (5, "x", "2"), (7, "", "0")], [])
 
 
 def test_records_come_by_field(tmp_path):
