@@ -13,6 +13,7 @@ from tdb.loaders.claims.columns import Columns
 from tdb.loaders.claims.dataset import Dataset
 from tdb.loaders.claims.queries import encode_query, run_query
 from tdb.loaders.claims.record import Load
+from tdb.loaders.claims.totals import Located, reject_totals
 from tdb.loaders.tabular import Layout, Tabular, name_of, read_table
 
 MAX_NAME = 2_000  # Bytes. An index entry holds 2,704.
@@ -88,21 +89,15 @@ def _send_tables(dataset: Dataset, load: Load, feed: Feed, coder: Coder) -> bool
 def _parts(
     dataset: Dataset, feed: Feed, file_ids: Sequence[int], load: Load, attributes: Attributes
 ) -> Iterator[Part]:
-    layout = replace(feed.layout, wanted=feed.columns.wanted())
     guessed = {}
     for done, (table, file_id) in enumerate(zip(feed.tables, file_ids, strict=True)):
-        name, width, has_rows = name_of(table), None, False
-        in_name = feed.columns.in_name(name)
-        for batch in read_table(table, layout):
-            has_rows = has_rows or any(batch.rows())
+        name, has_rows = name_of(table), False
+        for batch, at in reject_totals(_located(table, feed, attributes)):
+            has_rows = has_rows or any(
+                "".join(cells[: at.width]).strip() for _, cells in batch.rows()
+            )
             if batch.guessed_encoding:
                 guessed[name] = batch.guessed_encoding
-            batch.header = [*batch.header, *in_name]
-            batch.columns = [*batch.columns, *([c] * len(batch.lines) for c in in_name.values())]
-            if width != len(batch.header):
-                width, at = len(batch.header), feed.columns.locate(batch.header, name)
-                if at.attribute is None and not feed.columns.wide:
-                    attributes.check_unnamed(name)
             yield file_id, batch, at
             if feed.progress:
                 feed.progress(round(100 * (done + batch.done)), 100 * len(file_ids))
@@ -116,3 +111,17 @@ def _parts(
         dataset.note(
             "Not UTF-8, so read as %s: %s%s. --encoding names another.", encoding, name, more
         )
+
+
+def _located(table: Tabular, feed: Feed, attributes: Attributes) -> Iterator[Located]:
+    """A table's batches, with the columns that its name gives."""
+    name, width = name_of(table), None
+    in_name = feed.columns.in_name(name)
+    for batch in read_table(table, replace(feed.layout, wanted=feed.columns.wanted())):
+        batch.header = [*batch.header, *in_name]
+        batch.columns = [*batch.columns, *([c] * len(batch.lines) for c in in_name.values())]
+        if width != len(batch.header):
+            width, at = len(batch.header), feed.columns.locate(batch.header, name)
+            if at.attribute is None and not feed.columns.wide:
+                attributes.check_unnamed(name)
+        yield batch, at

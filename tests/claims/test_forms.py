@@ -222,3 +222,20 @@ def test_a_blank_row_is_skipped_where_the_name_gives_a_column(db, tmp_path):
     path.write_text("object,value\no,1\n,\np,2\n")
     loaded = tdb.load_claims(path, dataset="d", from_name="{source}")
     assert (loaded.total, loaded.added) == (2, 2)
+
+
+@pytest.mark.parametrize(
+    ("rows", "objects", "rejected"),
+    [
+        ("x,1\ny,2\nTotal,3\n,\nPrinted on Monday,\n", 2, [(4,)]),
+        ("x,1\n Grand total: ,1\n" + ",\n" * 20_000, 1, [(3,)]),
+        ("x,1\nTotal,1\n" + ",\n" * 20_000 + "y,2\n", 3, []),
+        ("Total,1\nx,1\nTotal,1\n", 2, []),
+        ("x,1\nTotal Energies,1\n", 2, []),
+    ],
+    ids=["above a footer", "above blank rows", "not last", "not alone", "a name"],
+)
+def test_a_last_row_of_totals_is_no_object(db, tmp_path, rows, objects, rejected):
+    path = write(tmp_path, "object,value\n" + rows, "acme.csv")
+    assert tdb.load_claims(path, dataset="d", from_name="{source}").added == objects
+    assert tdb.query("SELECT line FROM tdb.rejected_rows").rows == rejected

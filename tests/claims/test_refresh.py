@@ -115,6 +115,12 @@ def test_replace_refuses_an_empty_file(tmp_path, text):
     assert claims() == [("a", "x", "1")]
 
 
+def test_replace_refuses_blank_rows_though_the_name_gives_them_a_source(tmp_path):
+    files = [write(tmp_path, f"object,value\n{row}\n", s) for s, row in [("a", ","), ("b", "x,1")]]
+    with pytest.raises(TdbError, match="a has no rows"):
+        tdb.load_claims(files, dataset="d", from_name="{source}", replace=True)
+
+
 def test_the_latest_time_wins_within_a_load_and_across_loads():
     rows = [("a", "x", "new", "2024-01-02 09:00+01"), ("a", "x", "early", "2 Jan 2024 7:30")]
     tdb.load_claims([*rows, ("a", "x", "dateless", "")], dataset="d", **TIMED)
@@ -189,15 +195,15 @@ def test_rules_changed_back_and_forth_give_what_they_would_have_given_from_the_s
         "one": {"compare": "exact", "missing": ["", "!"]},
         "other": {"compare": "text", "missing": ["", "?"]},
     }
-    chance, feed = random.Random(1), {}
-    for turn, present in enumerate(["one", "one", "one", "other", "one", "other"]):
-        for pair in itertools.product("ab", range(40)):
+    chance, feed, columns = random.Random(1), {}, "source, object, raw_value"
+    for turn, replace in enumerate([False, True, False, True, False]):
+        for pair in itertools.product("ab", range(60)):
             if pair not in feed or chance.random() < 0.3:
                 feed[pair] = chance.choices("pQ?!", k=chance.choice([0, 1, 1, 1, 2]))
         rows = [(*pair, value) for pair, values in feed.items() for value in values]
         rows.append(("a", "turn", turn))  # A load without news would leave no record.
-        replace = turn not in (1, 3, 4)
-        for name, options in (rules | {"d": rules[present]}).items():
+        for name, options in (rules | {"d": rules["one"]}).items():
             tdb.load_claims(rows, dataset=name, replace=replace, **options)
-        columns = "source, object, raw_value"
-        assert claims("d", columns) == claims(present, columns), turn
+    for name in ("other", "one"):
+        tdb.load_claims(dataset="d", **rules[name])
+        assert claims("d", columns) == claims(name, columns)
