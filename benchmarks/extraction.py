@@ -1,6 +1,5 @@
 """How complete, clean and fast the extraction of citations from wikitext is."""
 
-import argparse
 import re
 import time
 from collections import Counter, defaultdict
@@ -8,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import mwparserfromhell
+from harness import arguments, heading, row
 from loading import articles
 
 from tdb.loaders import identifiers
@@ -39,7 +39,7 @@ def against_the_paper(folder: Path, pages: dict[str, str]) -> Iterator[Row]:
         ours = {each for source in article.sources for each in source.identifiers}
         found += len(theirs[number] & ours)
     yield "The paper's identifiers found", share(found, sum(map(len, theirs.values()))), "99%"
-    paper = sum(int(row[6]) for row in meta)
+    paper = sum(int(line[6]) for line in meta)
     yield f"Citations in its articles (paper: {paper:,})", f"{citations:,}", "9,200"
 
 
@@ -75,29 +75,27 @@ def speed(texts: list[str]) -> Iterator[Row]:
         return extract("Title", text)
 
     # In turns, so that both meet the same load on the machine.
-    turns = [texts[n : n + 50] for n in range(0, len(texts), 200)]
-    tdb, peer = map(
-        sum,
-        zip(*((seconds(ours, t), seconds(mwparserfromhell.parse, t)) for t in turns), strict=True),
-    )
+    tdb = peer = 0.0
+    for start in range(0, len(texts), 200):
+        turn = texts[start : start + 50]
+        tdb += seconds(ours, turn)
+        peer += seconds(mwparserfromhell.parse, turn)
     yield "CPU time over mwparserfromhell.parse", f"{tdb / peer:.2f}", ""
     worst = max(seconds(ours, [markup * (2**21 // len(markup))]) for markup in UNCLOSED)
     yield "CPU time on 2 MiB of unclosed markup, at worst", f"{worst:.1f} s", "seconds"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the data folder")
-    data = parser.parse_args().data
+    data = arguments(__doc__).parse_args().data
     pages = list(articles(sorted(data.glob("wikipedia/articles-[1-4].xml.bz2"))))
-    print(f"{'':50}{'measured':>20}{'target':>10}")
+    heading("", "Measured", "Target")
     for rows in (
         against_the_paper(data / "wccc", dict(pages)),
         quality(pages),
         speed([text for _, text in pages]),
     ):
-        for name, measured, target in rows:
-            print(f"{name:50}{measured:>20}{target:>10}", flush=True)
+        for cells in rows:
+            row(*cells)
 
 
 if __name__ == "__main__":

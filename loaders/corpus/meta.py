@@ -59,4 +59,6 @@ def numbered_lines(file: BinaryIO, layout: str) -> Iterator[tuple[int, list[str]
 
 def _entries(file: BinaryIO) -> Iterator[tuple[int, str | None, int | None]]:
     for number, (title, page_id, *_) in numbered_lines(file, "a number, a title and a page id"):
+        if page_id and integer(page_id) is None:
+            raise Damaged(f"the page id of article {number} is not a whole number")
         yield number, title.replace("\0", "") or None, integer(page_id)

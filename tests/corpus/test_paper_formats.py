@@ -125,6 +125,8 @@ def test_csp_takes_titles_from_a_meta_above_it(cli, rows, tmp_path):
     assert cli("load", "csp", path).exit_code == 0
     assert rows("SELECT title, page_id FROM tdb.articles ORDER BY 1") == [("Tin", 90), (None, None)]
     assert "holds only the titles" in cli("load", "csp", tmp_path / "meta.tsv").stderr
+    (tmp_path / "meta.tsv").write_text("4\tTin\t9,000\n")
+    assert "the page id of article 4 is not a whole number" in cli("load", "csp", path).stderr
 
 
 def test_the_language_is_a_wikipedias_code(rows, save):
