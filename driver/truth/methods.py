@@ -21,7 +21,7 @@ class Method:
     initial_trust: float = 1.0
     # A method that starts from beliefs has no reliabilities to compare before its second iteration.
     starts_from_trust: bool = False
-    # Runs first, and leaves its beliefs in `verdict`.
+    # Runs first, and leaves its result in `ranking`.
     opening: "Method | None" = None
     # The values that the method tells apart.
     labels: Sequence[str] = ()

@@ -1,9 +1,9 @@
 -- What every method's iteration shares: its state, the test for convergence, and the final ranking.
 --
 -- A method is a file in methods/, which may build on others. Its `start` runs once. Its `step` runs
--- until each graph has stopped: it reads `trust`, and fills `estimate` and `support`. Work too
--- costly for every step goes in `revise`, which runs before steps 1, 2, 4, 8 and so on. A method
--- may replace the views `belief` and `movement`.
+-- until each graph has stopped: it reads `trust`, and fills `estimate`. Work too costly for every
+-- step goes in `revise`, which runs before steps 1, 2, 4, 8 and so on. A method may replace the
+-- views `movement`, `support` and `belief`. The last two are read only when a graph stops.
 
 -- name: prepare
 -- The reliabilities that a step starts from. Only graphs that still run have rows here.
@@ -11,36 +11,46 @@ CREATE TEMP TABLE trust (source_id integer, reliability float8);
 CREATE TEMP TABLE estimate (LIKE trust);
 CREATE TEMP TABLE history (iteration integer, LIKE trust);
 
+CREATE TEMP TABLE ranking (
+    split_id integer,
+    camp_id integer,
+    objects integer,
+    rank integer,
+    confidence float8,
+    pinned boolean,
+    claimed boolean
+);
+
+CREATE TEMP VIEW running AS
+SELECT graph FROM graph
+WHERE running;
+
+-- The summed reliability of each camp that has any.
+CREATE TEMP VIEW camp_trust AS
+SELECT member.camp_id, sum(trust.reliability * member.independence) AS total
+FROM member
+INNER JOIN trust USING (source_id)
+GROUP BY member.camp_id;
+
+-- Each fact's share of the reliability of all who speak on its object.
+CREATE TEMP VIEW vote AS
+SELECT
+    candidate.*,
+    coalesce(camp_trust.total / nullif(sum(camp_trust.total) OVER whole, 0), 0) AS share
+FROM candidate
+LEFT JOIN camp_trust USING (camp_id)
+WINDOW whole AS (PARTITION BY candidate.split_id);
+
 -- Facts are ranked by score, which is never negative, and shown with their confidence.
-CREATE TEMP TABLE support (camp_id integer, score float8, confidence float8);
-CREATE TEMP TABLE verdict (split_id integer, objects integer, LIKE support);
+CREATE TEMP VIEW support AS SELECT camp_id, total AS score, total AS confidence FROM camp_trust;
 
 CREATE TEMP VIEW belief AS
 SELECT
-    candidate.graph,
-    candidate.split_id,
-    candidate.camp_id,
-    candidate.objects,
-    candidate.pin,
+    graph, split_id, camp_id, objects, pin, supporters,
     coalesce(support.score, 0) AS score,
     coalesce(support.confidence, 0) AS confidence
 FROM candidate
 LEFT JOIN support USING (camp_id);
-
--- The summed reliability of each camp.
-CREATE TEMP VIEW camp_trust AS
-WITH summed AS (
-    SELECT member.camp_id, sum(trust.reliability * member.independence) AS total
-    FROM member
-    INNER JOIN trust USING (source_id)
-    GROUP BY member.camp_id
-)
-
-SELECT camp.camp_id, camp.graph, camp.pin, coalesce(summed.total, 0) AS total
-FROM camp
-INNER JOIN graph USING (graph)
-LEFT JOIN summed USING (camp_id)
-WHERE graph.running;
 
 -- The Euclidean distance, in which the last digits of a float do not count.
 CREATE TEMP VIEW movement AS
@@ -55,7 +65,7 @@ INNER JOIN estimate USING (source_id)
 GROUP BY source.graph;
 
 -- name: begin
-TRUNCATE trust, history, support;
+TRUNCATE trust, history;
 
 UPDATE graph SET running = TRUE, converged = FALSE, distances = '{}';
 
@@ -63,10 +73,14 @@ INSERT INTO trust
 SELECT source.source_id, coalesce(source.prior, %(initial_trust)s)
 FROM source
 INNER JOIN graph USING (graph);
-ANALYZE trust (source_id);
+
+-- Statistics outlast TRUNCATE. Without them, joins hash the claims and not the sources.
+INSERT INTO estimate SELECT * FROM trust;
+ANALYZE trust (source_id), estimate (source_id);
+TRUNCATE estimate;
 
 -- name: judge
--- Stop each graph that has converged or run out of iterations. 
+-- Stop each graph that has converged or run out of iterations.
 WITH judged AS (
     UPDATE graph
     SET
@@ -87,12 +101,37 @@ SELECT
 FROM judged;
 
 -- name: retire
--- Keep the beliefs of the graphs that have just stopped.
-INSERT INTO verdict
-SELECT belief.split_id, belief.objects, belief.camp_id, belief.score, belief.confidence
-FROM belief
-INNER JOIN graph USING (graph)
-WHERE NOT graph.running AND cardinality(graph.distances) = %(iteration)s;
+-- Rank the facts of the graphs that have just stopped: a pin, then claimed facts, then the rest.
+WITH graded AS (
+    SELECT
+        belief.*,
+        CASE
+            WHEN belief.pin = 1 THEN 1500
+            ELSE ln(belief.score + 1e-300) - 1500 * (belief.supporters = 0)::integer
+        END AS level
+    FROM belief
+    INNER JOIN graph USING (graph)
+    WHERE NOT graph.running AND cardinality(graph.distances) = %(iteration)s
+),
+
+-- Scores that agree to twelve digits differ only by rounding, and tie.
+ranked AS (
+    SELECT
+        split_id,
+        camp_id,
+        objects,
+        1 + count(*) OVER (by_level RANGE BETWEEN UNBOUNDED PRECEDING AND 1e-12 PRECEDING) AS rank,
+        first_value(confidence) OVER (by_level RANGE 1e-12 PRECEDING) AS confidence,
+        pin = 1 AS pinned,
+        supporters > 0 AS claimed
+    FROM graded
+    WINDOW by_level AS (PARTITION BY split_id ORDER BY level DESC)
+)
+
+-- An object's unclaimed facts share one camp. Where they come first, the object has no answer.
+INSERT INTO ranking
+SELECT DISTINCT * FROM ranked
+WHERE claimed OR pinned OR rank > 1;
 
 -- name: advance
 INSERT INTO history SELECT %(iteration)s, source_id, reliability FROM estimate;
@@ -103,8 +142,7 @@ INSERT INTO trust
 SELECT estimate.*
 FROM estimate
 INNER JOIN source USING (source_id)
-INNER JOIN graph USING (graph)
-WHERE graph.running;
+INNER JOIN running USING (graph);
 
 TRUNCATE estimate;
 
@@ -120,51 +158,15 @@ SELECT source.*, course.history, course.history[cardinality(course.history)] AS 
 FROM source
 INNER JOIN course USING (source_id);
 
-CREATE TEMP TABLE ranking AS
-WITH levelled AS (
-    SELECT
-        verdict.split_id,
-        verdict.camp_id,
-        verdict.objects,
-        camp.pin = 1 AS pinned,
-        cardinality(camp.sources) > 0 AS claimed,
-        first_value(verdict.score) OVER equals AS score,
-        first_value(verdict.confidence) OVER equals AS confidence
-    FROM verdict
-    INNER JOIN camp USING (camp_id)
-    -- Scores that agree to twelve digits differ only by rounding.
-    WINDOW equals AS (
-        PARTITION BY verdict.split_id ORDER BY ln(verdict.score + 1e-300) RANGE 1e-12 PRECEDING
-    )
-),
-
-ranked AS (
-    SELECT
-        *,
-        rank() OVER (PARTITION BY split_id ORDER BY pinned DESC, claimed DESC, score DESC) AS rank
-    FROM levelled
-)
-
--- An object's unclaimed facts share one camp. Where they come first, the object has no answer.
-SELECT DISTINCT split_id, camp_id, objects, rank::integer, confidence, pinned, claimed
-FROM ranked
-WHERE claimed OR pinned OR rank > 1;
-ANALYZE ranking (split_id, camp_id);
-
 CREATE TEMP TABLE object AS SELECT split_id, unnest(objects) AS object_id FROM split;
-ANALYZE object;
+ANALYZE object, ranking (split_id, camp_id);
 
 -- `place` is the rank, with ties broken by the value's bytes.
 CREATE TEMP VIEW result_fact AS
-WITH placed AS (
-    SELECT
-        object_id, camp_id, key, value, rank, confidence, pinned,
-        row_number() OVER (PARTITION BY object_id ORDER BY rank, value COLLATE "C") AS place
-    FROM fact
-    INNER JOIN object USING (object_id)
-    INNER JOIN ranking USING (split_id, camp_id)
-)
-
-SELECT camp.graph, camp.sources, placed.*
-FROM placed
-INNER JOIN camp USING (camp_id);
+SELECT
+    graph, object_id, key, value, sources, rank, confidence, pinned,
+    row_number() OVER (PARTITION BY object_id ORDER BY rank, value COLLATE "C") AS place
+FROM fact
+INNER JOIN camp USING (camp_id)
+INNER JOIN object USING (object_id)
+INNER JOIN ranking USING (split_id, camp_id);

@@ -54,49 +54,54 @@ SELECT
     coalesce(array_position(%(labels)s::text[], input_fact.key), 0) AS label
 FROM input_fact;
 
+-- A pin counts as one more voice for its fact.
 CREATE TEMP TABLE camp AS
-SELECT (row_number() OVER ())::integer AS camp_id, graph, sources, pin, label, count(*) AS facts
+SELECT
+    (row_number() OVER ())::integer AS camp_id,
+    graph,
+    pin,
+    label,
+    count(*)::integer AS facts,
+    cardinality(sources) AS supporters,
+    cardinality(sources) + greatest(pin, 0) AS voices,
+    sources
 FROM labelled_fact
 GROUP BY graph, sources, pin, label;
 ANALYZE camp (camp_id, graph);
 
 CREATE TEMP TABLE fact AS
-SELECT claimed.object_id, camp.camp_id, claimed.key, claimed.value
+SELECT claimed.object_id, camp.camp_id, camp.voices, claimed.key, claimed.value
 FROM labelled_fact AS claimed
 INNER JOIN camp USING (graph, sources, pin, label);
 ANALYZE fact (object_id, camp_id);
 
 CREATE TEMP TABLE split AS
 WITH object AS (
-    SELECT object_id, array_agg(camp_id) AS camps
+    SELECT object_id, array_agg(camp_id) AS camps, sum(voices)::integer AS voices
     FROM (
-        SELECT object_id, camp_id FROM fact
+        SELECT object_id, camp_id, voices FROM fact
         ORDER BY object_id, camp_id
     ) AS in_order
     GROUP BY object_id
 )
 
-SELECT min(object_id) AS split_id, camps, array_agg(object_id) AS objects
+SELECT (row_number() OVER ())::integer AS split_id, voices, camps, array_agg(object_id) AS objects
 FROM object
-GROUP BY camps;
+GROUP BY camps, voices;
 
--- One row for each fact of a split. A pin counts as one more voice on its object.
+-- One row for each fact of a split. `objects`, `facts` and `voices` are the whole split's.
 CREATE TEMP TABLE candidate AS
-WITH side AS (
-    SELECT split_id, unnest(camps) AS camp_id, cardinality(objects) AS objects FROM split
-)
-
-SELECT
-    side.*,
-    camp.graph,
-    camp.pin,
-    camp.label,
-    cardinality(camp.sources) AS supporters,
-    (count(*) OVER whole)::integer AS facts,
-    (sum(cardinality(camp.sources) + greatest(camp.pin, 0)) OVER whole)::integer AS voices
-FROM side
-INNER JOIN camp USING (camp_id)
-WINDOW whole AS (PARTITION BY side.split_id);
+SELECT side.*, camp.graph, camp.pin, camp.label, camp.supporters
+FROM (
+    SELECT
+        split_id,
+        unnest(camps) AS camp_id,
+        cardinality(objects) AS objects,
+        cardinality(camps) AS facts,
+        voices
+    FROM split
+) AS side
+INNER JOIN camp USING (camp_id);
 ANALYZE candidate (split_id, camp_id, graph);
 
 -- name: index_sources
@@ -120,34 +125,40 @@ INNER JOIN numbered USING (graph, origin_id);
 ANALYZE member (camp_id, source_id);
 
 CREATE TEMP TABLE source AS
-WITH per_camp AS (
-    SELECT
-        camp_id,
-        sum(objects)::integer AS claims,
-        sum(objects * (voices > 1)::integer)::integer AS overlapping,
-        sum(objects * (voices > supporters + greatest(pin, 0))::integer)::integer AS contested
+WITH unopposed AS (
+    SELECT camp_id, sum(objects) AS facts, sum(objects * (voices = 1)::integer) AS lone
     FROM candidate
+    WHERE voices = supporters + greatest(pin, 0)
     GROUP BY camp_id
 ),
 
-per_source AS (
+counted AS (
     SELECT
-        member.source_id,
-        sum(per_camp.claims) AS claims,
-        sum(per_camp.overlapping) AS overlapping,
-        sum(per_camp.contested) AS contested
-    FROM member
-    INNER JOIN per_camp USING (camp_id)
-    GROUP BY member.source_id
+        graph,
+        origin_id,
+        sum(facts) AS claims,
+        sum(facts - lone) AS overlapping,
+        sum(facts - unopposed) AS contested
+    FROM (
+        SELECT
+            camp.graph,
+            unnest(camp.sources) AS origin_id,
+            camp.facts,
+            coalesce(unopposed.lone, 0)::integer AS lone,
+            coalesce(unopposed.facts, 0)::integer AS unopposed
+        FROM camp
+        LEFT JOIN unopposed USING (camp_id)
+    ) AS listed
+    GROUP BY graph, origin_id
 )
 
 SELECT
     numbered.*,
-    coalesce(per_source.claims, 0) AS claims,
-    coalesce(per_source.overlapping, 0) AS overlapping_claims,
-    coalesce(per_source.contested, 0) AS contested_claims
+    coalesce(counted.claims, 0) AS claims,
+    coalesce(counted.overlapping, 0) AS overlapping_claims,
+    coalesce(counted.contested, 0) AS contested_claims
 FROM numbered
-LEFT JOIN per_source USING (source_id);
+LEFT JOIN counted USING (graph, origin_id);
 ANALYZE source (source_id, graph);
 
 CREATE TEMP TABLE graph AS

@@ -5,33 +5,30 @@
 -- Where it ends depends on where it starts, and each simple rule has data that misleads it. Half
 -- the first belief follows plurality-a, which has just run with look-alikes discounted and trusts
 -- wide coverage. A quarter each follows the plain and the discounted vote, which do not.
-TRUNCATE posterior;
-
-WITH opinion AS (
-    SELECT split_id, camp_id, 'plurality-a' AS rule, 0.5 AS say, score FROM verdict
-    UNION ALL
-    SELECT split_id, camp_id, 'discounted', 0.25, share FROM vote
-    UNION ALL
-    SELECT split_id, camp_id, 'plain', 0.25, supporters FROM candidate
-),
-
-winner AS (
-    SELECT split_id, camp_id, say / count(*) OVER (PARTITION BY split_id, rule) AS say
-    FROM (SELECT *, max(score) OVER (PARTITION BY split_id, rule) AS best FROM opinion) AS scored
-    WHERE score >= best * (1 - 1e-12)
-),
+WITH voted AS (DELETE FROM posterior RETURNING *),
 
 won AS (
-    SELECT split_id, camp_id, sum(say) AS say FROM winner
-    GROUP BY split_id, camp_id
+    SELECT
+        voted.*,
+        (ranking.rank IS NOT DISTINCT FROM 1)::integer AS by_plurality,
+        (voted.probability >= max(voted.probability) OVER whole * (1 - 1e-12))::integer
+            AS by_discounted,
+        (voted.supporters = max(voted.supporters) OVER whole)::integer AS by_plain
+    FROM voted
+    LEFT JOIN ranking USING (split_id, camp_id)
+    WINDOW whole AS (PARTITION BY voted.split_id)
 )
 
 INSERT INTO posterior
-SELECT graph, split_id, camp_id, objects, pin, voices, coalesce(won.say, 0)
-FROM candidate
-LEFT JOIN won USING (split_id, camp_id);
+SELECT
+    graph, split_id, camp_id, objects, pin, supporters, voices,
+    0.5::float8 * by_plurality / greatest(sum(by_plurality) OVER whole, 1)
+    + 0.25::float8 * by_discounted / sum(by_discounted) OVER whole
+    + 0.25::float8 * by_plain / sum(by_plain) OVER whole
+FROM won
+WINDOW whole AS (PARTITION BY split_id);
 
-TRUNCATE verdict;
+TRUNCATE ranking;
 
 -- name: revise
 TRUNCATE copying;

@@ -135,7 +135,7 @@ TRUNCATE inferred;
 -- Rare values share their class's chance by their votes.
 INSERT INTO posterior
 SELECT
-    candidate.graph, split_id, camp_id, objects, pin, voices,
+    candidate.graph, split_id, camp_id, objects, pin, supporters, voices,
     truth.probability * coalesce(
         supporters::float8 / nullif(sum(supporters) OVER (PARTITION BY split_id, label), 0), 1
     )

@@ -38,6 +38,6 @@ relative AS (
 
 INSERT INTO posterior
 SELECT
-    graph, split_id, camp_id, objects, pin, voices,
+    graph, split_id, camp_id, objects, pin, supporters, voices,
     odds / (sum(odds) OVER (PARTITION BY split_id) + odds_of_unlisted)
 FROM relative;

@@ -11,18 +11,29 @@ FROM
     ) AS uniform
 WHERE credit.camp_id = uniform.camp_id;
 
-CREATE OR REPLACE TEMP VIEW belief AS
-WITH pooled AS (
-    SELECT
-        candidate.*,
-        support.score ^ (1 / %(growth)s::float8)
-        * (support.score / sum(support.score) OVER (PARTITION BY candidate.split_id)) AS amount
-    FROM candidate
-    LEFT JOIN support USING (camp_id)
-),
+CREATE TEMP VIEW pooled AS
+SELECT
+    candidate.*,
+    backed.backing,
+    backed.backing
+    * (backed.strength / nullif(sum(backed.strength) OVER (PARTITION BY candidate.split_id), 0))
+        AS amount
+FROM candidate
+LEFT JOIN backed USING (camp_id);
 
-scaled AS (
+CREATE OR REPLACE TEMP VIEW believed AS
+SELECT
+    camp_id,
+    pin,
+    sum(objects)::integer AS facts,
+    min(backing) AS backing,
+    sum(objects * amount) / max(max(amount)) OVER (PARTITION BY graph) AS total
+FROM pooled
+GROUP BY graph, camp_id, pin;
+
+CREATE OR REPLACE TEMP VIEW belief AS
+WITH belief AS (
     SELECT *, coalesce(amount / max(amount) OVER (PARTITION BY graph), 0) AS score FROM pooled
 )
 
-SELECT graph, split_id, camp_id, objects, pin, score, score AS confidence FROM scaled;
+SELECT graph, split_id, camp_id, objects, pin, supporters, score, score AS confidence FROM belief;

@@ -2,26 +2,20 @@
 -- source's reliability is the share of its claims that are expected to be true.
 
 -- name: start
-CREATE TEMP VIEW vote AS
-SELECT
-    candidate.*,
-    coalesce(camp_trust.total / nullif(sum(camp_trust.total) OVER whole, 0), 0) AS share
-FROM candidate
-INNER JOIN camp_trust USING (camp_id)
-WINDOW whole AS (PARTITION BY candidate.split_id);
-
 CREATE TEMP TABLE posterior AS
-SELECT graph, split_id, camp_id, objects, pin, voices, share AS probability FROM vote;
+SELECT graph, split_id, camp_id, objects, pin, supporters, voices, share AS probability FROM vote;
 ANALYZE posterior (graph, split_id, camp_id);
 
 CREATE TEMP VIEW chance AS
 SELECT
-    graph, split_id, camp_id, objects, pin, voices,
+    graph, split_id, camp_id, objects, pin, supporters, voices,
     CASE pin WHEN 1 THEN 1 WHEN -1 THEN 0 ELSE probability END AS probability
 FROM posterior;
 
 CREATE OR REPLACE TEMP VIEW belief AS
-SELECT graph, split_id, camp_id, objects, pin, probability AS score, probability AS confidence
+SELECT
+    graph, split_id, camp_id, objects, pin, supporters,
+    probability AS score, probability AS confidence
 FROM chance;
 
 -- Reliabilities only approach their limit, so the distance is a mean over claims: a Euclidean one

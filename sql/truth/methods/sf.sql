@@ -16,22 +16,17 @@ SELECT
 FROM graph, generate_series(1, graph.most_facts) AS places (place);
 ANALYZE scoring_rule (graph, place);
 
--- Each fact's last reward, and the fact ahead of it: the one just before, or the last that got
--- points, since order does not matter below that. At first a fact is said to rank behind itself,
--- which cannot hold. Rewards are numeric, so that their sums are exact.
+-- Each fact, and the one that it must stay clearly behind for its split's rewards to stand: the one
+-- just before it, or the last that gets points, since order does not matter below that. A fact that
+-- ties for points is said to be behind itself, which cannot hold. Every split starts so.
 CREATE TEMP TABLE standing AS
-SELECT
-    graph,
-    split_id,
-    camp_id,
-    objects,
-    camp_id AS ahead_id,
-    FALSE AS tied,
-    0::numeric AS reward,
-    0::numeric AS gain
-FROM candidate
+SELECT split_id, camps[1] AS camp_id, camps[1] AS ahead_id
+FROM split
 WHERE voices > 1 OR %(normalisation)s <> 'overlap';
-ANALYZE standing (graph, split_id, camp_id, ahead_id);
+ANALYZE standing (split_id);
+
+-- Points are numeric, so that taking them back leaves no trace.
+CREATE TEMP TABLE paid (split_id integer, camp_id integer, points numeric);
 
 CREATE TEMP TABLE tally AS
 SELECT
@@ -50,78 +45,83 @@ FROM tally
 WHERE trust.source_id = tally.source_id AND tally.attainable IS NULL;
 
 -- name: step
-TRUNCATE support;
-
+-- The sum of each camp's reliabilities, as an array, which is read much faster than a table.
 WITH confidence AS (
-    SELECT camp_id, sum(reliability * independence) AS total
-    FROM member INNER JOIN trust USING (source_id)
-    GROUP BY camp_id
-)
-
--- Sums that agree to twelve digits differ only by rounding, and get the same score.
-INSERT INTO support
-SELECT camp_id, CASE pin WHEN 1 THEN 'Infinity' ELSE first_value(total) OVER equals END, total
-FROM (
-    SELECT camp_id, pin, coalesce(total, 0) AS total
-    FROM camp INNER JOIN graph USING (graph) LEFT JOIN confidence USING (camp_id)
-    WHERE graph.running
-) AS summed
-WINDOW equals AS (ORDER BY ln(total + 1e-300) RANGE 1e-12 PRECEDING);
-ANALYZE support (camp_id);
-
--- While each fact stays behind or tied with the one ahead of it, the object's rewards stand.
-WITH overturned AS (
-    SELECT split_id
-    FROM standing
-    INNER JOIN support AS ahead ON standing.ahead_id = ahead.camp_id
-    INNER JOIN support AS own ON standing.camp_id = own.camp_id
-    WHERE own.score > ahead.score OR (own.score = ahead.score) <> standing.tied
+    SELECT array(
+        SELECT CASE camp.pin WHEN 1 THEN 1e300 ELSE coalesce(camp_trust.total, 0) END
+        FROM camp LEFT JOIN camp_trust USING (camp_id)
+        ORDER BY camp_id
+    ) AS sums
 ),
 
-unsettled AS (
+challenged AS (
+    SELECT split_id FROM standing
+    WHERE
+        (SELECT sums FROM confidence)[camp_id]
+        >= (SELECT sums FROM confidence)[ahead_id] * (1 - 2e-12)
+),
+
+overturned AS (
     DELETE FROM standing
-    WHERE split_id IN (SELECT split_id FROM overturned)
-    RETURNING graph, split_id, camp_id, objects, reward
+    WHERE split_id IN (SELECT split_id FROM challenged) RETURNING split_id
 ),
 
+-- Confidences that agree to twelve digits differ only by rounding, and tie.
 ranked AS (
     SELECT
-        unsettled.*,
-        rank() OVER by_confidence AS rank,
-        row_number() OVER by_confidence AS place,
-        nth_value(camp_id, cardinality(%(scores)s::numeric[])) OVER by_confidence AS last_paid_id,
-        lag(camp_id) OVER by_confidence AS previous_id
-    FROM unsettled INNER JOIN support USING (camp_id)
-    WINDOW by_confidence AS (
-        PARTITION BY split_id ORDER BY score DESC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+        graph, split_id, camp_id, objects,
+        1 + count(*) OVER ahead AS rank,
+        row_number() OVER ahead AS place,
+        last_value(camp_id) OVER ahead AS previous_id,
+        nth_value(camp_id, cardinality(%(scores)s::numeric[])) OVER ahead AS last_paid_id
+    FROM candidate
+    WHERE split_id IN (SELECT split_id FROM overturned) AND graph IN (SELECT graph FROM running)
+    WINDOW ahead AS (
+        PARTITION BY split_id ORDER BY ln((SELECT sums FROM confidence)[camp_id] + 1e-300) DESC
+        RANGE BETWEEN UNBOUNDED PRECEDING AND 1e-12 PRECEDING
     )
+),
+
+settled AS (
+    INSERT INTO standing
+    SELECT
+        split_id, camp_id,
+        coalesce(last_paid_id, CASE WHEN place > rank THEN camp_id END, previous_id)
+    FROM ranked
+),
+
+refund AS (
+    DELETE FROM paid
+    WHERE split_id IN (SELECT split_id FROM overturned) RETURNING camp_id, -points AS points
 ),
 
 -- Tied facts share the average of their places' points.
 reward AS (
-    INSERT INTO standing (graph, split_id, camp_id, objects, ahead_id, tied, reward, gain)
-    SELECT
-        graph, split_id, camp_id, objects, coalesce(last_paid_id, previous_id),
-        rank <= least(place - 1, cardinality(%(scores)s::numeric[])),
-        avg(points) OVER stratum, objects * (avg(points) OVER stratum - reward)
+    INSERT INTO paid
+    SELECT split_id, camp_id, objects * avg(points) OVER (PARTITION BY split_id, rank)
     FROM ranked INNER JOIN scoring_rule USING (graph, place)
-    WINDOW stratum AS (PARTITION BY split_id, rank)
-    RETURNING camp_id, gain
+    WHERE last_paid_id IS NULL
+    RETURNING camp_id, points
+),
+
+change AS (
+    SELECT * FROM reward
+    UNION ALL
+    SELECT * FROM refund
 ),
 
 gained AS (
-    SELECT source_id, sum(gain) AS gain
+    SELECT source_id, sum(points) AS points
     FROM (
-        SELECT camp_id, sum(gain) AS gain FROM reward
-        WHERE gain <> 0
+        SELECT camp_id, sum(points) AS points FROM change
         GROUP BY camp_id
-    ) AS camps
-    INNER JOIN member USING (camp_id)
+    ) AS camps INNER JOIN member USING (camp_id)
+    WHERE points <> 0
     GROUP BY source_id
 ),
 
 reliability AS (
-    UPDATE tally SET earned = earned + coalesce(gained.gain, 0)
+    UPDATE tally SET earned = earned + coalesce(gained.points, 0)
     FROM trust LEFT JOIN gained USING (source_id)
     WHERE tally.source_id = trust.source_id
     RETURNING tally.source_id, earned / attainable
