@@ -15,9 +15,9 @@ def explain(
     dataset: str, object: str, *, attribute: str | None = None, db: str | None = None
 ) -> Rows:
     """Each candidate value of an object, best first, with a row for each source that claims it."""
-    asked = {"dataset": dataset, "object": object, "attribute": attribute}
     with connect(db) as conn:
-        datasets.published(conn, dataset)
+        found = datasets.published(conn, dataset)
+        asked = {**found._asdict(), "dataset": dataset, "object": object, "attribute": attribute}
         if votes := Rows.fetch(conn, QUERIES["explain"], asked):
             return votes
         raise TdbError(_what_exists(conn, asked))
@@ -40,7 +40,7 @@ def diff(dataset: str, *, db: str | None = None) -> Rows:
     return changes
 
 
-def _what_exists(conn: Connection, asked: dict[str, str | None]) -> str:
+def _what_exists(conn: Connection, asked: dict[str, object]) -> str:
     def listed(query: str) -> list[str | None]:
         return [name for (name,) in conn.execute(QUERIES[query], asked)]
 

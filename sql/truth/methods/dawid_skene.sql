@@ -7,8 +7,29 @@ SELECT graph, label, count(*) OVER (PARTITION BY graph) AS classes FROM camp
 GROUP BY graph, label;
 
 CREATE TEMP TABLE saying AS
-SELECT camp_id, source_id, label AS said FROM member INNER JOIN camp USING (camp_id);
-ANALYZE class, saying;
+SELECT split_id, source_id, label AS said FROM member INNER JOIN candidate USING (camp_id)
+ORDER BY split_id;
+
+-- Rare values share their class's chance by their votes.
+CREATE TEMP TABLE class_share AS
+SELECT
+    *,
+    coalesce(
+        supporters::float8 / nullif(sum(supporters) OVER (PARTITION BY split_id, label), 0), 1
+    ) AS share
+FROM candidate;
+ANALYZE class, saying, class_share (split_id, label);
+
+-- Each class that may be the true one of each split. A claim that stands alone teaches nothing.
+CREATE TEMP TABLE hypothesis AS
+SELECT graph, split_id, label, whole.objects * (whole.voices > 1)::integer AS weight, whole.pinned
+FROM (
+    SELECT graph, split_id, objects, voices, max(label) FILTER (WHERE pin = 1) AS pinned
+    FROM candidate
+    GROUP BY graph, split_id, objects, voices
+) AS whole
+INNER JOIN class USING (graph)
+ORDER BY split_id;
 
 CREATE TEMP TABLE truth AS
 WITH voted AS (
@@ -18,38 +39,28 @@ WITH voted AS (
     GROUP BY split_id, label
 )
 
--- The chance of each class for each split. A claim that stands alone teaches nothing.
-SELECT
-    graph,
-    split_id,
-    label,
-    whole.objects * (whole.voices > 1)::integer AS weight,
-    whole.pinned,
-    coalesce(voted.probability, 0) AS probability
-FROM (
-    SELECT graph, split_id, objects, voices, max(label) FILTER (WHERE pin = 1) AS pinned
-    FROM candidate
-    GROUP BY graph, split_id, objects, voices
-) AS whole
-INNER JOIN class USING (graph)
+SELECT graph, split_id, label, weight, coalesce(voted.probability, 0) AS probability
+FROM hypothesis
 LEFT JOIN voted USING (split_id, label);
-ANALYZE truth (graph, split_id, label);
+ANALYZE hypothesis (graph, split_id, label), truth (graph, split_id, label);
 
-CREATE TEMP TABLE inferred (LIKE truth);
+CREATE TEMP TABLE frequency (graph integer, label integer, log_count float8);
+CREATE TEMP TABLE confusion (source_id integer, said integer, label integer, log_chance float8);
 
 -- name: step
-WITH per_camp AS (
-    SELECT camp_id, truth.label, sum(truth.weight * truth.probability) AS times
-    FROM candidate INNER JOIN truth USING (split_id)
-    GROUP BY camp_id, truth.label
-),
+TRUNCATE frequency, confusion;
+
+INSERT INTO frequency
+SELECT graph, label, ln(sum(weight * probability) + 1) AS log_count
+FROM truth
+GROUP BY graph, label;
 
 -- How often each source said each label while each label was true.
-seen AS (
+WITH seen AS (
     SELECT counted.*, source.graph, class.classes
     FROM (
-        SELECT source_id, said, label, sum(times) AS times
-        FROM per_camp INNER JOIN saying USING (camp_id)
+        SELECT source_id, said, label, sum(weight * probability) AS times
+        FROM saying INNER JOIN truth USING (split_id)
         GROUP BY source_id, said, label
     ) AS counted
     INNER JOIN source USING (source_id)
@@ -81,38 +92,27 @@ expected AS (
         INNER JOIN everyone USING (graph, said, label)
         INNER JOIN estimate USING (source_id)
     ) AS skilled
-),
+)
 
-confusion AS (
-    SELECT
-        source_id, said, label,
-        ln((times + classes * chance) / (sum(times) OVER (PARTITION BY source_id, label) + classes))
-            AS log_chance
-    FROM expected
-),
+INSERT INTO confusion
+SELECT
+    source_id, said, label,
+    ln((times + classes * chance) / (sum(times) OVER (PARTITION BY source_id, label) + classes))
+        AS log_chance
+FROM expected;
+ANALYZE frequency (graph, label), confusion (source_id, said, label);
 
-evidence AS (
-    SELECT camp_id, confusion.label, sum(confusion.log_chance) AS total
+TRUNCATE truth, posterior;
+
+WITH likelihood AS (
+    SELECT split_id, label, sum(confusion.log_chance) AS total
     FROM saying INNER JOIN confusion USING (source_id, said)
-    GROUP BY camp_id, confusion.label
-),
-
-likelihood AS (
-    SELECT candidate.split_id, evidence.label, sum(evidence.total) AS total
-    FROM candidate
-    INNER JOIN evidence USING (camp_id)
-    GROUP BY candidate.split_id, evidence.label
-),
-
-frequency AS (
-    SELECT graph, label, ln(sum(weight * probability) + 1) AS log_count
-    FROM truth
-    GROUP BY graph, label
+    GROUP BY split_id, label
 ),
 
 joint AS (
-    SELECT truth.*, coalesce(likelihood.total, 0) + frequency.log_count AS total
-    FROM truth
+    SELECT hypothesis.*, coalesce(likelihood.total, 0) + frequency.log_count AS total
+    FROM hypothesis
     INNER JOIN frequency USING (graph, label)
     LEFT JOIN likelihood USING (split_id, label)
 ),
@@ -122,22 +122,15 @@ relative AS (
     FROM joint
 )
 
-INSERT INTO inferred
+INSERT INTO truth
 SELECT
-    graph, split_id, label, weight, pinned,
+    graph, split_id, label, weight,
     coalesce((label = pinned)::integer, odds / sum(odds) OVER (PARTITION BY split_id))
 FROM relative;
 
-TRUNCATE truth, posterior;
-INSERT INTO truth SELECT * FROM inferred;
-TRUNCATE inferred;
-
--- Rare values share their class's chance by their votes.
 INSERT INTO posterior
 SELECT
-    candidate.graph, split_id, camp_id, objects, pin, supporters, voices,
-    truth.probability * coalesce(
-        supporters::float8 / nullif(sum(supporters) OVER (PARTITION BY split_id, label), 0), 1
-    )
-FROM candidate
+    class_share.graph, split_id, camp_id, objects, pin, supporters, voices,
+    truth.probability * class_share.share
+FROM class_share
 INNER JOIN truth USING (split_id, label);
