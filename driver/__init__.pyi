@@ -29,5 +29,5 @@ from .review.answers import explain as explain
 from .review.reporting import report as report
 from .search.finding import find as find
 from .truth.runs import iterate as iterate
-from .truth.runs import show as show
 from .truth.scoring import evaluate as evaluate
+from .truth.showing import show as show

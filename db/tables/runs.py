@@ -42,7 +42,7 @@ current_runs = sa.Table(
     sa.Column(
         "run_id", sa.Integer, sa.ForeignKey(runs.c.run_id, ondelete="CASCADE"), nullable=False
     ),
-    sa.Column("previous_run_id", sa.Integer, sa.ForeignKey(runs.c.run_id, ondelete="CASCADE")),
+    sa.Column("previous_run_id", sa.Integer, sa.ForeignKey(runs.c.run_id, ondelete="SET NULL")),
     schema="tdb_truth",
 )
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from itertools import pairwise
 
 from tdb.db import TdbError
@@ -25,6 +26,11 @@ class Method:
     opening: "Method | None" = None
     # The values that the method tells apart.
     labels: Sequence[str] = ()
+
+    @property
+    def takes_scores(self) -> bool:
+        """Whether it is S&F itself, whose scoring rule the user may replace."""
+        return self.files == ["sf"]
 
 
 def _sf(scores: list[int] | None, normalisation: str, *variant: str) -> Method:
@@ -70,7 +76,7 @@ def configured(
 ) -> Method:
     """A method, with the options that the user gave in place of its own."""
     if name not in METHODS:
-        raise TdbError(f"There is no method {name!r}. Choose from {', '.join(NAMES)}.")
+        raise unknown("method", name, NAMES)
     method = METHODS[name]
     if epsilon is not None:
         if not 0 <= epsilon < math.inf:
@@ -81,7 +87,7 @@ def configured(
             raise TdbError(f"--max-iterations is {max_iterations}. Give 1 or more.")
         method = replace(method, max_iterations=max_iterations)
     if scores is not None:
-        if method.files != ["sf"]:
+        if not method.takes_scores:
             raise TdbError(
                 f"{name} has no scoring rule. Give --scores to a plurality or borda method."
             )
@@ -94,3 +100,9 @@ def configured(
             method, parameters={**method.parameters, "scores": list(map(float, scores))}
         )
     return method
+
+
+def unknown(kind: str, name: str, names: Sequence[str]) -> TdbError:
+    """The error for a name that is not among the choices."""
+    guess = "".join(f"Did you mean {close}? " for close in get_close_matches(name.lower(), names, 1))
+    return TdbError(f"There is no {kind} {name!r}. {guess}Choose from {', '.join(names)}.")

@@ -1,4 +1,4 @@
-"""Run a method on a dataset, publish the results, and show them."""
+"""Run a method on a dataset, and publish the results."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from psycopg.types.json import Jsonb
 
 from tdb import sql
-from tdb.db import Rows, TdbError, connect, locks
+from tdb.db import connect, locks
 from tdb.truth import datasets, methods
 from tdb.truth.choice import choose
+from tdb.truth.priors import Priors, read_priors
 from tdb.truth.solver import Watcher, solve, workspace
 
 
@@ -47,13 +48,13 @@ def iterate(
     max_iterations: int | None = None,
     scores: Sequence[float] | None = None,
     per_attribute: bool = False,
-    priors: datasets.Priors | None = None,
+    priors: Priors | None = None,
     watch: Watcher | None = None,
     db: str | None = None,
 ) -> Run:
     """Find a dataset's answers and its sources' reliabilities, and publish them in one step."""
-    steps = sql.queries("truth/dataset")
-    given = datasets.read_priors(priors)
+    steps = sql.queries("truth/publishing")
+    given = read_priors(priors)
     with connect(db) as conn, locks.exclusive(conn, "dataset", dataset):
         with workspace(conn) as work:
             found = datasets.find(conn, dataset)
@@ -81,21 +82,7 @@ def iterate(
             }
             [(run_id,)] = work.execute(steps["add_run"], run)
             [counts] = work.execute(steps["summary"])
-            work.execute(steps["publish"], {"dataset_id": found.dataset_id, "run_id": run_id})
+            work.execute(steps["publish"], {**run, "run_id": run_id})
         conn.execute(steps["refresh_statistics"])
     iterations = len(convergence.distances)
     return Run(dataset, run_id, method, name, reason, iterations, convergence.converged, *counts)
-
-
-def show(view: str, dataset: str | None = None, *, db: str | None = None) -> Rows:
-    """The rows of a public view for one dataset. `datasets` needs no name."""
-    views = sql.queries("truth/show")
-    if view not in views:
-        raise TdbError(f"There is no view {view!r} to show. Choose from {', '.join(views)}.")
-    with connect(db) as conn:
-        if dataset is not None:
-            listing = view in ("datasets", "runs")
-            (datasets.find if listing else datasets.published)(conn, dataset)
-        elif view != "datasets":
-            raise TdbError(f"Name a dataset: `tdb show {view} DATASET`.")
-        return Rows.fetch(conn, views[view], {"dataset": dataset})

@@ -7,6 +7,7 @@ from tdb import sql
 from tdb.db import Progress, Rows, TdbError, connect
 from tdb.truth import datasets, methods
 from tdb.truth.choice import choose
+from tdb.truth.priors import Priors, read_priors
 from tdb.truth.solver import Workspace, solve, workspace
 
 log = logging.getLogger("tdb")
@@ -22,7 +23,7 @@ def evaluate(
     max_iterations: int | None = None,
     scores: Sequence[float] | None = None,
     per_attribute: bool = False,
-    priors: datasets.Priors | None = None,
+    priors: Priors | None = None,
     progress: Progress | None = None,
     db: str | None = None,
 ) -> Rows:
@@ -31,7 +32,7 @@ def evaluate(
     Given no option, score the published run, unless the claims have changed since.
     """
     steps = sql.queries("truth/scoring")
-    given = datasets.read_priors(priors)
+    given = read_priors(priors)
     as_published = not per_attribute and all(
         option is None for option in (method, epsilon, max_iterations, scores, priors)
     )
@@ -49,10 +50,9 @@ def evaluate(
             rows.append((found.method, *_metrics(work)))
         else:
             if as_published and found.stale:
-                log.info("The claims have changed since the last run, so this scores a new one.")
+                log.info("The claims have changed, so this scores a new run with default options.")
             datasets.stage(work, found, per_attribute=per_attribute, priors=given)
-            name = method or found.method or methods.DEFAULT
-            names = methods.NAMES if name == "all" else [name]
+            names = _names(method or found.method or methods.DEFAULT, scores)
             for name in names:
                 if progress:
                     progress(len(rows), len(names))
@@ -69,6 +69,14 @@ def evaluate(
             f"{answers:,}",
         )
     return Rows(COLUMNS, rows)
+
+
+def _names(asked: str, scores: Sequence[float] | None) -> Sequence[str]:
+    if asked != "all":
+        return [asked]
+    if scores is None:
+        return methods.NAMES
+    return [name for name, method in methods.METHODS.items() if method.takes_scores]
 
 
 def _metrics(work: Workspace) -> tuple[float, ...]:

@@ -63,7 +63,7 @@ def upgrade() -> None:
             ["previous_run_id"],
             ["tdb_truth.runs.run_id"],
             name=op.f("current_runs_previous_run_id_fkey"),
-            ondelete="CASCADE",
+            ondelete="SET NULL",
         ),
         sa.ForeignKeyConstraint(
             ["run_id"],

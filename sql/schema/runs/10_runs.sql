@@ -89,4 +89,4 @@ COMMENT ON COLUMN tdb.convergence.dataset IS 'The dataset''s name.';
 COMMENT ON COLUMN tdb.convergence.run_id IS 'The run.';
 COMMENT ON COLUMN tdb.convergence.iteration IS 'From 1.';
 COMMENT ON COLUMN tdb.convergence.distance IS
-'The Euclidean distance from the reliabilities before.';
+'The distance from the reliabilities before, as the method measures it. In S&F, Euclidean.';
