@@ -129,7 +129,8 @@ styles = _table(
 objects = _partitioned(
     "objects",
     *_not_null(Integer, "object_id", "attribute_id"),
-    *_not_null(Text, "name"),
+    # The dataset's name lets the planner skip other partitions when a view is filtered by it.
+    *_not_null(Text, "name", "dataset"),
     PrimaryKeyConstraint("object_id", "dataset_id"),
     UniqueConstraint("name", "attribute_id", "dataset_id"),
 )

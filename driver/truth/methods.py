@@ -104,5 +104,7 @@ def configured(
 
 def unknown(kind: str, name: str, names: Sequence[str]) -> TdbError:
     """The error for a name that is not among the choices."""
-    guess = "".join(f"Did you mean {close}? " for close in get_close_matches(name.lower(), names, 1))
+    guess = "".join(
+        f"Did you mean {close}? " for close in get_close_matches(name.lower(), names, 1)
+    )
     return TdbError(f"There is no {kind} {name!r}. {guess}Choose from {', '.join(names)}.")

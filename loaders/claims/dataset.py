@@ -80,6 +80,7 @@ def changing(conn: Connection, name: str, *, create: bool) -> Iterator[Dataset]:
         dataset = Dataset(conn, name, number, not found, tables)
         if dataset.is_new:
             _for_each_partition(dataset, "datasets.create_partition")
+            dataset.run("datasets.name_objects", name=name)
         yield dataset
         if dataset.is_new:
             # Last, since attaching keeps other new datasets waiting until the commit.

@@ -28,6 +28,10 @@ CREATE TABLE {child} (
 );
 ALTER TABLE {child} ALTER COLUMN dataset_id SET DEFAULT %(dataset_id)s;
 
+-- name: name_objects
+ALTER TABLE {objects} ALTER COLUMN dataset SET DEFAULT %(name)s;
+ALTER TABLE {objects} ADD CHECK (dataset = %(name)s);
+
 -- name: key_claims
 ALTER TABLE {claims} ADD PRIMARY KEY (object_id, source_id, dataset_id);
 
@@ -62,6 +66,7 @@ tdb_truth.gold (dataset_id, object_id),
 tdb_truth.pins (dataset_id, object_id),
 tdb_truth.loads (dataset_id, load_id),
 tdb_truth.files (file_id, load_id),
+{objects} (dataset),
 {facts} (object_id);
 
 -- name: has_outgrown_statistics
@@ -75,7 +80,7 @@ GROUP BY parent.reltuples;
 
 -- name: analyze_parents
 ANALYZE (SKIP_LOCKED)
-tdb_truth.objects (dataset_id, object_id, attribute_id, name),
+tdb_truth.objects (dataset_id, dataset, object_id, attribute_id, name),
 tdb_truth.spellings (dataset_id, spelling_id),
 tdb_truth.claims (dataset_id, object_id, source_id, spelling_id, file_id),
 tdb_truth.set_aside (dataset_id, object_id, source_id, spelling_id, file_id),

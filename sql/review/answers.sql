@@ -56,7 +56,7 @@ LEFT JOIN LATERAL (
         dataset_id = %(dataset_id)s AND object_id = vote.object_id
         AND claims.source_id = vote.source_id
         AND facts.key = vote.key AND vote.source_id = any(facts.sources)
-    LIMIT 1
+    LIMIT 1 -- noqa: AM09
 ) AS claim ON TRUE
 ORDER BY vote.attribute ASC, vote.place ASC, reliability DESC NULLS LAST, source ASC;
 

@@ -61,6 +61,11 @@ def test_explain_keeps_to_the_run_after_a_later_load(capitals, cli):
     assert "The claims have changed" in result.stderr
 
 
+def test_explain_follows_a_claim_whose_fact_is_now_spelled_otherwise(capitals):
+    load(("5", "Brazil", "RIO"), ("6", "Brazil", "RIO"))
+    assert tdb.explain("d", "Brazil").dicts()[-1]["raw_value"] == "Rio"
+
+
 def test_explain_gives_each_kind_of_verdict(db, cli):
     load(("a", "tie", "x"), ("b", "tie", "y"), ("a", "lone", "x"), ("c", "known", "x"))
     tdb.load_pins(answers(("known", "unclaimed")), dataset="d")

@@ -133,6 +133,13 @@ def test_priors_decide_what_the_claims_cannot(db, tmp_path, method):
     assert answers() == {"o": "y"}
 
 
+def test_every_method_copes_with_a_silent_source_and_no_trust_in_anyone(capitals, conn):
+    conn.execute("INSERT INTO tdb_truth.sources SELECT dataset_id, 5, '5' FROM tdb_truth.datasets")
+    tdb.load_truth([("Brazil", "Brasilia")], dataset="d")
+    scored = tdb.evaluate("d", method="all", priors={1: 0, "2": 0}, max_iterations=2).dicts()
+    assert {row["method"]: row["recall"] for row in scored} == dict.fromkeys(NAMES, 100)
+
+
 def test_a_pin_wins_informs_the_reliabilities_and_is_not_scored(capitals):
     tdb.load_truth([("Brazil", "Rio"), ("Australia", "Canberra")], dataset="d")
     tdb.load_pins([("Brazil", "Rio")], dataset="d")
@@ -143,6 +150,13 @@ def test_a_pin_wins_informs_the_reliabilities_and_is_not_scored(capitals):
     assert (score["objects"], score["accuracy"]) == (1, 0)
 
 
+def test_a_pin_contests_a_lone_claim(db):
+    tdb.load_claims([("a", "o", "x")], dataset="d")
+    tdb.load_pins([("o", "y")], dataset="d")
+    assert tdb.iterate("d").contested == 1
+    assert rows("SELECT contested_claims, reliability FROM tdb.reliability") == [(1, 0)]
+
+
 def test_evaluate_counts_as_the_paper_does_and_publishes_nothing(capitals):
     tdb.load_truth([("Brazil", "Brasilia"), ("Australia", "Canberra")], dataset="d")
     tdb.iterate("d", method="borda-a")
@@ -151,6 +165,9 @@ def test_evaluate_counts_as_the_paper_does_and_publishes_nothing(capitals):
     assert scores["auto"] == scores["plurality"] == [100, 100, 100, 100, 100, 2]
     assert tdb.evaluate("d").rows == [("borda-a", 100, 100, 100, 100, 100, 2)]
     assert rows("SELECT method FROM tdb.runs") == [("borda-a",)]
+    assert [method for method, *_ in tdb.evaluate("d", method="all", scores=[3, 1])] == [
+        "plurality", "plurality-a", "plurality-c", "borda-a", "borda-c",
+    ]  # fmt: skip
 
 
 def test_results_outlast_later_loads_and_changes_compare_two_runs(capitals, cli):
@@ -169,11 +186,13 @@ def test_results_outlast_later_loads_and_changes_compare_two_runs(capitals, cli)
     ]  # fmt: skip
 
 
-def test_old_runs_keep_their_reliabilities_but_not_their_facts(capitals):
+def test_old_runs_keep_their_reliabilities_but_not_their_facts(capitals, conn):
     runs = [tdb.iterate("d").run_id for _ in range(3)]
     kept = "SELECT DISTINCT run_id FROM {} ORDER BY 1"
     assert rows(kept.format("tdb_truth.run_facts")) == [(run,) for run in runs[1:]]
     assert rows(kept.format("tdb.reliability_history")) == [(run,) for run in runs]
+    conn.execute("DELETE FROM tdb_truth.runs WHERE run_id < %s", runs[-1:])
+    assert rows(kept.format("tdb.truths")) == [(runs[-1],)]
     tdb.drop_dataset("d")
     assert rows(kept.format("tdb_truth.run_facts")) == []
 
@@ -220,6 +239,14 @@ def test_filtering_a_view_by_dataset_and_object_uses_indexes(db):
         assert "Seq Scan on objects" not in plan
 
 
+def test_filtering_a_view_by_dataset_reads_no_other_datasets_objects(capitals):
+    tdb.load_claims(FIGURE_1, dataset="it's 100%")
+    tdb.iterate("it's 100%")
+    for view in ("truths", "facts", "votes", "changes", "claims"):
+        plan = str(rows(f"EXPLAIN SELECT * FROM tdb.{view} WHERE dataset = 'it''s 100%'"))
+        assert ("objects_1" in plan, "objects_2" in plan) == (False, True), view
+
+
 def test_a_mistake_gets_its_cause(capitals, cli):
     for command, cause in {
         "iterate other": "no dataset",
@@ -232,6 +259,8 @@ def test_a_mistake_gets_its_cause(capitals, cli):
         "show truths d": "no results yet",
         "show truths": "Name a dataset",
         "show answers d": "Choose from truths",
+        "show truth d": "Did you mean truths?",
+        "iterate d --method Plurality_A": "Did you mean plurality-a?",
         "evaluate d": "tdb load truth",
     }.items():
         result = cli(*command.split())

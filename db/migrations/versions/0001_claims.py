@@ -58,6 +58,7 @@ def upgrade() -> None:
         sa.Column("object_id", sa.Integer(), nullable=False),
         sa.Column("attribute_id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("dataset", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("object_id", "dataset_id", name=op.f("objects_pkey")),
         sa.UniqueConstraint(
             "name",

@@ -21,7 +21,8 @@ INNER JOIN tdb_truth.sources USING (dataset_id, source_id)
 -- Outer joins, which the planner leaves out when a query asks for none of their columns.
 LEFT JOIN tdb_truth.claims USING (dataset_id, object_id, source_id)
 LEFT JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
-LEFT JOIN tdb_truth.files USING (file_id);
+LEFT JOIN tdb_truth.files USING (file_id)
+WHERE objects.dataset = datasets.name;
 
 COMMENT ON VIEW tdb.claims IS 'What each source says now about each object and attribute.';
 COMMENT ON COLUMN tdb.claims.dataset IS 'The dataset''s name.';

@@ -1,8 +1,9 @@
 -- The answers of each dataset's current run.
 
+-- The name comes from `objects`, so that a filter on it spares the other datasets' partitions.
 CREATE OR REPLACE VIEW tdb_truth.published_objects AS
 SELECT
-    datasets.name AS dataset,
+    objects.dataset,
     objects.name AS object,
     attributes.name AS attribute,
     dataset_id,
@@ -10,8 +11,7 @@ SELECT
     attribute_id,
     current_runs.run_id,
     current_runs.previous_run_id
-FROM tdb_truth.datasets
-INNER JOIN tdb_truth.current_runs USING (dataset_id)
+FROM tdb_truth.current_runs
 INNER JOIN tdb_truth.objects USING (dataset_id)
 INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id);
 
