@@ -67,7 +67,7 @@ class Coder:
     """Codes rows in the order in which they come, so a first load's codes can serve as its ids."""
 
     def __init__(self, dataset: Dataset, attributes: Attributes, lone_source: int) -> None:
-        self._dataset, self.attributes, self._lone_source = dataset, attributes, lone_source
+        self._dataset, self._attributes, self._lone_source = dataset, attributes, lone_source
         self._books = {
             kind: _Codebooks(of_names=kind in ("sources", "objects"))
             for kind in ("sources", "objects", "spellings", "times")
@@ -111,7 +111,7 @@ class Coder:
                 yield _binary_rows(len(said.values), self._fields(file_id, said))
 
     def _fields(self, file_id: int, said: Observations) -> Iterator[Codes | int]:
-        books, ids = self._books, self.attributes
+        books, ids = self._books, self._attributes
         attribute = (
             ids[said.attributes]
             if isinstance(said.attributes, str)

@@ -11,8 +11,8 @@ from tdb.loaders.claims import comparing, styles
 from tdb.loaders.claims.attributes import Attributes
 from tdb.loaders.claims.dataset import Dataset
 from tdb.loaders.claims.options import Rules, Settings
-from tdb.loaders.claims.record import Load, Loaded
-from tdb.loaders.claims.staging import LONE_SOURCES, Feed, stage
+from tdb.loaders.claims.record import LONE_SOURCES, Load, Loaded
+from tdb.loaders.claims.staging import Feed, stage
 
 ANSWERS = {"truth": Identifier("tdb_truth", "gold"), "pins": Identifier("tdb_truth", "pins")}
 

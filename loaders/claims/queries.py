@@ -8,7 +8,7 @@ from psycopg.sql import NULL, SQL, Composable, Identifier, Literal
 from tdb.db import TdbError
 from tdb.db.errors import first_line
 from tdb.loaders.claims.attributes import Attributes
-from tdb.loaders.claims.columns import Columns
+from tdb.loaders.claims.columns import Columns, Positions
 from tdb.loaders.claims.dataset import Dataset
 from tdb.loaders.claims.record import Load
 from tdb.loaders.tabular.batches import MAX_CELL
@@ -16,7 +16,7 @@ from tdb.loaders.tabular.batches import MAX_CELL
 _NAME = "<query>"
 
 
-def run_query(dataset: Dataset, query: str, columns: Columns, attributes: Attributes) -> None:
+def run_query(dataset: Dataset, query: str, columns: Columns, attributes: Attributes) -> Positions:
     """Store the query's rows as text, one for each value."""
     dataset = dataset.using(query=SQL(query.strip().rstrip(";")))
     try:
@@ -36,8 +36,9 @@ def run_query(dataset: Dataset, query: str, columns: Columns, attributes: Attrib
         )
         filled = dataset.using(
             source=column(at.source),
-            first_part=_as_texts(map(column, at.object[:1])),
-            other_parts=_as_texts(map(column, at.object[1:])),
+            is_composite=Literal(len(at.object) > 1),
+            first_part=column(at.object[0]),
+            parts=_as_texts(map(column, at.object)),
             cells=SQL("), (").join(cells),
             time=column(at.time),
         )
@@ -46,12 +47,13 @@ def run_query(dataset: Dataset, query: str, columns: Columns, attributes: Attrib
         if isinstance(error, psycopg.OperationalError):
             raise
         raise TdbError(f"--query failed: {first_line(error)}. Give one SELECT.") from error
+    return at
 
 
-def encode_query(dataset: Dataset, load: Load, attributes: Attributes, lone_source: int) -> None:
+def encode_query(dataset: Dataset, load: Load, attributes: Attributes, at: Positions) -> None:
     """Code the stored rows."""
     file_id = load.add_file(dataset, _NAME)
-    rejected = dataset.value("query.reject", file_id=file_id, has_source=load.kind == "claims")
+    rejected = dataset.value("query.reject", file_id=file_id, has_source=at.source is not None)
     ((total, empty, too_long),) = dataset.run("query.survey", longest=MAX_CELL)
     if too_long:
         raise TdbError(
@@ -61,7 +63,15 @@ def encode_query(dataset: Dataset, load: Load, attributes: Attributes, lone_sour
     load.counts.update(total=total + rejected, empty=empty)
     names = [name for (name,) in dataset.run("query.attributes")]
     ids = [attributes[name] for name in names]
-    dataset.run("query.encode", names=names, ids=ids, file_id=file_id, lone_source=lone_source)
+    dataset.run(
+        "query.encode",
+        names=names,
+        ids=ids,
+        file_id=file_id,
+        lone_source=load.lone_source,
+        is_composite=len(at.object) > 1,
+        has_time=at.time is not None,
+    )
 
 
 def _as_texts(items: Iterable[Composable]) -> Composable:

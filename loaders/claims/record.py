@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from tdb.db import TdbError
 from tdb.loaders.claims.dataset import Dataset
 
+LONE_SOURCES = {"truth": 0, "pins": -1}
+"""Truth and pins pass through the same steps as claims, each as a source of its own."""
+
 _OUTCOMES = (
     "added", "changed", "unchanged", "outdated",
     "repeated", "contradicted", "empty", "missing", "rejected",
@@ -60,6 +63,11 @@ class Load:
     def start(cls, dataset: Dataset, kind: str, *, replaces: bool) -> "Load":
         """Open the record."""
         return cls(dataset.value("loads.start", kind=kind), kind, replaces)
+
+    @property
+    def lone_source(self) -> int:
+        """The source of rows that have none."""
+        return LONE_SOURCES.get(self.kind, 0)
 
     def add_file(self, dataset: Dataset, name: str) -> int:
         """The id under which a file's rows are stored."""

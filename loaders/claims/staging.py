@@ -17,8 +17,6 @@ from tdb.loaders.claims.totals import Located, reject_totals
 from tdb.loaders.tabular import Layout, Tabular, name_of, read_table
 
 MAX_NAME = 2_000  # Bytes. An index entry holds 2,704.
-LONE_SOURCES = {"truth": 0, "pins": -1}
-"""Truth and pins pass through the same steps as claims, each as a source of its own."""
 
 
 @dataclass(frozen=True)
@@ -40,17 +38,14 @@ def stage(
     For a new dataset that is its table of claims, so that the rows are written only once.
     """
     attributes = Attributes(dataset, may_add=load.kind == "claims")
-    if feed.query:
-        run_query(dataset, feed.query, feed.columns, attributes)
+    queried = run_query(dataset, feed.query, feed.columns, attributes) if feed.query else None
     dataset.run("merging.create_tables")
     dataset.run("staging.create_tables")
     incoming = dataset.tables["claims"] if dataset.is_new else Identifier("incoming")
     dataset = dataset.using(incoming=incoming)
-    lone_source, codes_are_ids = LONE_SOURCES.get(load.kind, 0), False
-    if feed.query:
-        encode_query(dataset, load, attributes, lone_source)
-    else:
-        codes_are_ids = _send_tables(dataset, load, feed, Coder(dataset, attributes, lone_source))
+    if queried:
+        encode_query(dataset, load, attributes, queried)
+    codes_are_ids = not queried and _send_tables(dataset, load, feed, attributes)
     for (name,) in dataset.run("staging.long_name", longest=MAX_NAME):
         raise TdbError(
             f"The name {name!r}... is over {MAX_NAME:,} bytes long. "
@@ -73,13 +68,14 @@ def stage(
     return dataset, attributes
 
 
-def _send_tables(dataset: Dataset, load: Load, feed: Feed, coder: Coder) -> bool:
+def _send_tables(dataset: Dataset, load: Load, feed: Feed, attributes: Attributes) -> bool:
     """Whether the rows went straight into the claims."""
     file_ids = [load.add_file(dataset, name_of(table)) for table in feed.tables]
+    coder = Coder(dataset, attributes, load.lone_source)
     dataset.run("staging.create_coded")
     direct = dataset.is_new and not feed.columns.time
     statement = "as_claims" if direct else "timed" if feed.columns.time else "untimed"
-    coder.send(_parts(dataset, feed, file_ids, load, coder.attributes), f"staging.copy_{statement}")
+    coder.send(_parts(dataset, feed, file_ids, load, attributes), f"staging.copy_{statement}")
     load.counts.update(total=coder.total, empty=coder.empty)
     if direct and coder.restarted:
         dataset.run("staging.claims_are_codes")

@@ -194,16 +194,17 @@ GROUP BY outcome;
 -- name: keep_rivalled
 -- A value that repeats the claim is worth storing only where the source's last stored word
 -- includes another value, which would take the claim's place under other rules.
-INSERT INTO {set_aside} (object_id, source_id, spelling_id, file_id, line, observed_at, reason)
-WITH rivals AS MATERIALIZED (
-    SELECT object_id, source_id, max(files.load_id) AS load_id
-    FROM {set_aside} AS set_aside
-    INNER JOIN tdb_truth.files USING (file_id)
-    WHERE set_aside.reason NOT IN ('replaced', 'withdrawn')
-    GROUP BY object_id, source_id
-    HAVING max(files.load_id) = max(files.load_id) FILTER (WHERE set_aside.reason != 'unchanged')
-)
+CREATE TEMPORARY TABLE rivals ON COMMIT DROP AS
+SELECT object_id, source_id, max(files.load_id) AS load_id
+FROM {set_aside} AS set_aside
+INNER JOIN tdb_truth.files USING (file_id)
+WHERE set_aside.reason NOT IN ('replaced', 'withdrawn')
+GROUP BY object_id, source_id
+HAVING max(files.load_id) = max(files.load_id) FILTER (WHERE set_aside.reason != 'unchanged');
 
+ANALYZE rivals;
+
+INSERT INTO {set_aside} (object_id, source_id, spelling_id, file_id, line, observed_at, reason)
 SELECT incoming.*, 'unchanged'
 FROM rivals
 INNER JOIN {incoming} AS incoming USING (object_id, source_id)

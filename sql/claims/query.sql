@@ -8,14 +8,22 @@ LIMIT 0;  -- noqa: AM09
 
 -- name: run
 -- The first statement of the load that makes a temporary table, so none can hide the user's.
+-- Names stay as written, and a key of several columns is an array's text, until they are distinct.
 CREATE TEMPORARY TABLE queried ON COMMIT DROP AS
 SELECT
     given.tdb_line AS line,
-    tdb_truth.as_name({source}::text) AS source,
-    tdb_truth.object_name({first_part}, ARRAY[{other_parts}]::text[]) AS object,
-    coalesce(cell.attribute, '') AS attribute,
-    CASE WHEN tdb_truth.as_name(cell.raw_value) IS NOT NULL THEN cell.raw_value END AS raw_value,
-    coalesce({time}::text, '') AS time
+    tdb_truth.unless_blank({source}::text) COLLATE "C" AS source,
+    CASE
+        WHEN NOT {is_composite} THEN tdb_truth.unless_blank({first_part}::text)
+        WHEN
+            coalesce(
+                tdb_truth.unless_blank({first_part}::text), tdb_truth.joined_name(ARRAY[{parts}])
+            ) IS NOT NULL
+            THEN ARRAY[{parts}]::text
+    END COLLATE "C" AS object,
+    coalesce(cell.attribute, '') COLLATE "C" AS attribute,
+    tdb_truth.unless_blank(cell.raw_value) COLLATE "C" AS raw_value,
+    nullif({time}::text, '') COLLATE "C" AS time
 FROM (
     SELECT row_number() OVER ()::integer AS tdb_line, * FROM (
         {query}
@@ -45,61 +53,88 @@ rejected AS (
 SELECT count(*) FROM rejected;
 
 -- name: survey
-SELECT
-    count(*) AS total,
-    count(*) - count(raw_value) AS empty,
-    min(line) FILTER (WHERE length(raw_value) > %(longest)s) AS too_long
-FROM queried;
-
--- name: attributes
-SELECT attribute FROM queried
-WHERE raw_value IS NOT NULL
-GROUP BY attribute
-ORDER BY min(line), attribute;
-
--- name: encode
 ANALYZE queried;
 
+CREATE TEMPORARY TABLE surveyed ON COMMIT DROP AS
+SELECT
+    source,
+    attribute,
+    count(*) AS total,
+    count(raw_value) AS said,
+    min(line) FILTER (WHERE raw_value IS NOT NULL) AS first_line,
+    min(line) FILTER (
+        WHERE octet_length(raw_value) > %(longest)s AND length(raw_value) > %(longest)s
+    ) AS too_long
+FROM queried
+GROUP BY source, attribute;
+
+SELECT
+    coalesce(sum(total), 0)::bigint AS total,
+    coalesce(sum(total - said), 0)::bigint AS empty,
+    min(too_long) AS too_long
+FROM surveyed;
+
+-- name: attributes
+SELECT attribute FROM surveyed
+WHERE said > 0
+GROUP BY attribute
+ORDER BY min(first_line), attribute;
+
+-- name: encode
+-- Each text as it was written gets a code. The codebooks then give the codes their names.
 CREATE TEMPORARY TABLE attribute_ids ON COMMIT DROP AS
 SELECT * FROM unnest(%(names)s::text[], %(ids)s::integer[]) AS given (attribute, attribute_id);
 
-INSERT INTO source_codes (code, name)
-SELECT row_number() OVER (), source FROM queried
+CREATE TEMPORARY TABLE written_sources ON COMMIT DROP AS
+SELECT row_number() OVER (ORDER BY min(first_line), source)::integer AS code, source FROM surveyed
 WHERE source IS NOT NULL
 GROUP BY source;
 
-INSERT INTO object_codes
-SELECT row_number() OVER (), attribute_ids.attribute_id, queried.object
-FROM queried INNER JOIN attribute_ids USING (attribute)
-WHERE queried.raw_value IS NOT NULL
-GROUP BY attribute_ids.attribute_id, queried.object;
+CREATE TEMPORARY TABLE written_objects ON COMMIT DROP AS
+SELECT row_number() OVER ()::integer AS code, attribute, object FROM queried
+WHERE raw_value IS NOT NULL
+GROUP BY attribute, object;
 
-INSERT INTO spelling_codes
-SELECT row_number() OVER (), attribute_ids.attribute_id, queried.raw_value
-FROM queried INNER JOIN attribute_ids USING (attribute)
-WHERE queried.raw_value IS NOT NULL
-GROUP BY attribute_ids.attribute_id, queried.raw_value;
+CREATE TEMPORARY TABLE written_values ON COMMIT DROP AS
+SELECT row_number() OVER ()::integer AS code, attribute, raw_value FROM queried
+WHERE raw_value IS NOT NULL
+GROUP BY attribute, raw_value;
 
 INSERT INTO time_codes (code, raw_value)
 SELECT row_number() OVER (), time FROM queried
-WHERE time != '' AND raw_value IS NOT NULL
+WHERE %(has_time)s AND time IS NOT NULL AND raw_value IS NOT NULL
 GROUP BY time;
 
-ANALYZE attribute_ids, source_codes, object_codes, spelling_codes, time_codes;
+ANALYZE attribute_ids, written_sources, written_objects, written_values, time_codes;
+
+INSERT INTO source_codes (code, name) SELECT code, tdb_truth.as_name(source) FROM written_sources;
+
+INSERT INTO object_codes
+SELECT
+    code,
+    attribute_id,
+    CASE
+        WHEN %(is_composite)s THEN tdb_truth.joined_name(object::text[])
+        ELSE tdb_truth.as_name(object)
+    END AS name
+FROM written_objects
+INNER JOIN attribute_ids USING (attribute);
+
+INSERT INTO spelling_codes
+SELECT code, attribute_id, raw_value FROM written_values
+INNER JOIN attribute_ids USING (attribute);
 
 -- It goes with the tables that it reads.
 CREATE TEMPORARY VIEW coded AS
 SELECT
-    object_codes.code AS object_code,
-    coalesce(source_codes.code, %(lone_source)s) AS source_code,
-    spelling_codes.code AS spelling_code,
+    written_objects.code AS object_code,
+    coalesce(written_sources.code, %(lone_source)s) AS source_code,
+    written_values.code AS spelling_code,
     %(file_id)s::integer AS file_id,
     queried.line,
     time_codes.code AS time_code
 FROM queried
-INNER JOIN attribute_ids USING (attribute)
-INNER JOIN spelling_codes USING (attribute_id, raw_value)
-INNER JOIN object_codes
-    ON attribute_ids.attribute_id = object_codes.attribute_id AND queried.object = object_codes.name
-LEFT JOIN source_codes ON queried.source = source_codes.name
+INNER JOIN written_values USING (attribute, raw_value)
+INNER JOIN written_objects USING (attribute, object)
+LEFT JOIN written_sources USING (source)
 LEFT JOIN time_codes ON queried.time = time_codes.raw_value;

@@ -11,7 +11,7 @@ import openpyxl
 import pandas
 import pyarrow
 import pytest
-from feeds import claims, write
+from feeds import claims, counts, write
 from pyarrow import parquet
 
 import tdb
@@ -175,6 +175,29 @@ def test_a_key_of_several_columns_is_the_same_from_a_file_and_a_query(conn, tmp_
     expected = {(r"x\|y|z",), (r"x|y\|z",), (r"x\\|",)}
     assert set(claims("q", "object")) == set(claims("d", "object")) == expected
     assert from_query.rejected == from_file.rejected == 1
+
+
+def test_names_are_tidied_alike_from_a_file_and_a_query(conn):
+    spaces = "".join(filter(str.isspace, map(chr, range(0x4000))))
+    rows = [
+        ("a", "é", "Day", "1", "2024-01-01"),
+        (f"{spaces}a", f"e\u0301{spaces}", "day ", "2", "2024-01-02"),
+        ("b", "é", "day", spaces, ""),
+        (spaces, "é", "day", "3", ""),
+    ]
+    conn.execute("CREATE TABLE t (source text, object text, attribute text, value text, t text)")
+    conn.cursor().executemany("INSERT INTO t VALUES (%s, %s, %s, %s, %s)", rows)
+    for given in ({"query": "TABLE t"}, {"data": rows, "columns": [*HEADER, "t"]}):
+        result = tdb.load_claims(dataset="d", time="t", **given)
+        assert counts(result) == {
+            "total": 4,
+            "added": 1,
+            "contradicted": 1,
+            "empty": 1,
+            "rejected": 1,
+        }
+        assert loaded() == [("a", "é", "Day", "2")]
+        tdb.drop_dataset("d")
 
 
 def test_the_source_and_a_key_part_come_from_the_file_name(cli, tmp_path):

@@ -1,5 +1,7 @@
 """What the planner knows after a load."""
 
+import re
+
 import tdb
 
 
@@ -30,3 +32,11 @@ def test_only_a_load_that_adds_much_visits_the_other_datasets(conn):
     assert objects_known() == 200
     load("e", 100)
     assert objects_known() == 400
+
+
+def test_a_filter_by_name_leaves_out_the_objects_of_other_datasets(conn):
+    for name in ("d", "e"):
+        load(name, 5)
+    for view in ("claims", "observations", "contradictions", "known_answers"):
+        plan = conn.execute(f"EXPLAIN SELECT * FROM tdb.{view} WHERE dataset = 'e'").fetchall()
+        assert set(re.findall(r" on (objects_\d)", str(plan))) == {"objects_2"}

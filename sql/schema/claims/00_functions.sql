@@ -1,13 +1,24 @@
 -- What the statements in sql/claims call. The one-line functions set no search_path, so that they
 -- are inlined, and their bodies are bound when they are created.
 
--- Trimmed and composed, or NULL if blank. Most cells are tidy ASCII, which is quick to see.
+-- Trimmed of what Python takes for space, and composed. NULL if blank.
 CREATE OR REPLACE FUNCTION tdb_truth.as_name(cell text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE
     WHEN octet_length(cell) = length(cell) AND ascii(cell) > 32 AND ascii(right(cell, 1)) > 32
         THEN cell
-    ELSE nullif(normalize(btrim(cell, E' \t\n\r\f\u00a0\u2009\u202f\u3000')), '')
+    ELSE nullif(normalize(btrim(
+        cell,
+        E' \t\n\x0b\f\r\x1c\x1d\x1e\x1f\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005'
+        || E'\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000'
+    )), '')
+END;
+
+-- The first character mostly tells.
+CREATE OR REPLACE FUNCTION tdb_truth.unless_blank(cell text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE
+    WHEN ascii(cell) BETWEEN 33 AND 126 OR tdb_truth.as_name(cell) IS NOT NULL THEN cell
 END;
 
 -- Parts are joined by |, which is escaped within them so that keys stay apart.
@@ -19,13 +30,6 @@ RETURN (
     FROM unnest(parts) WITH ORDINALITY AS given (part, place), tdb_truth.as_name(part) AS name
     HAVING count(name) > 0
 );
-
-CREATE OR REPLACE FUNCTION tdb_truth.object_name(part text, other_parts text[]) RETURNS text
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN CASE
-    WHEN cardinality(other_parts) = 0 THEN tdb_truth.as_name(part)
-    ELSE tdb_truth.joined_name(part || other_parts)
-END;
 
 -- The number that a key stands for, or NULL.
 CREATE OR REPLACE FUNCTION tdb_truth.as_number(key text) RETURNS numeric

@@ -12,8 +12,8 @@ SELECT
     files.load_id,
     files.name AS file,
     claims.line
-FROM tdb_truth.datasets
-INNER JOIN tdb_truth.objects USING (dataset_id)
+FROM tdb_truth.objects  -- First, so that its dataset_id picks the partitions of the outer joins.
+INNER JOIN tdb_truth.datasets USING (dataset_id)
 INNER JOIN tdb_truth.facts USING (dataset_id, object_id)
 CROSS JOIN LATERAL unnest(facts.sources) AS supporter (source_id)
 INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id)

@@ -21,6 +21,7 @@ INNER JOIN tdb_truth.objects USING (dataset_id, object_id)
 INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
 INNER JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
 INNER JOIN tdb_truth.files USING (file_id)
+WHERE objects.dataset = datasets.name
 UNION ALL
 SELECT
     datasets.name AS dataset,
@@ -40,7 +41,8 @@ INNER JOIN tdb_truth.sources USING (dataset_id, source_id)
 INNER JOIN tdb_truth.objects USING (dataset_id, object_id)
 INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
 INNER JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
-INNER JOIN tdb_truth.files USING (file_id);
+INNER JOIN tdb_truth.files USING (file_id)
+WHERE objects.dataset = datasets.name;
 
 COMMENT ON VIEW tdb.observations IS
 'Each value loaded, as it came, and what became of it. Most that repeat a claim are left out.';
@@ -80,7 +82,7 @@ INNER JOIN tdb_truth.files USING (file_id)
 LEFT JOIN tdb_truth.claims USING (dataset_id, object_id, source_id)
 LEFT JOIN tdb_truth.spellings AS kept
     ON claims.dataset_id = kept.dataset_id AND claims.spelling_id = kept.spelling_id
-WHERE set_aside.reason = 'contradicted';
+WHERE set_aside.reason = 'contradicted' AND objects.dataset = datasets.name;
 
 COMMENT ON VIEW tdb.contradictions IS
 'Values that lost to another from the same source in the same load.';
@@ -109,7 +111,8 @@ FROM (
 ) AS known
 INNER JOIN tdb_truth.datasets USING (dataset_id)
 INNER JOIN tdb_truth.objects USING (dataset_id, object_id)
-INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id);
+INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
+WHERE objects.dataset = datasets.name;
 
 COMMENT ON VIEW tdb.known_answers IS 'The truth and the pins that were loaded.';
 COMMENT ON COLUMN tdb.known_answers.dataset IS 'The dataset''s name.';
