@@ -28,8 +28,9 @@ def apply_rules(dataset: Dataset, attributes: Attributes, rules: options.Rules) 
             attributes.listed(versions),
         )
     _announce(dataset, attributes, sorted({*changed, *attributes.added}))
-    retuned = _set_tolerances(dataset, attributes, rules.tolerances)
-    return not dataset.is_new and (retuned or not set(stale) <= set(attributes.added))
+    if _set_tolerances(dataset, attributes, rules.tolerances) and not dataset.is_new:
+        dataset.run("facts.touch_all")  # A tolerance changes facts, and no claim.
+    return not set(stale) <= set(attributes.added)
 
 
 def read_spellings(dataset: Dataset, again: Sequence[int] = ()) -> None:

@@ -89,6 +89,7 @@ def _merge(dataset: Dataset, record: Load, usable: int) -> None:
 def _replay(dataset: Dataset, record: Load, asked: Mapping[str, Settings]) -> None:
     """Reach the state that the same loads would have reached under the present rules."""
     dataset = dataset.using(incoming=Identifier("replayed"))
+    dataset.run("facts.touch_all")
     for load_id, replaced_sources in dataset.run("replay.rewind", load_id=record.id).fetchall():
         dataset.run("replay.recall", load_id=load_id)
         styles.settle(dataset, asked)

@@ -63,6 +63,11 @@ def stage(
     if feed.columns.time:
         styles.read_times(dataset, date_order)
     dataset.run("staging.codes_are_ids" if codes_are_ids else "staging.decode", unknown=UNKNOWN)
+    dataset.run(
+        "staging.avoid_loops",
+        incoming=incoming.as_string(),
+        claims=dataset.tables["claims"].as_string(),
+    )
     if load.kind != "claims":
         dataset.run("staging.reject_unknown_attributes")
     return dataset, attributes

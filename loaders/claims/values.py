@@ -15,6 +15,7 @@ STYLES = {"date": ("mdy", "dmy"), "number": ("point", "comma")}
 
 _LONGEST_KEY = 200
 _READERS = {"number": read_number, "date": read_date}
+_DIGIT = re.compile("[0-9]")
 _PLAIN = str.maketrans("‘’“”−", "''\"\"-", "\u200b\u2060\ufeff\xad")
 # NFKC would turn 10² into 102.
 _NOT_RAISED = re.compile("[^²³¹\u2070-\u209f¼-¾\u2150-\u215f]+")
@@ -53,7 +54,7 @@ def readings(raw: str, comparison: str, missing: Collection[str] = ()) -> list[R
         return [Reading("time" if clock else "missing", clock)]
     if comparison == "names" and (words := _name_words(text)):
         return [Reading("names", _bounded(" ".join(words)))]
-    for kind, read in _READERS.items():
+    for kind, read in _READERS.items() if _DIGIT.search(text) else ():
         if comparison in (kind, "mixed") and any(keys := read(text)):
             if keys[0] == keys[1]:
                 return [Reading(kind, keys[0])]

@@ -134,7 +134,7 @@ WITH sums AS MATERIALIZED (
 ),
 
 said AS (
-    SELECT claims.object_id, sums.*
+    SELECT DISTINCT claims.object_id, sums.*
     FROM {incoming} AS claims
     INNER JOIN sums USING (spelling_id)
     WHERE (SELECT min(every.currency) != max(every.currency) FROM sums AS every)

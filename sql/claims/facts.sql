@@ -1,5 +1,8 @@
 -- Derive facts from claims, for the objects whose claims changed.
 
+-- name: touch_all
+INSERT INTO touched SELECT object_id FROM {objects};
+
 -- name: gather_touched
 CREATE TEMPORARY TABLE touched_objects ON COMMIT DROP AS
 SELECT DISTINCT object_id FROM touched;
@@ -88,29 +91,30 @@ ranked AS (
     FROM numbers
 ),
 
-joined AS (
-    SELECT per_object.object_id, anchors.anchor, anchors.place
-    FROM (
-        SELECT
-            object_id,
-            tdb_truth.anchors(
-                array_agg(key::numeric ORDER BY place), tolerance, tolerance_is_relative
-            ) AS anchors
-        FROM ranked
-        GROUP BY object_id, tolerance, tolerance_is_relative
-    ) AS per_object
-    CROSS JOIN LATERAL unnest(per_object.anchors) WITH ORDINALITY AS anchors (anchor, place)
+per_object AS (
+    SELECT
+        object_id,
+        tdb_truth.anchors(
+            array_agg(key::numeric ORDER BY place), tolerance, tolerance_is_relative
+        ) AS anchors,
+        array_agg(key ORDER BY place) AS keys,
+        array_agg(value ORDER BY place) AS shown,
+        array_agg(sources::text ORDER BY place) AS sources  -- An array's rows have one length.
+    FROM ranked
+    GROUP BY object_id, tolerance, tolerance_is_relative
 )
 
 INSERT INTO derived (object_id, key, value, sources)
 SELECT
-    object_id,
-    min(ranked.key) FILTER (WHERE place = joined.anchor),
-    min(ranked.value) FILTER (WHERE place = joined.anchor),
-    tdb_truth.sorted(tdb_truth.concatenated(ranked.sources))
-FROM ranked
-INNER JOIN joined USING (object_id, place)
-GROUP BY object_id, joined.anchor;
+    per_object.object_id,
+    min(number.key) FILTER (WHERE number.place = number.anchor),
+    min(number.value) FILTER (WHERE number.place = number.anchor),
+    tdb_truth.sorted(tdb_truth.concatenated(number.sources::integer[]))
+FROM per_object
+CROSS JOIN
+    LATERAL unnest(per_object.anchors, per_object.keys, per_object.shown, per_object.sources)
+    WITH ORDINALITY AS number (anchor, key, value, sources, place)
+GROUP BY per_object.object_id, number.anchor;
 
 -- name: update
 -- A fact goes with its last claim. One that was stored without any claim stays.

@@ -89,10 +89,11 @@ FROM {incoming}
 INNER JOIN {spellings} AS spellings USING (spelling_id)
 WHERE
     spellings.kind = 'text'
-    AND spellings.attribute_id IN (
+    -- Not a join, since the planner takes new attributes for one and scans the load for each.
+    AND spellings.attribute_id = any(array(
         SELECT attributes.attribute_id FROM tdb_truth.attributes
         WHERE attributes.dataset_id = %(dataset_id)s AND attributes.comparison IN ('number', 'date')
-    );
+    ));
 
 -- name: withdraw
 WITH removed AS (

@@ -18,7 +18,6 @@ ANALYZE history;
 CREATE TEMPORARY TABLE replayed (LIKE incoming) ON COMMIT DROP;
 CREATE TEMPORARY TABLE still_said (object_id integer, source_id integer) ON COMMIT DROP;
 
-INSERT INTO touched SELECT object_id FROM {objects};
 DELETE FROM {claims};
 DELETE FROM {set_aside};
 

@@ -203,6 +203,16 @@ LEFT JOIN moments USING (time_code);
 
 ANALYZE {incoming};
 
+-- name: avoid_loops
+-- A load that is most of its dataset gains nothing from look-ups. And it outruns the statistics
+-- on attributes and sources, so a loop planned for one row could scan the load for each of them.
+SELECT set_config('enable_nestloop', 'off', TRUE)
+FROM pg_class AS incoming, pg_class AS claims
+WHERE
+    incoming.oid = %(incoming)s::regclass
+    AND claims.oid = %(claims)s::regclass
+    AND (incoming.oid = claims.oid OR incoming.reltuples > 2 * claims.reltuples);
+
 -- name: reject_unknown_attributes
 WITH removed AS (
     DELETE FROM incoming

@@ -75,7 +75,7 @@ WHERE %(sources)s::integer[] IS NOT NULL;
 -- An ambiguous value from a source of unknown style, where the reading decides whether it agrees
 -- with another source. The same text read the same way agrees either way.
 WITH doubtful AS MATERIALIZED (
-    SELECT
+    SELECT DISTINCT ON (incoming.object_id, spelling_id)
         incoming.*,
         first.attribute_id,
         first.kind,
@@ -94,6 +94,7 @@ WITH doubtful AS MATERIALIZED (
                 AND styles.source_id = incoming.source_id
                 AND styles.kind = first.kind
         )
+    ORDER BY incoming.object_id, spelling_id, incoming.file_id, incoming.line
 )
 
 SELECT
