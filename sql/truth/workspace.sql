@@ -102,7 +102,7 @@ FROM (
     FROM split
 ) AS side
 INNER JOIN camp USING (camp_id);
-ANALYZE candidate (split_id, camp_id, graph);
+ANALYZE candidate (split_id, camp_id, graph, voices);
 
 -- name: index_sources
 CREATE TEMP TABLE numbered AS

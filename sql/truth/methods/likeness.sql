@@ -7,6 +7,9 @@ CREATE TEMP VIEW comparable AS
 SELECT split_id, camp_id, objects FROM candidate
 WHERE voices BETWEEN 2 AND 200;
 
+-- The planner cannot see how few the pairs are, and would sort all their meetings to count them.
+SET LOCAL enable_sort = off;
+
 -- Only sources that have agreed twice can be copies. Those that never meet cost nothing.
 CREATE TEMP TABLE pair AS
 WITH shared AS (
@@ -32,27 +35,21 @@ audience AS (
     GROUP BY comparable.split_id
 ),
 
-listener AS (
-    SELECT audience_id, objects, unnest(sources) AS source_id
-    FROM (
-        SELECT row_number() OVER () AS audience_id, sources, sum(objects)::integer AS objects
-        FROM audience
-        GROUP BY sources
-    ) AS distinct_audience
+-- Each distinct audience is paired up once.
+seat AS (
+    SELECT sources, sum(objects)::integer AS objects, generate_subscripts(sources, 1) AS i
+    FROM audience
+    GROUP BY sources
 ),
 
-meeting AS (
-    SELECT one.source_id, other.source_id AS other_id, one.objects
-    FROM listener AS one
-    INNER JOIN listener AS other USING (audience_id)
-    WHERE one.source_id < other.source_id
-)
+meeting AS (SELECT sources[i] AS source_id, unnest(sources[i + 1:]) AS other_id, objects FROM seat)
 
 SELECT source_id, other_id, agreement.agreed, sum(meeting.objects) AS overlap
 FROM meeting
 INNER JOIN agreement USING (source_id, other_id)
 GROUP BY source_id, other_id, agreement.agreed;
 ANALYZE pair (source_id, other_id);
+RESET enable_sort;
 
 -- The chance that a claim which the two share was copied. Of the two, the original is the one with
 -- more claims. Independent sources that are right 80 times in 100 agree 64 times.

@@ -25,8 +25,8 @@ FROM split
 WHERE voices > 1 OR %(normalisation)s <> 'overlap';
 ANALYZE standing (split_id);
 
--- Points are numeric, so that taking them back leaves no trace.
-CREATE TEMP TABLE paid (split_id integer, camp_id integer, points numeric);
+-- The points given and taken back. They are numeric, so that their sums are exact.
+CREATE TEMP TABLE ledger (split_id integer, camp_id integer, points numeric);
 
 CREATE TEMP TABLE tally AS
 SELECT
@@ -54,6 +54,7 @@ WITH confidence AS (
     ) AS sums
 ),
 
+-- Only the splits in which a fact has caught up are ranked and rewarded again.
 challenged AS (
     SELECT split_id FROM standing
     WHERE
@@ -90,30 +91,23 @@ settled AS (
     FROM ranked
 ),
 
-refund AS (
-    DELETE FROM paid
-    WHERE split_id IN (SELECT split_id FROM overturned) RETURNING camp_id, -points AS points
-),
-
--- Tied facts share the average of their places' points.
+-- Tied facts share the average of their places' points. What a fact had before is taken back.
 reward AS (
-    INSERT INTO paid
+    INSERT INTO ledger
     SELECT split_id, camp_id, objects * avg(points) OVER (PARTITION BY split_id, rank)
     FROM ranked INNER JOIN scoring_rule USING (graph, place)
     WHERE last_paid_id IS NULL
-    RETURNING camp_id, points
-),
-
-change AS (
-    SELECT * FROM reward
     UNION ALL
-    SELECT * FROM refund
+    SELECT split_id, camp_id, -sum(points) FROM ledger
+    WHERE split_id IN (SELECT split_id FROM ranked)
+    GROUP BY split_id, camp_id
+    RETURNING camp_id, points
 ),
 
 gained AS (
     SELECT source_id, sum(points) AS points
     FROM (
-        SELECT camp_id, sum(points) AS points FROM change
+        SELECT camp_id, sum(points) AS points FROM reward
         GROUP BY camp_id
     ) AS camps INNER JOIN member USING (camp_id)
     WHERE points <> 0
