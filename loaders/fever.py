@@ -186,7 +186,7 @@ def _read_published(conn: Connection, corpus: int, path: Path) -> dict[Claim, se
 def _store(conn: Connection, corpus: int, relevant: dict[Claim, set[Relevant]]) -> None:
     queries = sql.queries("search/fever")
     claims = [
-        {"label": label, "claim": text, "sources": [source._asdict() for source in sorted(sources)]}
+        {"label": label, "claim": text, "sources": [s._asdict() for s in sorted(sources, key=str)]}
         for (label, text), sources in relevant.items()
     ]
     params = {"corpus_id": corpus, "claims": json.dumps(claims)}

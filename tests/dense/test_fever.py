@@ -95,6 +95,14 @@ def test_published_files_get_the_corpus_s_primary_identifiers(claims):
     }
 
 
+def test_both_formats_may_give_a_claim_the_same_source(claims):
+    write_pages(claims.with_name("wiki-pages.jsonl"))
+    published = claims.with_name("SUPPORTS.csv")
+    published.write_text("A café opened.\tURL:http://example.org/cafe\t\n")
+    assert tdb.load_fever(claims, published) == (4, 1, 1)
+    assert {row[2] for row in loaded() if row[1] == "SUPPORTS"} == {"URL:http://example.org/cafe"}
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
