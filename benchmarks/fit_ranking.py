@@ -28,13 +28,15 @@ MODES = ("lexical", "hybrid")
 FOLDS = 5
 SENTENCES_ASKED, FRAGMENTS = 1_000, 250  # in each fold
 HIDDEN = 8
-CLAIM_FEATURES = 5  # The first features describe the claim, not the source.
-SIZE, LONG = 2, 1.45  # The feature that measures a claim's size, and where long claims begin.
+SIZE, LONG = (
+    2,
+    1.45,
+)  # The feature of coverage that measures a claim's size, and where long claims begin.
 # The share of covered claims that pass. Each point above it lets in a tenth of the uncovered ones.
 KEPT = 0.92
 
 FEATURES = """
-SELECT identifier, features FROM tdb_wiki.source_features(
+SELECT identifier, features, coverage FROM tdb_wiki.source_features(
     %(corpus)s, %(claim)s, %(vector)b::real[],
     tdb_wiki.candidate_sentences(%(corpus)s, %(claim)s, %(vector)b::real[])
 )
@@ -52,6 +54,7 @@ class Example(NamedTuple):
     query: Query
     features: np.ndarray
     relevant: np.ndarray
+    coverage: list[float]
 
 
 def fragments(corpus, fold):
@@ -73,10 +76,17 @@ def uncited_claims(corpus, fold):
     titles = corpus.titles()
     for n, (claim, pages) in enumerate(corpus.fever_pages().items()):
         if is_for_fitting(article := min(pages)):
-            if not pages & titles:
-                yield Query("uncovered", article, claim, [])
-            elif n % FOLDS == fold:
-                yield Query("covered", article, claim, [])
+            kind = "covered" if pages & titles else "uncovered"
+            if kind == "uncovered" or n % FOLDS == fold:
+                yield from (Query(kind, article, text, []) for text in wordings(claim, article))
+
+
+def wordings(claim, article):
+    """FEVER's claims start with a whole title, where people often write only a surname."""
+    yield claim
+    name = article.split(" (")[0]
+    if len(name.split()) == 2 and claim.startswith(name):
+        yield claim.split(" ", 1)[1]
 
 
 def gather(corpus):
@@ -99,7 +109,7 @@ def gather(corpus):
                     if rows := conn.execute(FEATURES, asked, binary=True).fetchall():
                         features = np.array([row[1] for row in rows], np.float32)
                         relevant = np.array([row[0] in query.relevant for row in rows])
-                        examples[mode].append(Example(query, features, relevant))
+                        examples[mode].append(Example(query, features, relevant, rows[0][2]))
         print(f"Fold {fold + 1} of {FOLDS}: {len(queries):,} queries", flush=True)
     return examples
 
@@ -157,21 +167,21 @@ def fit_network(examples, epochs=20, batch=32, decay=1e-3):
 def coverage_examples(examples, net, long):
     """The features of the long or of the short claims, and whether each is covered."""
     rows = []
-    for query, features, relevant in examples:
+    for query, features, relevant, coverage in examples:
         # FEVER's claims are short. A long sentence counts as covered if the ranking answers it.
-        if query.kind == "wikipedia" and long and features[0, SIZE] > LONG:
-            rows.append((features[0], relevant[np.argsort(-net(features))[:10]].any()))
+        if query.kind == "wikipedia" and long and coverage[SIZE] > LONG:
+            rows.append((coverage, relevant[np.argsort(-net(features))[:10]].any()))
         elif query.kind not in ("wikipedia", "fragment") and not long:
-            rows.append((features[0], query.kind != "uncovered"))
+            rows.append((coverage, query.kind != "uncovered"))
     x, covered = (np.array(column) for column in zip(*rows, strict=True))
     x[:, SIZE] = 0  # Length alone must not make a good match.
-    return x[:, :CLAIM_FEATURES], covered
+    return x, covered
 
 
 def fit_coverage(x, covered):
     """Logistic regression. Its constant lets the share KEPT of the covered claims through."""
     centre, scale = standardiser(x)
-    z, weights = np.c_[(x - centre) * scale, np.ones(len(x))], np.zeros(CLAIM_FEATURES + 1)
+    z, weights = np.c_[(x - centre) * scale, np.ones(len(x))], np.zeros(x.shape[1] + 1)
     for _ in range(3_000):
         weights -= 0.3 * (1 / (1 + np.exp(-z @ weights)) - covered) @ z / len(x)
         weights[:-1] = weights[:-1].clip(0)  # No kind of likeness counts against a match.
@@ -180,19 +190,21 @@ def fit_coverage(x, covered):
 
 
 def weighted_sum(weights, constant=None):
-    terms = [f"{weight:+.4f}~*~x[{n}]" for n, weight in enumerate(weights, 1) if round(weight, 4)]
+    terms = [f"{weight:+.4f}~*~x{n}" for n, weight in enumerate(weights, 1) if round(weight, 4)]
     return " ".join(terms if constant is None else [f"{constant:+.4f}", *terms]).removeprefix("+")
 
 
-def function(name, *terms):
+def function(name, width, *terms):
     """An SQL function of the features. A tilde is a space where no line may break."""
+    columns = ", ".join(f"x[{n}]~AS~x{n}" for n in range(1, width + 1))
     spaced = (term.replace(" +", " +~").replace(" -", " -~") for term in terms)
     lines = (
-        textwrap.fill(t, 100, initial_indent=" " * 4, subsequent_indent=" " * 8) for t in spaced
+        textwrap.fill(line, 100, initial_indent=" " * 4, subsequent_indent=" " * 8)
+        for line in ("SELECT", *spaced, f"FROM (SELECT {columns} OFFSET~0) AS~features")
     )
     return (
-        f"CREATE OR REPLACE FUNCTION tdb_wiki.{name}(x float8[]) RETURNS float8\n"
-        "LANGUAGE sql IMMUTABLE PARALLEL SAFE\nAS $$\n    SELECT\n{}\n$$;\n"
+        f"CREATE OR REPLACE FUNCTION tdb_wiki.{name}(x float8[]) RETURNS SETOF float8\n"
+        "LANGUAGE sql IMMUTABLE PARALLEL SAFE\nAS $$\n{}\n$$;\n"
     ).format("\n".join(lines).replace("~", " "))
 
 
@@ -201,6 +213,7 @@ def write(examples):
         "-- Weights over the features of 30_features.sql, written by benchmarks/fit_ranking.py.\n"
         "-- A score is a source's log-odds. A claim has a good match if its coverage is above 0,\n"
         "-- as it always is when one document holds four fifths of its terms, by weight.\n"
+        "-- The features become columns, which are quicker to read than an array's elements.\n"
     ]
     for mode in MODES:
         net = fit_network(examples[mode])
@@ -213,9 +226,11 @@ def write(examples):
             for long in (False, True)
         )
         # FEVER's claims nearly all start with an article's title, which a good match need not do.
-        cases = ("WHEN x[1] > 0.8 THEN 1", f"WHEN x[{SIZE + 1}] > {LONG} THEN {long}")
-        parts.append(function(f"{mode}_score", weighted_sum(net.linear), *units))
-        parts.append(function(f"{mode}_coverage", "CASE", *cases, f"ELSE {short}", "END"))
+        cases = ("WHEN x1 > 0.8 THEN 1", f"WHEN x{SIZE + 1} > {LONG} THEN {long}", f"ELSE {short}")
+        parts += [
+            function(f"{mode}_score", len(net.linear), weighted_sum(net.linear), *units),
+            function(f"{mode}_coverage", len(examples[mode][0].coverage), "CASE", *cases, "END"),
+        ]
     TARGET.write_text("\n".join(parts))
 
 

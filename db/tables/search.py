@@ -1,7 +1,7 @@
 """The BM25 index of cited sentences, and saved search results.
 
-`sql/schema/search/12_index.sql` keeps the index in step with the articles. Its rows have no foreign
-keys, which PostgreSQL would check row by row: a trigger deletes them with their corpus.
+The functions in `sql/schema/search/` keep the index in step with the articles. Its rows have no
+foreign keys, which PostgreSQL would check row by row: a trigger deletes them with their corpus.
 """
 
 from typing import Any
@@ -40,6 +40,7 @@ index_totals = _table(
 )
 
 # A document is a sentence that cites a source with an identifier, with all that ranking reads.
+# Its lexemes include its facets, which `length` does not count.
 documents = _table(
     "documents",
     Column("sentence_id", Integer, primary_key=True),

@@ -62,7 +62,8 @@ def find(
         raise TdbError("--save has no name. Give one to find the results by.")
     texts = gather.in_file(file) if file else gather.given(() if claims is None else claims)
     options = {
-        "corpus": corpus, "mode": mode, "k": k, "from_year": from_year, "to_year": to_year,
+        "corpus": corpus, "mode": mode,
+        "k": _capped(k), "from_year": _capped(from_year), "to_year": _capped(to_year),
         "kinds": _listed(kinds), "domains": _listed(domains),
         "include_deprecated": include_deprecated, "include_weak": include_weak,
     }  # fmt: skip
@@ -88,7 +89,12 @@ def find(
 def _listed(names: str | Sequence[str] | None) -> list[str] | None:
     """Names, which commas may separate too."""
     joined = names if isinstance(names, str) else ",".join(names or ())
-    return joined.split(",") if joined else None
+    return [name.strip() for name in joined.split(",") if name.strip()] or None
+
+
+def _capped(number: int | None) -> int | None:
+    """Within PostgreSQL's integers, so that the search's own limits give the answer."""
+    return number and max(-(10**9), min(number, 10**9))
 
 
 def _with_vectors(
@@ -130,11 +136,12 @@ def _save(conn: Connection, corpus: int, name: str, found: _Found) -> None:
 
 def _mention_absent_kinds(conn: Connection, corpus: int, kinds: list[str]) -> None:
     """A misspelt kind would otherwise look like a claim that nothing covers."""
-    key = {"corpus_id": corpus}
+    if not kinds:
+        return
+    known = [kind for (kind,) in conn.execute(_SQL["kinds"], {"corpus_id": corpus})]
     for kind in kinds:
-        if not conn.execute(_SQL["has_kind"], {**key, "kind": kind}).fetchone():
-            common = ", ".join(name for (name,) in conn.execute(_SQL["common_kinds"], key))
-            log.info("No source is of the kind %r. Common kinds: %s.", kind, common)
+        if kind.lower() not in known:
+            log.info("No source is of the kind %r. Common kinds: %s.", kind, ", ".join(known[:8]))
 
 
 def _mention_unmatched(found: _Found, filtered: bool, weak: bool) -> None:

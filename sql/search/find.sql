@@ -13,27 +13,12 @@ FROM tdb.find_sources(
 SELECT 1
 WHERE tdb_wiki.current_embedding(%(corpus_id)s) IS NOT NULL;
 
--- name: has_kind
-SELECT 1
-FROM tdb_wiki.sources
-WHERE corpus_id = %(corpus_id)s AND kind = lower(trim(%(kind)s))
-ORDER BY article_id
-LIMIT 1;
-
--- name: common_kinds
--- A sample is enough for a hint.
-WITH early AS (
-    SELECT kind FROM tdb_wiki.sources
-    WHERE corpus_id = %(corpus_id)s
-    ORDER BY article_id
-    LIMIT 10000
-)
-
-SELECT kind
-FROM early
-GROUP BY kind
-ORDER BY count(*) DESC, kind ASC
-LIMIT 8;
+-- name: kinds
+-- The commonest first, from the index's facets.
+SELECT substr(lexeme, length(tdb_wiki.kind_facet('')) + 1)
+FROM tdb_wiki.terms
+WHERE corpus_id = %(corpus_id)s AND NOT shared AND starts_with(lexeme, tdb_wiki.kind_facet(''))
+ORDER BY documents DESC, lexeme ASC;
 
 -- name: citation_needed
 -- A sentence often leaves its subject to the title, which may be typed as in an address.

@@ -58,6 +58,21 @@ def test_replacing_articles_leaves_the_index_of_a_fresh_load(conn, load):
     assert conn.execute(lists).fetchall() == [(False,), (True,)]
 
 
+def test_sentences_may_leave_the_shared_lists_and_enter_them_again(conn, load):
+    def owls(first, last, path):
+        return "\n\n".join(f"Owl {n}.<ref>http://a.org/{path}</ref>" for n in range(first, last))
+
+    pages = {
+        "Owls": "\n\n".join([owls(0, 40, "x"), owls(40, 41, "y"), owls(41, 80, "x")]),
+        "X": "A fox.<ref>http://a.org/x</ref>",
+        "Y": "A cat.<ref>http://a.org/y</ref>",
+    }
+    load(pages)
+    load({"X": (revised := "A red fox.<ref>http://a.org/x</ref>")})
+    load(pages | {"X": revised}, "fresh")
+    assert index(conn, "wikipedia") == index(conn, "fresh")
+
+
 def test_held_out_articles_leave_no_trace_and_come_back(conn, load):
     pages = random_pages(random.Random(2), [f"T{n}x" for n in range(20)])
     load(pages)

@@ -17,7 +17,7 @@ END
 $$;
 
 -- A statement that selects the sentence_id and the distance from $1, which must be as long as
--- query, of each vector whose sentence still exists. The distance is minus the cosine.
+-- query, of each vector. The distance is minus the cosine.
 CREATE OR REPLACE FUNCTION tdb_wiki.distances_statement(embedding integer, query real[])
 RETURNS text
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE
@@ -42,19 +42,15 @@ BEGIN
                 v.vector OPERATOR(%1$s.<#>) %1$s.l2_normalize($1::%1$s.vector)::%1$s.halfvec
                     AS distance
             FROM tdb_wiki.%2$I AS v
-            WHERE EXISTS (
-                SELECT FROM tdb_wiki.sentences AS s
-                WHERE s.corpus_id = %3$s AND s.sentence_id = v.sentence_id
-            )
         $statement$,
         (SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'vector'),
-        'vectors_' || embedding,
-        e.corpus_id
+        'vectors_' || embedding
     );
 END
 $$;
 
--- The cosine between a vector and each of these sentences' contexts.
+-- The cosine between a vector and each of these sentences' contexts. Here and below, a subquery
+-- keeps the planner from weighing each id, which takes longer than the search.
 CREATE OR REPLACE FUNCTION tdb_wiki.context_similarities(
     embedding integer, query real[], sentence_ids integer[]
 ) RETURNS TABLE (sentence_id integer, similarity real)
@@ -63,7 +59,10 @@ SET search_path = pg_catalog, pg_temp
 AS $$
 BEGIN
     RETURN QUERY EXECUTE format(
-        'SELECT sentence_id, -distance::real FROM (%s) AS d WHERE sentence_id = ANY($2)',
+        $statement$
+            SELECT sentence_id, -distance::real FROM (%s) AS d
+            WHERE sentence_id = ANY((SELECT $2)::integer[])
+        $statement$,
         tdb_wiki.distances_statement(embedding, query)
     ) USING query, sentence_ids;
 END
@@ -80,17 +79,24 @@ SET jit = off
 SET enable_sort = on
 AS $$
 DECLARE
-    distances text := tdb_wiki.distances_statement(embedding, query);
-    nearest constant text := $statement$
+    corpus integer := (SELECT corpus_id FROM tdb_wiki.embeddings WHERE embedding_id = embedding);
+    -- A vector outlives its sentence.
+    walk constant text := $statement$
         SELECT array_agg(sentence_id), array_agg(-distance::real)
         FROM (
-            SELECT * FROM (%s) AS d WHERE $3 IS NULL OR sentence_id = ANY($3) ORDER BY %s LIMIT $2
+            SELECT * FROM (%s) AS d
+            WHERE ($3 IS NULL OR sentence_id IN (SELECT unnest((SELECT $3)))) AND EXISTS (
+                SELECT FROM tdb_wiki.sentences AS s
+                WHERE s.corpus_id = $4 AND s.sentence_id = d.sentence_id
+            )
+            ORDER BY distance
+            LIMIT $2
         ) AS nearest
     $statement$;
     ids integer[];
     similarities real[];
 BEGIN
-    IF distances IS NULL OR n IS NULL THEN
+    IF num_nulls(embedding, query, n) > 0 THEN
         RETURN;
     END IF;
     -- Comparing with this many vectors takes no longer than a walk that must skip the others.
@@ -100,16 +106,21 @@ BEGIN
             set_config('hnsw.ef_search', least(greatest(n, 300), 1000)::text, TRUE),
             set_config('hnsw.iterative_scan', 'relaxed_order', TRUE),
             set_config('enable_sort', 'off', TRUE);
-        EXECUTE format(nearest, distances, 'distance') INTO ids, similarities USING query, n, among;
+        EXECUTE format(walk, tdb_wiki.distances_statement(embedding, query))
+        INTO ids, similarities USING query, n, among, corpus;
         PERFORM set_config('enable_sort', 'on', TRUE);
     END IF;
-    -- A walk gives up after hnsw.max_scan_tuples, and misses what no link leads to. No index
-    -- serves this order.
-    IF coalesce(cardinality(ids), 0) < n THEN
-        EXECUTE format(nearest, distances, '+distance, sentence_id')
-        INTO ids, similarities USING query, n, among;
+    IF cardinality(ids) = n THEN
+        RETURN QUERY SELECT * FROM unnest(ids, similarities) ORDER BY 2 DESC, 1;
+    ELSE
+        -- A walk gives up after hnsw.max_scan_tuples, and misses what no link leads to.
+        RETURN QUERY
+        SELECT * FROM tdb_wiki.context_similarities(embedding, query, coalesce(among, ARRAY(
+            SELECT s.sentence_id FROM tdb_wiki.sentences AS s WHERE s.corpus_id = corpus
+        )))
+        ORDER BY 2 DESC, 1
+        LIMIT n;
     END IF;
-    RETURN QUERY SELECT * FROM unnest(ids, similarities) ORDER BY 2 DESC, 1;
 END
 $$;
 

@@ -1,4 +1,4 @@
--- What a text's terms are.
+-- What a document's terms are.
 
 -- People type "Beyonce", so Latin letters lose their marks. Most text needs no work. A tsvector
 -- could not hold the longest table rows, which are cut.
@@ -33,3 +33,18 @@ RETURN array(
     SELECT term.lexeme
     FROM unnest(tdb_wiki.lexemes(config, words)) AS term, generate_subscripts(term.positions, 1)
 );
+
+-- A facet is a term for a source's kind, domain or year, whose list serves a search's filter. Its
+-- space sets it apart from every word. A filter is a range of facets, so a domain is written
+-- backwards, as "ku.oc.cbb.", which makes it a prefix of its subdomains.
+CREATE OR REPLACE FUNCTION tdb_wiki.kind_facet(kind text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN 'kind ' || left(kind, 300);
+
+CREATE OR REPLACE FUNCTION tdb_wiki.domain_facet(host text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN 'domain ' || left(reverse('.' || host), 300);
+
+CREATE OR REPLACE FUNCTION tdb_wiki.year_facet(year_of_source integer) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN 'year ' || lpad(year_of_source::text, 4, '0');

@@ -12,11 +12,11 @@ RETURN 2.2 * idf / (1 + (0.3 + 0.9 * relative_length) / frequency);
 
 -- A claim's terms, with those that the corpus lacks.
 CREATE OR REPLACE FUNCTION tdb_wiki.claim_terms(corpus integer, claim text)
-RETURNS TABLE (lexeme text, first_position smallint, idf float8)
+RETURNS TABLE (lexeme text, first_position smallint, holders integer, idf float8)
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
     SELECT
-        word.lexeme, word.positions[1],
+        word.lexeme, word.positions[1], term.documents,
         tdb_wiki.idf(
             coalesce(term.documents, 0),
             (SELECT documents FROM tdb_wiki.index_totals WHERE corpus_id = corpus)
@@ -30,7 +30,12 @@ AS $$
     ) AS term ON TRUE
 $$;
 
--- The n sentences with the best BM25, of all or of those in `among`, and the best n/2 of the shared
+-- Only these of a document's lexemes. Deleting the others is quicker than unnesting them.
+CREATE OR REPLACE FUNCTION tdb_wiki.restricted(lexemes tsvector, words text[]) RETURNS tsvector
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN ts_delete(lexemes, tsvector_to_array(ts_delete(lexemes, words)));
+
+-- The n sentences with the best BM25, of all or of those in `among`, and up to n/2 from the shared
 -- lists. Fewer than n come back only if fewer hold a term.
 --
 -- Terms are read rarest first, until a budget of postings is spent, which leaves out those that
@@ -45,18 +50,37 @@ SET enable_seqscan = off
 SET jit = off
 AS $$
 DECLARE
+    document_cost constant integer := 50;  -- Reading one takes as long as this many postings.
     mean_length float8;
     budget bigint;
+    words text[];
+    idfs float8[];
+    all_postings bigint;
 BEGIN
-    SELECT length::float8 / nullif(documents, 0), n * greatest(40, sqrt(documents) / 10)
+    SELECT length::float8 / nullif(documents, 0), greatest(40 * n, 8 * sqrt(documents))
     INTO mean_length, budget
     FROM tdb_wiki.index_totals WHERE corpus_id = corpus;
+    SELECT array_agg(lexeme), array_agg(idf), sum(holders) INTO words, idfs, all_postings
+    FROM (SELECT * FROM tdb_wiki.claim_terms(corpus, claim) ORDER BY idf DESC, first_position) AS t;
+
+    -- So few would never spend the budget, and every list would be read to its end.
+    IF cardinality(among) < all_postings / document_cost THEN
+        RETURN ARRAY(
+            SELECT d.sentence_id
+            FROM tdb_wiki.documents_of(corpus, among) AS d
+            CROSS JOIN LATERAL unnest(tdb_wiki.restricted(d.lexemes, words)) AS term
+            GROUP BY 1
+            ORDER BY
+                sum(tdb_wiki.bm25(
+                    idfs[array_position(words, term.lexeme)], cardinality(term.positions),
+                    d.length / mean_length
+                )) DESC,
+                1
+            LIMIT n
+        );
+    END IF;
 
     RETURN ARRAY(
-        WITH rarest_first AS MATERIALIZED (
-            SELECT * FROM tdb_wiki.claim_terms(corpus, claim) ORDER BY idf DESC, first_position
-        )
-
         SELECT DISTINCT best.sentence_id
         FROM (VALUES (FALSE, n), (TRUE, n / 2)) AS list (shared, size)
         CROSS JOIN LATERAL (
@@ -64,12 +88,9 @@ BEGIN
             FROM (
                 SELECT * FROM (
                     SELECT term.idf, unnest(block.postings) AS posting
-                    FROM rarest_first AS term
+                    FROM unnest(words, idfs) AS term (lexeme, idf)
                     CROSS JOIN LATERAL (
-                        SELECT postings FROM tdb_wiki.posting_blocks
-                        WHERE (corpus_id, shared, lexeme) = (corpus, list.shared, term.lexeme)
-                        UNION ALL
-                        SELECT postings FROM tdb_wiki.terms
+                        SELECT postings FROM tdb_wiki.posting_lists
                         WHERE (corpus_id, shared, lexeme) = (corpus, list.shared, term.lexeme)
                         OFFSET 0
                     ) AS block

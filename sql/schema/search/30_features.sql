@@ -1,11 +1,13 @@
 -- The second step of a search: sentences vote for the sources that they cite.
 
 -- Each source that these sentences cite, with the sentence that fits the claim best and the
--- features that 40_weights.sql turns into a score. After changing a feature, fit the weights again.
+-- features that 40_weights.sql turns into a score. `coverage` is the same in every row, and decides
+-- whether the claim has a good match. After changing a feature, fit the weights again.
 CREATE OR REPLACE FUNCTION tdb_wiki.source_features(
     corpus integer, claim text, vector real[], sentence_ids integer[]
 ) RETURNS TABLE (
-    identifier_key bigint, identifier text, articles integer, sentence_id integer, features float8[]
+    identifier_key bigint, identifier text, articles integer, sentence_id integer,
+    features float8[], coverage float8[]
 )
 LANGUAGE plpgsql STABLE
 SET search_path = pg_catalog, pg_temp
@@ -69,8 +71,7 @@ BEGIN
                 bit_or(1::bigint << (i % 64)) AS terms
             FROM (
                 SELECT array_position(words, lexeme) AS i, weights
-                -- Deleting all but the claim's terms is quicker than unnesting them all.
-                FROM unnest(ts_delete(d.lexemes, tsvector_to_array(ts_delete(d.lexemes, words))))
+                FROM unnest(tdb_wiki.restricted(d.lexemes, words))
                 OFFSET 0
             ) AS term
         ) AS shared
@@ -78,9 +79,15 @@ BEGIN
     ),
 
     best AS (
-        SELECT
-            greatest(max(bm25), 1e-9) AS bm25, max(cosine) AS cosine, max(anywhere) AS anywhere,
-            max(title_named * subject_in_title) AS known_subject
+        SELECT greatest(max(bm25), 1e-9) AS bm25, max(cosine) AS cosine, ARRAY[
+            max(anywhere),
+            ln(1 + greatest(max(bm25), 1e-9) / highest_idf),
+            ln(1 + coalesce(claim_idf, 0) / highest_idf),
+            max(title_named * subject_in_title),
+            max(cosine),
+            -- A surname is only part of a title, and counts by what else its document holds.
+            max(anywhere * sign(in_title))
+        ] AS coverage
         FROM matches
     ),
 
@@ -102,19 +109,13 @@ BEGIN
         ORDER BY key, gap DESC, sentence_id
     )
 
-    SELECT v.key, cited.identifier, cited.articles, v.sentence_id, ARRAY[
-        -- How well the corpus covers the claim: the same for all of its sources.
-        best.anywhere,
-        ln(1 + best.bm25 / highest_idf),
-        ln(1 + coalesce(claim_idf, 0) / highest_idf),
-        best.known_subject,
-        best.cosine,
+    SELECT v.key, cited.identifier, cited.articles, v.sentence_id, best.coverage[:5] || ARRAY[
         -- How often the source is cited, and whether it is a book or paper, or a site's main page.
         ln(cited.articles),
         ln(cited.sentences),
         starts_with(cited.identifier, 'URL:')::integer,
         ln(octet_length(cited.identifier))
-    ] || v.features
+    ] || v.features, best.coverage
     FROM (
         SELECT key, (array_agg(sentence_id))[1] AS sentence_id, ARRAY[
             -- The votes, by steep and by gentle scales.

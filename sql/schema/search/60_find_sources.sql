@@ -72,17 +72,17 @@ BEGIN
     IF mistake IS NOT NULL THEN
         RAISE invalid_parameter_value USING MESSAGE = mistake;
     END IF;
-    kinds := (SELECT array_agg(lower(trim(name))) FROM unnest(kinds) AS name);
+    kinds := (SELECT array_agg(tdb_wiki.kind_facet(lower(trim(name)))) FROM unnest(kinds) AS name);
     domains := (
-        SELECT array_agg(reverse(
-            '.' || substring(lower(trim(name)) FROM '^(?:\w+://)?(?:www\.|\*?\.)?([^/]*)')
+        SELECT array_agg(tdb_wiki.domain_facet(
+            substring(lower(trim(name)) FROM '^(?:\w+://)?(?:www\.|\*?\.)?([^/]*)')
         ))
         FROM unnest(domains) AS name
     );
     depth := greatest(80, 2 * k);
 
-    -- One round nearly always finds k sources. Further rounds apply the filters first, which scans
-    -- the corpus's sources, and look ever deeper.
+    -- One round nearly always finds k sources. Further rounds look only at the sentences that pass
+    -- the filters, and then ever deeper.
     LOOP
         candidates := tdb_wiki.candidate_sentences(wiki.corpus_id, words, meaning, depth, among);
 
@@ -122,7 +122,7 @@ BEGIN
         IF among IS NULL AND num_nonnulls(kinds, domains, from_year, to_year) > 0 THEN
             among := tdb_wiki.passing_sentences(wiki.corpus_id, kinds, domains, from_year, to_year);
         ELSE
-            depth := depth * 4;
+            depth := depth * 2;
         END IF;
     END LOOP;
 

@@ -3,9 +3,6 @@
 -- A term has two lists. One has every document. The other, `shared`, has those that cite a source
 -- which several articles cite: a tenth of them, and the likeliest to serve another claim too. So a
 -- search can afford to read it for common terms.
---
--- In these files OFFSET 0 keeps a lookup by key as it is written, since a load's rows are too new
--- for the planner's statistics.
 
 -- A posting is a sentence_id, the term's frequency in it (6 bits) and its length (10 bits).
 CREATE OR REPLACE FUNCTION tdb_wiki.posting(sentence_id integer, frequency integer, length integer)
@@ -13,27 +10,16 @@ RETURNS bigint
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN (sentence_id::bigint << 16) + (least(frequency, 63) << 10) + least(length, 1023);
 
-CREATE OR REPLACE FUNCTION tdb_wiki.documents_of(corpus integer, ids integer[])
-RETURNS SETOF tdb_wiki.documents
-LANGUAGE sql STABLE PARALLEL SAFE
-AS $$
-    SELECT d.*
-    FROM unnest(ids) AS wanted (id)
-    CROSS JOIN LATERAL (
-        SELECT * FROM tdb_wiki.documents
-        WHERE corpus_id = corpus AND sentence_id = wanted.id OFFSET 0
-    ) AS d
-$$;
+-- A term's list is its blocks, and the postings that wait in its own row.
+CREATE OR REPLACE VIEW tdb_wiki.posting_lists AS
+SELECT corpus_id, shared, lexeme, postings FROM tdb_wiki.posting_blocks
+UNION ALL
+SELECT corpus_id, shared, lexeme, postings FROM tdb_wiki.terms;
 
 CREATE OR REPLACE FUNCTION tdb_wiki.add_postings(corpus integer, list boolean, ids integer[])
 RETURNS void
 LANGUAGE plpgsql
 SET search_path = pg_catalog, pg_temp
-SET plan_cache_mode = force_custom_plan
-SET enable_seqscan = off
-SET enable_memoize = off
-SET work_mem = '64MB'
-SET jit = off
 AS $$
 DECLARE
     block_size constant integer := 64;
@@ -93,11 +79,6 @@ CREATE OR REPLACE FUNCTION tdb_wiki.remove_postings(corpus integer, list boolean
 RETURNS void
 LANGUAGE plpgsql
 SET search_path = pg_catalog, pg_temp
-SET plan_cache_mode = force_custom_plan
-SET enable_seqscan = off
-SET enable_memoize = off
-SET work_mem = '64MB'
-SET jit = off
 AS $$
 BEGIN
     WITH lost AS (
@@ -127,8 +108,12 @@ BEGIN
         WHERE old.ctid = new.old_row AND new.postings = '{}'
     ),
 
+    -- A block's key must name sentences that it holds, as one that left may start another block.
     thinned_blocks AS (
-        UPDATE tdb_wiki.posting_blocks AS old SET postings = new.postings
+        UPDATE tdb_wiki.posting_blocks AS old
+        SET postings = new.postings, (first_sentence_id, last_sentence_id) = (
+            SELECT min(p) >> 16, max(p) >> 16 FROM unnest(new.postings) AS p
+        )
         FROM blocks AS new
         WHERE old.ctid = new.old_row AND cardinality(new.postings) BETWEEN 1 AND new.old_size - 1
     ),
