@@ -14,6 +14,7 @@ from tdb.cli.options import Corpus, Db, Format
 from tdb.cli.output import notice, print_rows, printable, progress_bar
 
 _INDENT = " " * 5
+_FAR_BEHIND = 1 / 30  # of the best score
 
 
 def find(
@@ -91,7 +92,10 @@ def print_sources(rows: "tdb.Rows", with_claims: bool) -> None:
             print()
         if not sources[0]["good_match"]:
             print("No good match. These are only the closest:\n")
-        for source in sources:
+        ahead = sum(source["score"] >= _FAR_BEHIND * sources[0]["score"] for source in sources)
+        for n, source in enumerate(sources):
+            if n == ahead:
+                print("Far behind, and perhaps unrelated:\n")
             _print_source(source)
 
 
@@ -103,7 +107,7 @@ def _print_source(source: dict[str, Any]) -> None:
         source["date"],
         source["rating"] and f"rated {source['rating']}",
         f"cited in {source['articles']:,} article{plural}",
-        f"score {source['score']:.2f}",
+        f"score {source['score']:.2f}" if source["score"] >= 0.01 else "score under 0.01",
     )
     _print_wrapped(" · ".join(filter(None, facts)))
     # A link stays on one line, where it can be clicked.

@@ -2,12 +2,15 @@
 
 import csv
 import io
+import re
 
 import pandas
 import psycopg
 import pytest
 
 import tdb
+from tdb.cli.search import print_sources
+from tdb.search.finding import COLUMNS
 
 DOI, ATLAS = "DOI:10.1234/a#b", "ISBN:9780306406157"
 SNOW, TRAMS = "URL:http://news.example.com/snow?id=1", "URL:http://notexample.com/trams"
@@ -67,6 +70,7 @@ def test_filters(wiki):
         ({"domains": ["https://www.Example.com/"]}, {SNOW}),
         ({"domains": ["com"], "to_year": 1999}, {TRAMS}),
         ({"from_year": 2001, "to_year": 2015}, {DOI, SNOW}),
+        ({"kinds": "news,", "to_year": 10**12}, {SNOW}),
         ({"kinds": ["podcast"]}, set()),
     ):
         assert set(identifiers(BROAD, include_weak=True, **options)) == expected
@@ -91,6 +95,31 @@ def test_k_sources_come_back_wherever_they_rank(load):
     assert len(set(identifiers("red fox", k=500, domains="b.org"))) == 300
 
 
+@pytest.mark.parametrize("close", [100, 1000], ids=["through lists", "through documents"])
+def test_a_filter_reaches_sources_below_the_first_candidates(load, close):
+    refs = [
+        "<ref>{{cite news |url=http://b.org/a |year=1999}}</ref>",
+        "<ref>{{cite news |url=http://www.sub.b.org/b |year=2015}}</ref>",
+        "<ref>{{cite book |url=http://b.org/c |year=2016}}</ref>",
+        "<ref>{{cite news |url=http://bb.org/d}}</ref>",
+        "<ref>{{cite web |url=http://b-b.org/e |year=2015}}</ref>",
+    ]
+    far = [f"A fox ran far over hill {n}.{ref}" for ref in refs for n in range(5)]
+    far.append("Owls.<ref>{{cite news |url=http://b.org/f |year=2015}}</ref>")
+    near = [f"Red fox {n}.<ref>http://a.org/{n}</ref>" for n in range(close)]
+    load({"Close": "\n\n".join(near), "Far": "\n\n".join(far)})
+    for options, expected in (
+        ({"kinds": ["news", "book"]}, "abcd"),
+        ({"domains": "b.org"}, "abc"),
+        ({"domains": "sub.b.org,bb.org"}, "bd"),
+        ({"to_year": 2015}, "abe"),
+        ({"from_year": 2000}, "bce"),
+        ({"kinds": "news", "domains": "b.org", "from_year": 2015, "to_year": 2016}, "b"),
+    ):
+        found = identifiers("red fox", include_weak=True, **options)
+        assert "".join(sorted(url[-1] for url in found)) == expected
+
+
 def test_deprecated_publishers_are_left_out_unless_asked_for(wiki):
     tdb.load_ratings([{"domain": "example.com", "rating": "deprecated"}])
     assert SNOW not in identifiers("Fresh snow reflects sunlight")
@@ -109,6 +138,18 @@ def test_the_command_prints_for_people_and_for_programs(wiki, cli):
     [row] = csv.DictReader(io.StringIO(result.stdout))
     assert (row["claim"], row["rank"], row["identifier"]) == ("'=snow", "1", SNOW)
     assert "by words alone" not in result.stderr
+
+
+def test_results_far_behind_the_best_are_set_apart(capsys):
+    blank = dict.fromkeys(COLUMNS) | {"url": "u", "sentence": "s", "articles": 1}
+    rows = [
+        blank | {"claim": "c", "rank": n, "identifier": "id", "score": score, "good_match": True}
+        for n, score in enumerate([0.9, 0.04, 0.02, 0.001], 1)
+    ]
+    print_sources(tdb.Rows(COLUMNS, [tuple(row.values()) for row in rows]), with_claims=False)
+    ahead, behind = capsys.readouterr().out.split("Far behind")
+    assert re.findall("score (.*)", ahead) == ["0.90", "0.04"]
+    assert re.findall("score (.*)", behind) == ["0.02", "under 0.01"]
 
 
 def test_files_of_claims_as_people_save_them(wiki, cli, tmp_path):
@@ -179,7 +220,7 @@ def test_mistakes_name_their_cause(wiki, cli, tmp_path):
         (["--file", tmp_path / "absent.txt"], "No such file"),
         (["snow", "--save", " "], "has no name"),
         (["snow", "-k", 0], "k must be"),
-        (["snow", "-k", 10**12], "out of range"),
+        (["snow", "-k", 10**12], "k must be between 1 and 10,000"),
         (["snow", "--corpus", "other"], "no corpus called 'other'"),
         (["snow", "--mode", "dense"], "tdb embed"),
         (["snow", "--from-year", 2001, "--to-year", 2000], "Swap"),
@@ -222,9 +263,11 @@ def test_vectors_find_a_claim_in_other_words(vector_db, wiki, load):
 
 
 @pytest.mark.slow
-def test_albedo_in_a_real_dump(vector_db, data):
+def test_claims_about_a_real_dump(vector_db, data):
     tdb.load_wikipedia(next(data.glob("wikipedia/enwiki-latest-*")))
     tdb.embed()
     for mode in ("lexical", "hybrid"):
         found = tdb.find("Albedo measures how much light a surface reflects", k=5, mode=mode)
         assert [row["article"] for row in found.dicts()] == ["Albedo"] * 5
+    found = tdb.find(["Lincoln was shot in 1865", "Beethoven went deaf"], k=1)
+    assert [row["article"] for row in found.dicts()] == ["Abraham Lincoln"]  # by a surname alone
