@@ -1,20 +1,21 @@
 """What the search benchmarks share: the corpus, its split, and a call of the product's search.
 
-They need a database that holds the corpus:
-
-    tdb load wikipedia DATA/wikipedia/articles-*
-    tdb load fever DATA/fever/claims.jsonl
-    tdb embed
+The first run loads the articles and FEVER's claims and embeds them, which takes about 20 minutes
+of CPU time. The corpus stays for the next run, until `tdb drop corpus benchmark`.
 """
 
-import argparse
 import csv
 import json
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from harness import arguments
+
+import tdb
+from tdb.cli.output import progress_bar
 from tdb.db import Connection, connect
+from tdb.dense.encoders import DEFAULT_MODEL
 from tdb.dense.vectors import encode_claims
 from tdb.loaders.corpus.corpora import corpus_id
 from tdb.search.split import split_articles
@@ -35,8 +36,8 @@ class Corpus(NamedTuple):
     db: str | None
 
     def near_duplicates(self):
-        with (self.data / "wikipedia/near-duplicates.tsv").open(encoding="utf-8") as file:
-            return [(r["title_a"], r["title_b"]) for r in csv.DictReader(file, delimiter="\t")]
+        rows = read_tsv(self.data / "wikipedia/near-duplicates.tsv")
+        return [(row["title_a"], row["title_b"]) for row in rows]
 
     def split(self):
         return split_articles(self.conn, self.corpus_id, together=self.near_duplicates())
@@ -45,8 +46,6 @@ class Corpus(NamedTuple):
         """Each text's vector, by text."""
         texts = list(dict.fromkeys(texts))
         vectors = encode_claims(self.conn, self.corpus_id, texts)
-        if vectors is None:
-            raise SystemExit("The corpus has no vectors. Run `tdb embed`.")
         return dict(zip(texts, vectors.tolist(), strict=True))
 
     def find(self, claim, vector=None):
@@ -69,14 +68,29 @@ class Corpus(NamedTuple):
         return pages
 
 
+def read_tsv(path):
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def prepare(data, **where):
+    """Each step does only what an earlier run left undone."""
+    dumps = sorted(data.glob("wikipedia/articles-*"))
+    with progress_bar("Loading") as progress:
+        tdb.load_wikipedia(dumps, progress=progress, **where)
+    tdb.load_fever(data / "fever/claims.jsonl", **where)
+    with progress_bar("Encoding") as progress:
+        tdb.embed(model=DEFAULT_MODEL, context="title+sentence", progress=progress, **where)
+
+
 @contextmanager
 def opened(description):
     """The corpus that the command line names."""
-    parser = argparse.ArgumentParser(description=description, epilog=__doc__)
-    parser.formatter_class = argparse.RawDescriptionHelpFormatter
-    parser.add_argument("--data", type=Path, required=True, help="the folder of real data")
+    parser = arguments(description)
+    parser.epilog = __doc__
     parser.add_argument("--db", help="a PostgreSQL URL; by default tdb's usual database")
-    parser.add_argument("--corpus", default="wikipedia")
+    parser.add_argument("--corpus", default="benchmark", help="default: %(default)s")
     args = parser.parse_args()
+    prepare(args.data, corpus=args.corpus, db=args.db)
     with connect(args.db) as conn:
         yield Corpus(conn, corpus_id(conn, args.corpus), args.corpus, args.data, args.db)

@@ -1,11 +1,11 @@
 """Rank sources for held-out sentences and FEVER claims, with tdb and the paper's two methods."""
 
+from pathlib import Path
 from statistics import mean
 
-from search_corpus import opened
+from harness import heading, row
+from search_corpus import opened, read_tsv
 
-from tdb.cli.output import print_rows
-from tdb.db import Rows
 from tdb.search import baselines, metrics
 from tdb.search.split import fever_queries, is_for_fitting, training_only, wikipedia_queries
 
@@ -13,9 +13,26 @@ BM25, NEAREST = "paper: BM25", "paper: nearest"
 SETS = {
     "Wikipedia": {"wikipedia"},
     "FEVER": {"supports", "refutes"},
-    "  supports": {"supports"},
-    "  refutes": {"refutes"},
+    "FEVER, supports": {"supports"},
+    "FEVER, refutes": {"refutes"},
 }
+# Model-written, about articles that the corpus has and lacks. Nothing is fitted on them.
+SHORT_CLAIMS = Path(__file__).with_name("short_claims.tsv")
+UNCITED = """
+SELECT text FROM tdb_wiki.citation_needed WHERE corpus_id = %s ORDER BY md5(text) LIMIT 100
+"""
+NEAREST_100 = """
+SELECT sentence_id FROM tdb_wiki.nearest_contexts(%(embedding)s, %(vector)b::real[], 100)
+"""
+EXACT_100 = """
+SELECT sentence_id
+FROM tdb_wiki.context_similarities(
+    %(embedding)s, %(vector)b::real[],
+    ARRAY(SELECT sentence_id FROM tdb_wiki.sentences WHERE corpus_id = %(corpus)s)
+)
+ORDER BY similarity DESC, sentence_id
+LIMIT 100
+"""
 
 
 def rankings(corpus, embedding, query, vector):
@@ -25,9 +42,9 @@ def rankings(corpus, embedding, query, vector):
         NEAREST: baselines.rank_by_nearest(corpus.conn, embedding, vector),
     }
     for mode, given in (("lexical", None), ("hybrid", vector)):
-        rows = corpus.find(query.text, given)
-        found[mode] = [row[1] for row in rows]
-        found[f"{mode}, good matches"] = [row[1] for row in rows if row[-1]]
+        sources = corpus.find(query.text, given)
+        found[mode] = [source[1] for source in sources]
+        found[f"{mode}, good matches"] = [source[1] for source in sources if source[-1]]
     return found
 
 
@@ -52,20 +69,29 @@ def scores(label, results):
         yield (label, len(results), method, *means, ratio)
 
 
-def refusals(corpus):
-    """How often a FEVER claim gets "no good match", by whether its article is in the corpus."""
+def refusals(corpus, name, pages):
+    """How often a claim gets "no good match", by whether its articles are in the corpus."""
     titles = corpus.titles()
-    pages = {c: p for c, p in corpus.fever_pages().items() if not is_for_fitting(min(p))}
     vectors = corpus.encode(pages)
     for label, claims in (
-        ("article in the corpus", [c for c, p in pages.items() if p <= titles]),
-        ("article not in it", [c for c, p in pages.items() if not p & titles]),
+        ("in the corpus", [c for c, p in pages.items() if p <= titles]),
+        ("not in it", [c for c, p in pages.items() if not p & titles]),
     ):
         shares = (
-            mean(not any(row[-1] for row in corpus.find(c, given.get(c))) for c in claims)
+            mean(not any(found[-1] for found in corpus.find(c, given.get(c))) for c in claims)
             for given in ({}, vectors)
         )
-        yield (label, len(claims), *(f"{share:.1%}" for share in shares))
+        yield (name, label, len(claims), *(f"{share:.1%}" for share in shares))
+
+
+def recall(corpus, embedding, claims):
+    """The share of the 100 truly nearest contexts that the index returns."""
+    shares = []
+    for vector in corpus.encode(claims).values():
+        asked = {"corpus": corpus.corpus_id, "embedding": embedding, "vector": vector}
+        found, exact = (set(corpus.conn.execute(q, asked)) for q in (NEAREST_100, EXACT_100))
+        shares.append(len(found & exact) / 100)
+    return len(shares), f"{mean(shares):.3f}"
 
 
 def main():
@@ -75,19 +101,29 @@ def main():
         queries += [q for q in fever_queries(conn, split) if not is_for_fitting(q.article)]
         vectors = corpus.encode(query.text for query in queries)
         [(embedding,)] = conn.execute("SELECT tdb_wiki.current_embedding(%s)", [corpus.corpus_id])
+        fever = {c: p for c, p in corpus.fever_pages().items() if not is_for_fitting(min(p))}
+        short = {line["claim"]: {line["article"]} for line in read_tsv(SHORT_CLAIMS)}
+        uncited = [text for (text,) in conn.execute(UNCITED, [corpus.corpus_id])]
+        recalls = [
+            ("FEVER claims", *recall(corpus, embedding, list(fever)[::7])),
+            ("uncited sentences", *recall(corpus, embedding, uncited)),
+        ]
         with training_only(conn, split), baselines.pseudo_documents(conn, corpus.corpus_id):
             results = [(q, rankings(corpus, embedding, q, vectors[q.text])) for q in queries]
-            refused = list(refusals(corpus))
-    print(f"{len(split.training):,} training articles, {len(split.test):,} test articles\n")
-    rows = [
-        row
-        for label, kinds in SETS.items()
-        for row in scores(label, [result for result in results if result[0].kind in kinds])
-    ]
+            refused = list(refusals(corpus, "FEVER", fever))
+        refused += refusals(corpus, "short", short)
+    print(f"{len(split.training):,} training articles, {len(split.test):,} test articles")
     measures = ["NDCG@10", "MAP@10", "NDCG@5", "MAP@5", "NDCG@10 ratio (95%)"]
-    print_rows(Rows(["test set", "queries", "method", *measures], rows))
-    print()
-    print_rows(Rows(["no good match", "claims", "lexical", "hybrid"], refused))
+    heading("Test set", "Queries", "Method", *measures)
+    for label, kinds in SETS.items():
+        for cells in scores(label, [result for result in results if result[0].kind in kinds]):
+            row(*cells)
+    heading("No good match", "The article is", "Claims", "Lexical", "Hybrid")
+    for cells in refused:
+        row(*cells)
+    heading("HNSW, whole corpus", "Queries", "Recall@100")
+    for cells in recalls:
+        row(*cells)
 
 
 if __name__ == "__main__":

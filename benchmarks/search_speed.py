@@ -1,29 +1,25 @@
 """Time tdb.find_sources beside PostgreSQL's own ranking and bm25s, on held-out sentences."""
 
 import random
-import subprocess
-import sys
-import time
-from statistics import mean, median, quantiles
+from functools import partial
+from statistics import median, quantiles
 
 import bm25s
 import Stemmer
+from harness import command, heading, row, seconds, settle
 from search_corpus import opened
 
-from tdb.cli.output import print_rows
-from tdb.db import Rows
 from tdb.search.split import training_only, wikipedia_queries
 
-QUERIES = 200
+QUERIES, TURN = 200, 20
 CONTEXTS = """
 SELECT sentence_id, context FROM tdb_wiki.contexts
 WHERE corpus_id = %s AND variant = 'title+sentence'
 """
 PEER_TABLE = """
 CREATE TEMPORARY TABLE peer AS
-SELECT sentence_id, to_tsvector('english', context) AS lexemes FROM (
-    SELECT * FROM tdb_wiki.contexts WHERE corpus_id = %s AND variant = 'title+sentence'
-) AS contexts
+SELECT sentence_id, to_tsvector('english', context) AS lexemes FROM tdb_wiki.contexts
+WHERE corpus_id = %s AND variant = 'title+sentence'
 """
 OR_ED = "SELECT replace(plainto_tsquery('english', %s)::text, '&', '|')"
 TS_RANK = """
@@ -33,23 +29,6 @@ ORDER BY ts_rank(lexemes, %(terms)s::tsquery) DESC LIMIT 200
 FILTERED = """
 SELECT * FROM tdb.find_sources(%s, corpus => %s, include_weak => TRUE, kinds => %s, domains => %s)
 """
-NEAREST = """
-SELECT sentence_id
-FROM tdb_wiki.nearest_contexts(tdb_wiki.current_embedding(%s), %b::real[], 100)
-"""
-# An order that no index serves.
-EXACT = """
-SELECT sentence_id FROM tdb_wiki.context_similarities(
-    tdb_wiki.current_embedding(%(corpus)s), %(vector)b::real[],
-    ARRAY(SELECT sentence_id FROM tdb_wiki.sentences WHERE corpus_id = %(corpus)s)
-) ORDER BY similarity DESC LIMIT 100
-"""
-
-
-def milliseconds(action, *arguments):
-    start = time.perf_counter()
-    action(*arguments)
-    return 1000 * (time.perf_counter() - start)
 
 
 def searches(corpus, claims, vectors):
@@ -62,6 +41,9 @@ def searches(corpus, claims, vectors):
     def tokens(texts):
         return bm25s.tokenize(texts, stemmer=stemmer, return_ids=False, show_progress=False)
 
+    def only(kinds=None, domains=None):
+        return lambda claim: conn.execute(FILTERED, [claim, corpus.name, kinds, domains])
+
     stemmer, memory = Stemmer.Stemmer("english"), bm25s.BM25()
     contexts = [text for _, text in conn.execute(CONTEXTS, [corpus.corpus_id])]
     memory.index(tokens(contexts), show_progress=False)
@@ -70,46 +52,46 @@ def searches(corpus, claims, vectors):
         "bm25s, in memory": lambda c: memory.retrieve(tokens([c]), k=200, show_progress=False),
         "find_sources, lexical": corpus.find,
         "find_sources, hybrid": lambda c: corpus.find(c, vectors[c]),
-        "lexical, only news": lambda c: conn.execute(FILTERED, [c, corpus.name, ["news"], None]),
-        "lexical, only bbc.co.uk": lambda c: conn.execute(
-            FILTERED, [c, corpus.name, None, ["bbc.co.uk"]]
-        ),
+        "lexical, only news": only(kinds=["news"]),
+        "lexical, only bbc.co.uk": only(domains=["bbc.co.uk"]),
+        "lexical, only nature.com": only(domains=["nature.com"]),
     }
 
 
-def recall(corpus, vector):
-    exact = corpus.conn.execute(EXACT, {"corpus": corpus.corpus_id, "vector": vector})
-    return len({*exact} & {*corpus.conn.execute(NEAREST, [corpus.corpus_id, vector])}) / 100
+def take_turns(searches, claims):
+    """Each search's milliseconds. Turns keep the machine's changing pace out of the ratios."""
+    for search in searches.values():
+        for claim in claims[-TURN:]:
+            search(claim)
+    times = {name: [] for name in searches}
+    for start in range(0, len(claims), TURN):
+        for name, search in searches.items():
+            for claim in claims[start : start + TURN]:
+                times[name].append(1000 * seconds(partial(search, claim)))
+    return times
 
 
 def cold_find(corpus, claim):
-    command = [sys.executable, "-m", "tdb.cli", "find", claim, "--corpus", corpus.name]
-    command += ["--include-weak", *(["--db", corpus.db] if corpus.db else [])]
-    subprocess.run(command, check=True, capture_output=True)
+    where = ["--corpus", corpus.name, *(["--db", corpus.db] if corpus.db else [])]
+    return command("find", claim, "--include-weak", *where).wall
 
 
 def main():
     with opened(__doc__) as corpus:
+        settle(corpus.conn)
         corpus.conn.execute("SET temp_buffers = '512MB'")  # The peer's table stays in memory too.
         split = corpus.split()
         queries = random.Random(0).sample(wikipedia_queries(corpus.conn, split), QUERIES)
         claims = [query.text for query in queries]
         vectors = corpus.encode(claims)
         with training_only(corpus.conn, split):
-            times = {}
-            for name, search in searches(corpus, claims, vectors).items():
-                for claim in claims[:20]:
-                    search(claim)
-                times[name] = [milliseconds(search, claim) for claim in claims]
-            found = mean(recall(corpus, vectors[claim]) for claim in claims[:50])
-        cold = median(milliseconds(cold_find, corpus, claim) for claim in claims[:5])
+            times = take_turns(searches(corpus, claims, vectors), claims)
+        cold = median(cold_find(corpus, claim) for claim in claims[:5])
     peer = median(times["OR-ed terms under ts_rank"])
-    rows = [
-        (name, median(ms), quantiles(ms, n=20)[-1], f"{peer / median(ms):.1f}x")
-        for name, ms in times.items()
-    ]
-    print_rows(Rows(["search", "median ms", "95th percentile", "against ts_rank"], rows))
-    print(f"\nHNSW recall@100: {found:.3f}\nA cold hybrid `tdb find`: {cold / 1000:.2f} s")
+    heading("Search", "Median ms", "95th percentile", "Speed against ts_rank")
+    for name, ms in times.items():
+        row(name, median(ms), quantiles(ms, n=20)[-1], peer / median(ms))
+    print(f"\nA cold hybrid `tdb find`: {cold:.2f} s")
 
 
 if __name__ == "__main__":
