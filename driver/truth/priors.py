@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from os import PathLike
+from unicodedata import normalize
 
 from tdb.db import TdbError
 
@@ -23,7 +24,7 @@ def read_priors(priors: Priors | None) -> dict[str, float]:
         if not row["source"]:
             raise TdbError(f"{priors}, line {line} names no source. Name it, or remove the row.")
         prior = _share(row["prior"], f"{priors}, line {line}")
-        if found.setdefault(row["source"], prior) != prior:
+        if found.setdefault(normalize("NFC", row["source"]), prior) != prior:
             raise TdbError(f"{priors}, line {line}: {row['source']!r} has two priors. Keep one.")
     if not found:
         raise TdbError(f"{priors} holds no priors. Give it a row for each source that has one.")

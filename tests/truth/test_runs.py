@@ -105,6 +105,11 @@ def test_an_unclaimed_fact_counts_for_borda_and_a_silent_source_scores_zero(capi
     assert rows("SELECT rank, confidence FROM tdb.facts WHERE value = 'Salvador'") == [(3, 0)]
 
 
+def test_a_vanishing_score_counts_as_none(capitals):
+    tdb.iterate("d", scores=[1e300, 1e-300])
+    assert reliabilities() == {"1": 0, "2": 1, "3": 1, "4": 0.5}
+
+
 def test_a_source_can_be_good_on_one_attribute_and_bad_on_another(db):
     claims = [("a", "last", "gate", "a"), ("b", "last", "gate", "b")]
     claims += [("a", "last", "time", "a"), ("b", "last", "time", "b")]
@@ -127,8 +132,10 @@ def test_a_source_can_be_good_on_one_attribute_and_bad_on_another(db):
     "method", ["plurality", "voting", "truthfinder", "sums", "investment", "accu"]
 )
 def test_priors_decide_what_the_claims_cannot(db, tmp_path, method):
-    tdb.load_claims([("a", "o", "x"), ("b", "o", "y")], dataset="d")
-    (priors := tmp_path / "priors.csv").write_text("Source;Reliability\na;0,2\nb;90%\nc;\n")
+    tdb.load_claims([("a", "o", "x"), ("\xe9", "o", "y")], dataset="d")
+    (priors := tmp_path / "priors.csv").write_bytes(
+        "Source;Reliability\na;0,2\ne\u0301;90%\nc;\n".encode()
+    )
     assert tdb.iterate("d", method=method, priors=priors).ties == 0
     assert answers() == {"o": "y"}
 

@@ -7,12 +7,12 @@ CREATE TEMP TABLE scoring_rule AS
 SELECT
     graph.graph,
     places.place,
-    CASE
+    round(CASE
         WHEN %(scores)s::numeric[] IS NOT NULL
             THEN coalesce((%(scores)s::numeric[])[places.place], 0) / (%(scores)s::numeric[])[1]
         WHEN graph.most_facts = 1 THEN 1
         ELSE (graph.most_facts - places.place)::numeric / (graph.most_facts - 1)
-    END AS points
+    END, 30) AS points -- so that no reliability is too small for a float
 FROM graph, generate_series(1, graph.most_facts) AS places (place);
 ANALYZE scoring_rule (graph, place);
 
