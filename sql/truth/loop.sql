@@ -11,6 +11,7 @@ CREATE TEMP TABLE trust (source_id integer, reliability float8);
 CREATE TEMP TABLE estimate (LIKE trust);
 CREATE TEMP TABLE history (iteration integer, LIKE trust);
 
+-- The facts of the graphs that have stopped.
 CREATE TEMP TABLE ranking (
     split_id integer,
     camp_id integer,
@@ -67,7 +68,7 @@ GROUP BY source.graph;
 -- name: begin
 TRUNCATE trust, history;
 
-UPDATE graph SET running = TRUE, converged = FALSE, distances = '{}';
+UPDATE graph SET running = TRUE, iterations = 0;
 
 INSERT INTO trust
 SELECT source.source_id, coalesce(source.prior, %(initial_trust)s)
@@ -84,24 +85,24 @@ TRUNCATE estimate;
 WITH judged AS (
     UPDATE graph
     SET
-        distances = graph.distances || coalesce(movement.distance, 0),
-        converged = coalesce(movement.distance, 0) <= %(epsilon)s,
+        iterations = %(iteration)s,
         running = coalesce(movement.distance, 0) > %(epsilon)s AND NOT %(last)s
     FROM graph AS same
     LEFT JOIN movement USING (graph)
     WHERE graph.graph = same.graph AND graph.running
-    RETURNING movement.distance, graph.running, graph.converged
+    RETURNING coalesce(movement.distance, 0) AS distance, graph.running
 )
 
 SELECT
-    coalesce(max(distance), 0) AS distance,
+    max(distance) AS distance,
     bool_or(NOT running) AS some_stopped,
     bool_or(running) AS some_running,
-    bool_and(converged) AS all_converged
+    max(distance) <= %(epsilon)s AS all_converged
 FROM judged;
 
 -- name: retire
 -- Rank the facts of the graphs that have just stopped: a pin, then claimed facts, then the rest.
+-- The logarithm of a float is within 750 of zero, so steps of 1500 keep the three apart.
 WITH graded AS (
     SELECT
         belief.*,
@@ -111,7 +112,7 @@ WITH graded AS (
         END AS level
     FROM belief
     INNER JOIN graph USING (graph)
-    WHERE NOT graph.running AND cardinality(graph.distances) = %(iteration)s
+    WHERE NOT graph.running AND graph.iterations = %(iteration)s
 ),
 
 -- Scores that agree to twelve digits differ only by rounding, and tie.

@@ -167,8 +167,7 @@ SELECT
     round(sum(objects::float8 / facts))::integer AS objects,
     max(facts) AS most_facts,
     TRUE AS running,
-    FALSE AS converged,
-    '{}'::float8[] AS distances
+    0 AS iterations
 FROM candidate
 GROUP BY graph;
 ANALYZE graph (graph);

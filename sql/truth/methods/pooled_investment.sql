@@ -32,8 +32,8 @@ FROM pooled
 GROUP BY graph, camp_id, pin;
 
 CREATE OR REPLACE TEMP VIEW belief AS
-WITH belief AS (
+WITH scored AS (
     SELECT *, coalesce(amount / max(amount) OVER (PARTITION BY graph), 0) AS score FROM pooled
 )
 
-SELECT graph, split_id, camp_id, objects, pin, supporters, score, score AS confidence FROM belief;
+SELECT graph, split_id, camp_id, objects, pin, supporters, score, score AS confidence FROM scored;
