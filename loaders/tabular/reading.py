@@ -99,6 +99,7 @@ def _read_format(file: IO[bytes], layout: Layout) -> Iterator[Batch]:
         yield from read_workbook(_unpacked(file), layout)
     else:
         encoding = layout.encoding or text.encoding_of(head)
+        del head  # Or its megabytes would stay for the whole load.
         for batch in _read_text(text.blocks(_unpacked(file), encoding), layout):
             if not layout.encoding and not encoding.lower().startswith("utf"):
                 batch.guessed_encoding = encoding

@@ -226,6 +226,7 @@ def test_the_source_and_a_key_part_come_from_the_file_name(cli, tmp_path):
         ("source,object,value,Value\na,b,c,d\n", [], "2 columns called 'value'"),
         ("source,object,value\na,,1\n", [], "line 2: no object"),
         (f"source,object,value\na,{'x' * 2001},1\n", [], "over 2,000 bytes"),
+        (workbook(A=ROWS), ["--columns", "source,object,value"], "has 4 columns, and --columns"),
         (workbook(A=[HEADER, *ROWS], B=[HEADER]), [], "Name one with --sheet"),
     ],
     ids=lambda value: repr(value)[:24],
