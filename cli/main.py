@@ -43,6 +43,9 @@ class _Tdb(TyperGroup):
             sys.stdout.flush()  # so that Typer sees a closed pipe, and exits quietly
         except (typer.Exit, BrokenPipeError):
             raise
+        except UnicodeEncodeError as error:
+            notice(f"Error: {error.object[:80]!a} is not valid text. Give it in UTF-8.")
+            raise typer.Exit(1) from error
         except OSError as error:
             notice(
                 f"Error: {error.filename}: {error.strerror}."

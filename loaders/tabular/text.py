@@ -1,6 +1,7 @@
 """Turn a file's bytes into blocks of whole lines."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
@@ -12,6 +13,8 @@ from tdb.loaders.tabular.batches import MAX_LINE, UnreadableError
 
 # A table has too little prose to tell other code pages from these.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
+# What Windows-1252 would garble: an accent in UTF-8, or a word in another script.
+_NOT_WESTERN = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\xbf]{2}|[\x80-\xff]{4}")
 _HEAD = 1 << 24
 _BLOCK = 1 << 15  # Small enough that a block's cells stay in the processor's cache.
 
@@ -25,6 +28,11 @@ def head_of(stream: IO[bytes]) -> bytes:
 def encoding_of(head: bytes) -> str:
     """UTF-8, unless the head shows another."""
     found = chardet.detect(head, max_bytes=_HEAD, include_encodings=_ENCODINGS)["encoding"]
+    if found == "Windows-1252" and _NOT_WESTERN.search(head):
+        raise UnreadableError(
+            "it is not UTF-8 or Windows-1252 throughout. "
+            "Save it as UTF-8, or name its encoding with --encoding"
+        )
     return found if found and found != "ascii" else "utf-8"
 
 

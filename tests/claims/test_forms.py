@@ -252,12 +252,14 @@ def test_a_blank_row_is_skipped_where_the_name_gives_a_column(db, tmp_path):
     ("rows", "objects", "rejected"),
     [
         ("x,1\ny,2\nTotal,3\n,\nPrinted on Monday,\n", 2, [(4,)]),
-        ("x,1\n Grand total: ,1\n" + ",\n" * 20_000, 1, [(3,)]),
-        ("x,1\nTotal,1\n" + ",\n" * 20_000 + "y,2\n", 3, []),
-        ("Total,1\nx,1\nTotal,1\n", 2, []),
-        ("x,1\nTotal Energies,1\n", 2, []),
+        ('x,$900\ny,$300\n Grand total: ,"$1,200"\n' + ",\n" * 20_000, 2, [(4,)]),
+        ("".join(f"o{n},2\n" for n in range(9000)) + "Total,18000\n", 9000, [(9002,)]),
+        ("x,1\nz,1\nTotal,2\n" + ",\n" * 20_000 + "y,2\n", 4, []),
+        ("BP,1.62\nShell,1.59\nTotal,1.65\n", 3, []),
+        ("BP,London\nShell,London\nTotal,Paris\n", 3, []),
+        ("x,1\ny,1\nTotal Energies,2\n", 3, []),
     ],
-    ids=["above a footer", "above blank rows", "not last", "not alone", "a name"],
+    ids=["above a footer", "above blank rows", "long", "not last", "no sum", "text", "a name"],
 )
 def test_a_last_row_of_totals_is_no_object(db, tmp_path, rows, objects, rejected):
     path = write(tmp_path, "object,value\n" + rows, "acme.csv")

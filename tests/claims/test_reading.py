@@ -61,6 +61,11 @@ def test_an_accent_far_down_the_file_decides_its_encoding(tmp_path):
     assert rows[-1][2] == "São Paulo"
 
 
+@pytest.mark.parametrize("cell", ["„Maß“", "Conceição", "1\xa0200\xa0€", "«\xa0été\xa0»", "12°"])
+def test_western_text_is_read_in_windows_1252(tmp_path, cell):
+    assert read(tmp_path, f"a,b\n1,{cell}\n".encode("cp1252"))[0] == [(2, "1", cell)]
+
+
 def test_past_the_head_of_a_file_only_utf_8_is_taken_unasked(tmp_path, monkeypatch):
     monkeypatch.setattr(text, "_HEAD", 8)
     content = "a,b\n1,x\n2,São Paulo\n"
@@ -98,7 +103,10 @@ def test_json_keeps_numbers_as_written_and_rejects_broken_lines(tmp_path):
         (b"PK\x03\x04 and no more", "not a workbook"),
         ("a,b\n1,2\n".encode("utf-16-le"), "--encoding"),
         ('[{"a": 1},', "not valid JSON"),
-        ("a,b\n1,東京都です\n".encode("cp932") + b"\x81\x8d", "--encoding"),
+        ("a,b\n1,東京\n".encode("cp932"), "--encoding"),
+        ("a,b\n1,Москва\n".encode("cp1251"), "--encoding"),
+        ("a,b\n1,São Paulo\n".encode() + "2,café\n".encode("cp1252"), "not UTF-8 or Windows"),
+        ("a,b\n1,café\n".encode("cp1252") + "2,€5\n".encode(), "not UTF-8 or Windows"),
     ],
     ids=lambda value: repr(value)[:24],
 )

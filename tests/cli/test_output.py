@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import subprocess
 import sys
 
@@ -64,6 +65,13 @@ def test_a_mistake_in_a_query_is_one_line(cli):
     result = cli("sql", "SELECT * FROM nowhere")
     assert result.exit_code == 1
     assert result.stderr == 'Error: The query failed: relation "nowhere" does not exist.\n'
+
+
+@pytest.mark.parametrize("command", [["sql"], ["iterate"], ["drop", "dataset"]])
+def test_an_argument_that_is_not_utf8_is_one_line(cli, command):
+    result = cli(*command, os.fsdecode(b"caf\xe9"))
+    assert result.exit_code == 1
+    assert "caf\\udce9' is not valid text" in result.stderr
 
 
 @pytest.mark.parametrize("format", ["table", "csv", "json"])
