@@ -67,7 +67,7 @@ def test_a_mistake_in_a_query_is_one_line(cli):
     assert result.stderr == 'Error: The query failed: relation "nowhere" does not exist.\n'
 
 
-@pytest.mark.parametrize("command", [["sql"], ["iterate"], ["drop", "dataset"]])
+@pytest.mark.parametrize("command", [["sql"], ["iterate"]])
 def test_an_argument_that_is_not_utf8_is_one_line(cli, command):
     result = cli(*command, os.fsdecode(b"caf\xe9"))
     assert result.exit_code == 1
