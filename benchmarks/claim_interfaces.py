@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
+from companies import ATTRIBUTES, SIZES, wide_rows
 from harness import arguments, bare_copy, seconds, settle
 from interfaces import Timings, cli, compare_sizes, fetch
-from vendors import ATTRIBUTES, SIZES, wide_rows
 
 import tdb
 from tdb.truth.methods import NAMES
