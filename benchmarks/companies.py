@@ -20,7 +20,7 @@ def wide_rows(companies: int) -> Iterator[list[str | None]]:
             slips = [0 if rng.random() < care else rng.choice([1, 1, 2, 7]) for _ in ATTRIBUTES]
             founded = date(1900, 1, 1) + timedelta(day + 30 * slips[1])
             values = [
-                format(staff + 10 * slips[0], "," if register % 3 else ""),
+                format(staff + 10 * slips[0], ",").replace(",", " " if register % 3 else ""),
                 format(founded, "%Y-%m-%d" if register % 2 else "%d %B %Y"),
                 f"{'Port' if register % 4 else 'PORT'} {city + slips[2]}",
                 f"www.firm{company}.example/{'en' * slips[3]}",

@@ -18,8 +18,6 @@ import psutil
 from tdb.db import Connection, connect
 from tdb.db.server import LocalServer
 
-TDB = [sys.executable, "-m", "tdb.cli"]
-
 Job = Callable[[], object]
 
 
@@ -73,7 +71,8 @@ def command(*words: object) -> Cost:
     """Run tdb as a process. Memory is sampled, since ru_maxrss starts from this process's size."""
     started, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile("w+") as output, ThreadPoolExecutor(1) as thread:
-        process = psutil.Popen([*TDB, *map(str, words)], stdout=subprocess.DEVNULL, stderr=output)
+        line = [sys.executable, "-m", "tdb.cli", *map(str, words)]
+        process = psutil.Popen(line, stdout=subprocess.DEVNULL, stderr=output)
         ending = thread.submit(os.wait4, process.pid, 0)
         while not wait([ending], timeout=0.1).done:
             with suppress(psutil.NoSuchProcess):

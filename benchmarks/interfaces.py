@@ -4,13 +4,12 @@ A floor is the least work that the database has to do for the same data: a bare 
 read of as many rows from an ordinary table. Each job opens its own connection, as a user's does.
 """
 
-import subprocess
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
-from harness import TDB, Job, heading, row, scratch_server, seconds
+from harness import Job, command, heading, row, scratch_server, seconds
 
 from tdb.db import Connection, connect
 from tdb.db.connection import chosen_url
@@ -48,7 +47,7 @@ class Timings:
 
 
 def cli(*words: object) -> Job:
-    return lambda: subprocess.run([*TDB, *map(str, words)], check=True, capture_output=True)
+    return lambda: command(*words)
 
 
 def fetch(query: str) -> Job:
