@@ -124,8 +124,9 @@ def reads(timings: Timings, vote: float, objects: list[str], folder: Path) -> No
     changes = fetch(f"SELECT * FROM tdb.changes {MINE}")
     quick("diff", scan, cli=cli("diff", NAME), api=partial(tdb.diff, NAME), sql=changes)
     quick("close calls", scan, sql=fetch(f"SELECT * FROM tdb.close_calls {MINE}"))
-    claims = f"SELECT * FROM tdb.claims {MINE}"
-    timings.time("claims", timings.plain_read(claims), sql=fetch(claims))
+    for view in ["claims", "observations", "votes"]:
+        query = f"SELECT * FROM tdb.{view} {MINE}"
+        timings.time(view, timings.plain_read(query), sql=fetch(query))
     timings.time("copiers", vote, sql=fetch(f"SELECT * FROM tdb.copiers {MINE}"))
     page = folder / "report.html"
     jobs = {"cli": cli("report", NAME, "-o", page), "api": partial(tdb.report, NAME, page)}

@@ -3,6 +3,7 @@
 import math
 import random
 import re
+import statistics
 import sys
 import time
 from collections.abc import Iterator
@@ -16,6 +17,16 @@ from tdb.db import Connection, connect
 
 _, *_PARTS = re.split(r"-- name: (\w+)\n", Path(__file__).with_suffix(".sql").read_text())
 SQL = dict(zip(_PARTS[::2], _PARTS[1::2], strict=True))
+ROUNDS = 3
+
+
+def iterate(conn: Connection, dataset: str, *options: object) -> Cost:
+    """The median round. From a dataset's third run on, each also deletes an old one's facts."""
+    rounds = []
+    for _ in range(1 if dataset == "tenfold" else ROUNDS):
+        settle(conn)
+        rounds.append(command("iterate", dataset, *options))
+    return statistics.median_low(rounds)
 
 
 def number(conn: Connection, dataset: str) -> int:
@@ -69,13 +80,13 @@ def peers(flight: Path) -> dict[str, float]:
 
     def crowd_kit(ids: pandas.DataFrame) -> float:
         frame = pandas.DataFrame({"worker": ids["source"], "task": ids["object"], "label": labels})
-        return seconds(lambda: OneCoinDawidSkene().fit_predict(frame))
+        return seconds(lambda: OneCoinDawidSkene().fit_predict(frame), ROUNDS)
 
     graph = truthdiscovery.Dataset(coded.itertuples(index=False, name=None))
     return {
         "Crowd-Kit, names as read": crowd_kit(claims),
         "Crowd-Kit, names as integers": crowd_kit(coded),
-        "truthdiscovery Sums": seconds(lambda: truthdiscovery.Sums().run(graph)),
+        "truthdiscovery Sums": seconds(lambda: truthdiscovery.Sums().run(graph), ROUNDS),
     }
 
 
@@ -98,11 +109,10 @@ def main() -> None:
         costs = {}
         for name, file in files.items():
             command("load", "claims", file, "--dataset", name, "--as", "exact")
-            settle(conn)
-            costs[name] = command("iterate", name, "--method", "plurality-a")
+            costs[name] = iterate(conn, name, "--method", "plurality-a")
             report(name, "plurality-a", costs[name], "Plain SQL", plain(conn, name))
         others = {
-            method: command("iterate", "Flight", "--method", method, *options)
+            method: iterate(conn, "Flight", "--method", method, *options)
             for method, options in {
                 "plurality": [], "auto": [], "sums": ["--epsilon", 0, "--max-iterations", 20],
             }.items()
@@ -111,8 +121,7 @@ def main() -> None:
         command("load", "claims", files["small"], "--dataset", "tenfold", "--as", "exact")
         ids = {"original": number(conn, "Flight"), "copy": number(conn, "tenfold"), "sources": 38}
         ClientCursor(conn).execute(SQL["tenfold"], ids)
-        settle(conn)
-        cost = command("iterate", "tenfold", "--method", "plurality-a")
+        cost = iterate(conn, "tenfold", "--method", "plurality-a")
         report("10 x Flight", "plurality-a", cost, "10 runs on Flight", 10 * costs["Flight"].wall)
 
     for peer, its_seconds in peers(flight).items():

@@ -24,6 +24,7 @@ def load(
         touched_objects=dataset.tables["incoming"],
     )
     dataset.run("answers.create_tables")
+    dataset.run("answers.avoid_loops")
     comparing.read_spellings(dataset)
     styles.settle(dataset, asked)
     usable = merging.reduce(dataset, record)
@@ -33,7 +34,8 @@ def load(
     if replace:
         record.counts["withdrawn"] = dataset.run("answers.withdraw").rowcount
     record.counts.update(dict(dataset.run("answers.merge").fetchall()))
-    dataset.run("answers.match_facts")
+    if dataset.value("facts.has_tolerance"):
+        dataset.run("answers.match_facts")
     return _finish(dataset, record)
 
 

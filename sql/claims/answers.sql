@@ -4,6 +4,12 @@
 -- Unlike claims, the answers that lose to another row are counted but not kept.
 CREATE TEMPORARY TABLE passed_over (LIKE incoming, reason text) ON COMMIT DROP;
 
+-- name: avoid_loops
+-- The statistics on the answers know nothing of a dataset's first answers, and so take them for one.
+SELECT set_config('enable_nestloop', 'off', TRUE)
+FROM incoming
+HAVING count(*) > 1000;
+
 -- name: contradiction
 SELECT files.name AS file, passed_over.line, objects.name AS object
 FROM passed_over

@@ -16,9 +16,10 @@ FROM tdb_truth.objects  -- First, so that its dataset_id picks the partitions of
 INNER JOIN tdb_truth.datasets USING (dataset_id)
 INNER JOIN tdb_truth.facts USING (dataset_id, object_id)
 CROSS JOIN LATERAL unnest(facts.sources) AS supporter (source_id)
-INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
-INNER JOIN tdb_truth.sources USING (dataset_id, source_id)
--- Outer joins, which the planner leaves out when a query asks for none of their columns.
+-- Outer joins, which the planner leaves out when a query asks for none of their columns. Nor can it
+-- pair every source with every object first, as it would where it takes both for a few rows.
+LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
+LEFT JOIN tdb_truth.sources USING (dataset_id, source_id)
 LEFT JOIN tdb_truth.claims USING (dataset_id, object_id, source_id)
 LEFT JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
 LEFT JOIN tdb_truth.files USING (file_id)

@@ -16,11 +16,11 @@ SELECT
     claims.line
 FROM tdb_truth.claims
 INNER JOIN tdb_truth.datasets USING (dataset_id)
-INNER JOIN tdb_truth.sources USING (dataset_id, source_id)
+LEFT JOIN tdb_truth.sources USING (dataset_id, source_id)
 INNER JOIN tdb_truth.objects USING (dataset_id, object_id)
-INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
-INNER JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
-INNER JOIN tdb_truth.files USING (file_id)
+LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
+LEFT JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
+LEFT JOIN tdb_truth.files USING (file_id)
 WHERE objects.dataset = datasets.name
 UNION ALL
 SELECT
@@ -37,11 +37,11 @@ SELECT
     set_aside.line
 FROM tdb_truth.set_aside
 INNER JOIN tdb_truth.datasets USING (dataset_id)
-INNER JOIN tdb_truth.sources USING (dataset_id, source_id)
+LEFT JOIN tdb_truth.sources USING (dataset_id, source_id)
 INNER JOIN tdb_truth.objects USING (dataset_id, object_id)
-INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
-INNER JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
-INNER JOIN tdb_truth.files USING (file_id)
+LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
+LEFT JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
+LEFT JOIN tdb_truth.files USING (file_id)
 WHERE objects.dataset = datasets.name;
 
 COMMENT ON VIEW tdb.observations IS
@@ -74,11 +74,11 @@ SELECT
     set_aside.line
 FROM tdb_truth.set_aside
 INNER JOIN tdb_truth.datasets USING (dataset_id)
-INNER JOIN tdb_truth.sources USING (dataset_id, source_id)
+LEFT JOIN tdb_truth.sources USING (dataset_id, source_id)
 INNER JOIN tdb_truth.objects USING (dataset_id, object_id)
-INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
-INNER JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
-INNER JOIN tdb_truth.files USING (file_id)
+LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
+LEFT JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
+LEFT JOIN tdb_truth.files USING (file_id)
 LEFT JOIN tdb_truth.claims USING (dataset_id, object_id, source_id)
 LEFT JOIN tdb_truth.spellings AS kept
     ON claims.dataset_id = kept.dataset_id AND claims.spelling_id = kept.spelling_id
@@ -111,7 +111,7 @@ FROM (
 ) AS known
 INNER JOIN tdb_truth.datasets USING (dataset_id)
 INNER JOIN tdb_truth.objects USING (dataset_id, object_id)
-INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
+LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
 WHERE objects.dataset = datasets.name;
 
 COMMENT ON VIEW tdb.known_answers IS 'The truth and the pins that were loaded.';

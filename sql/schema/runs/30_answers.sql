@@ -13,7 +13,7 @@ SELECT
     current_runs.previous_run_id
 FROM tdb_truth.current_runs
 INNER JOIN tdb_truth.objects USING (dataset_id)
-INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id);
+LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id);
 
 CREATE OR REPLACE VIEW tdb.truths AS
 WITH winner AS (
@@ -65,14 +65,22 @@ SELECT
     fact.value,
     fact.rank,
     sources.name AS source,
-    rated.reliability,
-    run_id
+    coalesce(overall.reliability, rated.reliability) AS reliability,
+    published.run_id
 FROM tdb_truth.published_objects AS published
 INNER JOIN tdb_truth.run_facts AS fact USING (run_id, object_id)
 CROSS JOIN unnest(fact.sources) AS voter (source_id)
-INNER JOIN tdb_truth.sources USING (dataset_id, source_id)
-INNER JOIN tdb_truth.run_sources AS rated USING (run_id, source_id)
-WHERE rated.attribute_id IN (0, published.attribute_id);
+LEFT JOIN tdb_truth.sources USING (dataset_id, source_id)
+LEFT JOIN tdb_truth.run_sources AS overall
+    ON
+        published.run_id = overall.run_id
+        AND voter.source_id = overall.source_id
+        AND overall.attribute_id = 0
+LEFT JOIN tdb_truth.run_sources AS rated
+    ON
+        published.run_id = rated.run_id
+        AND voter.source_id = rated.source_id
+        AND published.attribute_id = rated.attribute_id;
 
 -- A new spelling of the same fact is no change, nor is a new key for the same spelling.
 CREATE OR REPLACE VIEW tdb.changes AS
