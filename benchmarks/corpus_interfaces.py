@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from harness import arguments, bare_copy, seconds, settle
-from interfaces import Timings, cli, compare_sizes, each
+from harness import arguments, bare_copy, command, seconds, settle
+from interfaces import Timings, cli, compare_sizes, each, fetch
 
 import tdb
 
@@ -81,19 +81,24 @@ def loads(timings: Timings, dumps: list[Path], folder: Path) -> None:
 
 
 def additions(timings: Timings, folder: Path) -> None:
-    """The floor is the same addition to an almost empty corpus."""
-    files = [folder / f"new{n}.xml" for n in range(7)]
+    """The floor is inserting one row."""
+    files = [folder / f"new{n}.xml" for n in range(6)]
     for n, file in enumerate(files):
         file.write_text(NEW_ARTICLE.format(n))
-    few, many = iter(files), iter(files)
-    floor = seconds(lambda: tdb.load_wikipedia(next(few), corpus="few"), len(files))
+    timings.conn.execute("CREATE TABLE added (n integer)")
     timings.time(
         "add one article",
-        floor,
+        seconds(fetch("INSERT INTO added VALUES (1) RETURNING n"), 3),
         3,
-        cli=lambda: cli("load", "wikipedia", next(many))(),
-        api=lambda: tdb.load_wikipedia(next(many)),
+        cli=lambda: command("load", "wikipedia", files.pop()),
+        api=lambda: tdb.load_wikipedia(files.pop()),
     )
+
+
+def reads(timings: Timings) -> None:
+    for view in ["cited_sentences", "sources"]:
+        query = f"SELECT * FROM tdb.{view} WHERE corpus = 'wikipedia'"
+        timings.time(view, timings.plain_read(query), sql=fetch(query))
 
 
 def drop(timings: Timings) -> None:
@@ -119,6 +124,7 @@ def measure(data: Path, timings: Timings, size: str, folder: Path) -> str:
     exports(timings, folder)
     loads(timings, dumps, folder)
     additions(timings, folder)
+    reads(timings)
     drop(timings)
     return f"{articles:,} articles"
 
