@@ -5,7 +5,7 @@
 CREATE TEMPORARY TABLE passed_over (LIKE incoming, reason text) ON COMMIT DROP;
 
 -- name: avoid_loops
--- The statistics on the answers know nothing of a dataset's first answers, and so take them for one.
+-- No statistics know of a dataset's first answers, so the planner takes them for one row.
 SELECT set_config('enable_nestloop', 'off', TRUE)
 FROM incoming
 HAVING count(*) > 1000;
