@@ -1,4 +1,4 @@
-"""Figures 2 and 3 and Table IV: the methods on generated graphs, all solved together."""
+"""Figures 2 and 3 and Table IV: the methods on generated graphs, many solved together."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,6 +12,7 @@ STEPS = sql.queries("reproductions/synthetic")
 
 SIZE = {"sources": 10, "objects": 10, "facts": 4}
 POINTS = range(12, 68, 5)
+BATCH = 1000  # Graphs solved together. More outgrow the cache, and all wait for the slowest.
 
 # For s1 to s10.
 TABLE_4 = {
@@ -37,22 +38,32 @@ def figure_3(lab: Lab, *, graphs: int = 1000, seed: int = 0) -> Table:
 
 def table_4(lab: Lab, *, graphs: int = 1000, seed: int = 0) -> Table:
     """Each source's true and estimated reliability, where the average is 37%."""
-    with _generated(lab, graphs, seed, [37]) as (work, hashes):
+    with _generated(lab, graphs, seed, [37]) as (work, fingerprint):
         columns = {"Probability": dict(work.execute(STEPS["true_reliability"], SIZE).fetchall())}
-        columns |= _measure(lab, work, list(TABLE_4)[1:], "reliability")
+        columns |= {label: _measure(lab, work, label, "reliability") for label in list(TABLE_4)[1:]}
     cells = [
         Cell(f"s{n + 1}", label, TABLE_4[label][n], column[f"s{n + 1}"])
         for n in range(SIZE["sources"])
         for label, column in columns.items()
     ]
-    return Table("Source", cells, "{:.3f}".format, (), hashes, SIZE | paper.STOPPING)
+    return Table(
+        "Source", cells, "{:.3f}".format, (), {"graphs": fingerprint}, SIZE | paper.STOPPING
+    )
 
 
 def _figure(
     lab: Lab, graphs: int, seed: int, labels: Sequence[str], measure: str, digits: int
 ) -> Table:
-    with _generated(lab, graphs, seed, POINTS) as (work, hashes):
-        lines = _measure(lab, work, labels, measure)
+    lines: dict[str, dict[str, float]] = {label: {} for label in labels}
+    hashes = {}
+    step = max(BATCH // graphs, 1)
+    for start in range(0, len(POINTS), step):
+        points = POINTS[start : start + step]
+        with _generated(lab, graphs, seed, points) as (work, fingerprint):
+            hashes[f"graphs from {points[0]}%"] = fingerprint
+            for done, label in enumerate(labels):
+                lab.progress(start * len(labels) + done * len(points), len(POINTS) * len(labels))
+                lines[label] |= _measure(lab, work, label, measure)
     return Table(
         "Average reliability (%)",
         [Cell(x, label, None, lines[label][x]) for x in map(str, POINTS) for label in labels],
@@ -66,7 +77,7 @@ def _figure(
 @contextmanager
 def _generated(
     lab: Lab, graphs: int, seed: int, points: Sequence[int]
-) -> Iterator[tuple[Workspace, dict[str, str]]]:
+) -> Iterator[tuple[Workspace, str]]:
     """A workspace that holds the graphs as the solver's input, and their hash."""
     generator = sql.queries("reproductions/generator")
     settings = {**SIZE, "graphs": graphs, "seed": seed, "points": list(points)}
@@ -75,20 +86,14 @@ def _generated(
             work.execute(generator[step], settings)
         work.execute(STEPS["stage"], SIZE)
         [(fingerprint,)] = work.execute(STEPS["fingerprint"])
-        yield work, {"graphs": fingerprint}
+        yield work, fingerprint
 
 
-def _measure(
-    lab: Lab, work: Workspace, labels: Sequence[str], measure: str
-) -> dict[str, dict[str, float]]:
-    """For each method, the rows of one statement."""
-    columns: dict[str, dict[str, float]] = {}
-    for label in labels:
-        lab.progress(len(columns), len(labels))
-        method = paper.method(label)
-        with lab.conn.transaction(force_rollback=True):
-            solve(work, method)
-            work.execute(sql.queries("truth/scoring")["grade"])
-            given = {**SIZE, "normalisation": method.parameters.get("normalisation")}
-            columns[label] = dict(work.execute(STEPS[measure], given).fetchall())
-    return columns
+def _measure(lab: Lab, work: Workspace, label: str, measure: str) -> dict[str, float]:
+    """The rows of one statement about one method's results, which are then discarded."""
+    method = paper.method(label)
+    with lab.conn.transaction(force_rollback=True):
+        solve(work, method)
+        work.execute(sql.queries("truth/scoring")["grade"])
+        given = {**SIZE, "normalisation": method.parameters.get("normalisation")}
+        return dict(work.execute(STEPS[measure], given).fetchall())
