@@ -13,7 +13,7 @@ MAX_BYTES = 2000
 
 
 def _doi(written: str) -> str | None:
-    found = re.search(r"\b10\.[0-9]{4,9}(?:\.[0-9]+)*+/\S+", unquote(written))
+    found = re.search(r"\b10\.[0-9]{4,9}(?>(?:\.[0-9]+)*)/\S+", unquote(written))
     # One that is escaped twice leads nowhere.
     return found[0].lower() if found and unquote(found[0]) == found[0] else None
 
@@ -44,7 +44,8 @@ def _number(written: str) -> str | None:
 
 
 def _jstor(written: str) -> str | None:
-    found = re.match(r"(?i)(?:10\.2307/)*+((?:10\.[0-9]+/)?\w++(?:\.(?!pdf)[\w-]++)*+)", written)
+    pattern = r"(?i)(?>(?:10\.2307/)*)((?:10\.[0-9]+/)?\w++(?>(?:\.(?!pdf)[\w-]++)*))"
+    found = re.match(pattern, written)
     return found[1] if found else None
 
 
@@ -57,7 +58,8 @@ _ARCHIVE = re.compile(
     r"|(?:webcitation\.org|archive\.wikiwix\.com)/[\w/]*\?url="
 )
 _HOST = re.compile(
-    r"(?:(?i:https?|ftp):/+|//)?+(?:[^/?#@]*+@(?=[^/]*/))?+(?:(?i:www)\.(?=[\w-]+\.[\w-]))*+"
+    r"(?>(?:(?i:https?|ftp):/+|//)?)(?>(?:[^/?#@]*+@(?=[^/]*/))?)"
+    r"(?>(?:(?i:www)\.(?=[\w-]+\.[\w-]))*)"
     r"((?:[\w-]{1,63}+\.){1,20}[\w-]{1,63}+)\.?(?::(?:80|443)\b|(:[0-9]+))?(?=[/?#]|$)"
 )
 _TRACKING = re.compile(

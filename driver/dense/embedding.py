@@ -165,7 +165,8 @@ def _reporter(total: int, progress: Progress | None) -> Callable[[int], None]:
         spent = time.monotonic() - first_time
         if not said and spent > _ESTIMATE_AFTER and done < total:
             left = round(spent * (total - done) / (done - first_done))
-            log.info("About %s to go.", timedelta(seconds=left))
+            if left > _ESTIMATE_AFTER:
+                log.info("About %s to go.", timedelta(seconds=left))
             said = True
 
     return report

@@ -13,7 +13,7 @@ _LINE = re.compile(
     r"|(?P<item>:*[*#;])|(?P<indent>:|----)"
 )
 # The rows of a table are taken together, since most tables cite nothing.
-_ROWS_OR_LINE = re.compile(r"(\|(?!\}).*(?:\n(?:\|(?!\})|!).*)*+|.*)\n?")
+_ROWS_OR_LINE = re.compile(r"(\|(?!\}).*(?>(?:\n(?:\|(?!\})|!).*)*)|.*)\n?")
 _BULLETS = re.compile(r"\n[*#:]+")
 _QUOTATION = re.compile(r"</?blockquote\b[^<>]*+>", re.I)
 

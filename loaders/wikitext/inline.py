@@ -13,18 +13,18 @@ from tdb.loaders.wikitext.marks import CLOSE, GLUE, MARK, OPEN
 _MEDIA = (
     r"\s*+(?i:file|image)\s*+:|\w++:[^\[\]|\n]*\.(?i:jpe?g|png|svg|gif|tiff?|og[gva]|webm)\s*+[|\]]"
 )
-_LABEL = r"((?:[^\[\]]++|\[[^\[\]]*+\]|\](?!\]))*+)"
+_LABEL = r"((?>(?:[^\[\]]++|\[[^\[\]]*+\]|\](?!\]))*))"
 # Categories and links to other languages show nothing.
 _HIDDEN = (
     r" ?(?:(?i:[ck]at[eé]g[oó]r\w{1,3}|категория|分类) ?:[^\[\]]*+"
-    r"|(?!doi|hdl)[a-z]{2,3}(?:-[a-z]+)*+:[^\[\]|]*+)(?=\]\])"
+    r"|(?!doi|hdl)[a-z]{2,3}(?>(?:-[a-z]+)*):[^\[\]|]*+)(?=\]\])"
 )
 _LINK = re.compile(
     r"\[\[(?:[^\[\]|\n:]*+\||(?=[^\[\]:]*+\]\])"
     rf"|{_HIDDEN}|(?!{_MEDIA})(?:[^\[\]|\n]*+\||:)?)" + _LABEL + r"\]\]"
 )
 _IMAGE = re.compile(rf"\[\[(?={_MEDIA}){_LABEL}\]\]")
-EXTERNAL_LINK = re.compile(r"\[(?i:https?:|ftp:)?//(?:[^\s\[\]'<]++|'(?!'))*+ *+([^\[\]]*+)\]")
+EXTERNAL_LINK = re.compile(r"\[(?i:https?:|ftp:)?//(?>(?:[^\s\[\]'<]++|'(?!'))*) *+([^\[\]]*+)\]")
 _BREAK = re.compile(r"</?(?i:br|p|div|li|[ou]l|d[ldt]|hr|t[dhr]|blockquote|poem)\b[^<>]*+>")
 # Without a sign for it, 10<sup>9</sup> would read as 109.
 _POWER = re.compile(r"<sup>(?<=\d<sup>)(?=[-−+]?\d)")
@@ -38,7 +38,7 @@ _QUOTES = re.compile(r"(''+)")
 _ENTITY = re.compile(r"&#?\w{1,31};")
 _SWITCH = re.compile("__[A-Z]+__")
 # What is left of "Name ({{IPA|...}}; born 1950)" and the like.
-_EMPTY_START = re.compile(rf"\(((?:{OPEN}[0-9]+{CLOSE}|[\s,;])++|(?<= \()(?=\)))(\))?")
+_EMPTY_START = re.compile(rf"\(((?>(?:{OPEN}[0-9]+{CLOSE}|[\s,;])+)|(?<= \()(?=\)))(\))?")
 _DEBRIS = re.compile(r"\{\{|\}\}|\[\[|\]\]")
 _LOOSE_SPACE = re.compile(rf" (?=[,;.){OPEN}])(?!\.[^ {OPEN}])")
 _AFTER_STOP = re.compile(r" (?<=[.!?] )(?=[^\W_])")

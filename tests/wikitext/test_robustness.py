@@ -1,5 +1,8 @@
 """No wikitext crashes the extraction, and none takes it long."""
 
+import re
+from pathlib import Path
+
 import pytest
 from wikitext import fuzzing
 from wikitext.reading import REF, URL, cited
@@ -82,3 +85,10 @@ def test_a_very_long_link_is_kept_but_identifies_nothing():
     url = "http://example.org/" + "a" * 10_000
     [source] = extract("Title", f"Tin.<ref>{{{{cite web|url={url}}}}}</ref>").sources
     assert (source.url, source.domain, source.identifiers) == (url, "example.org", [])
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Python before 3.11.5 (as in Debian 12) gets `(?:ab?c)*+` wrong. Write `(?>(?:ab?c)*)`."""
+    files = list((Path(__file__).parents[2] / "loaders").rglob("*.py"))
+    assert files
+    assert [file.name for file in files if re.search(r"\)[*+?]\+", file.read_text("utf-8"))] == []
