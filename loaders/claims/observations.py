@@ -56,9 +56,7 @@ def keyed_rows(batch: Batch, at: Positions) -> Batch:
     if all(all(map(str.strip, key)) for key in keys) and batch.header[first] not in keys[-1]:
         return batch
     kept, rejected = [], []
-    for line, cells in batch.rows():
-        if not "".join(cells[: at.width]).strip():
-            continue
+    for line, cells in batch.rows(at.width):
         if reason := _flaw(cells, batch.header, at):
             rejected.append(Rejection.of(line, reason, cells))
         else:

@@ -94,9 +94,7 @@ def _parts(
     for done, (table, file_id) in enumerate(zip(feed.tables, file_ids, strict=True)):
         name, has_rows = name_of(table), False
         for batch, at in reject_totals(_located(table, feed, attributes)):
-            has_rows = has_rows or any(
-                "".join(cells[: at.width]).strip() for _, cells in batch.rows()
-            )
+            has_rows = has_rows or any(batch.rows(at.width))
             if batch.guessed_encoding:
                 guessed[name] = batch.guessed_encoding
             yield file_id, batch, at

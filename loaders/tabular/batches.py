@@ -65,10 +65,10 @@ class Batch:
     guessed_encoding: str | None = None  # If the file is not Unicode.
     done: float = 1.0  # The share of the table that has been read.
 
-    def rows(self) -> Iterator[Row]:
-        """The rows that are not blank."""
+    def rows(self, width: int | None = None) -> Iterator[Row]:
+        """The rows that are not blank, judged by their first `width` cells or by all."""
         rows = zip(self.lines, zip(*self.columns, strict=True), strict=True)
-        return (row for row in rows if "".join(row[1]).strip())
+        return (row for row in rows if "".join(row[1][:width]).strip())
 
 
 def batch_of(header: Sequence[str], rows: Iterable[Row]) -> Batch:
