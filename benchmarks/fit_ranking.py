@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from search_corpus import opened
 
-from tdb.search.split import (
+from tdb.reproductions.split import (
     TEST_SHARE,
     Query,
     Split,
@@ -23,7 +23,7 @@ from tdb.search.split import (
     wikipedia_queries,
 )
 
-TARGET = Path(__file__).parent.parent / "sql/schema/search/40_weights.sql"
+TARGET = Path(__file__).parent.parent / "sql/search/schema/weights.sql"
 MODES = ("lexical", "hybrid")
 FOLDS = 5
 SENTENCES_ASKED, FRAGMENTS = 1_000, 250  # in each fold

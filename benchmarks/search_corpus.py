@@ -15,10 +15,10 @@ from harness import arguments
 import tdb
 from tdb.cli.output import progress_bar
 from tdb.db import Connection, connect
-from tdb.dense.encoders import DEFAULT_MODEL
-from tdb.dense.vectors import encode_claims
 from tdb.loaders.corpus.corpora import corpus_id
-from tdb.search.split import split_articles
+from tdb.reproductions.split import split_articles
+from tdb.search.encoders import DEFAULT_MODEL
+from tdb.search.vectors import encode_claims
 
 FIND = """
 SELECT * FROM tdb.find_sources(

@@ -6,8 +6,8 @@ from statistics import mean
 from harness import heading, row
 from search_corpus import opened, read_tsv
 
-from tdb.search import baselines, metrics
-from tdb.search.split import fever_queries, is_for_fitting, training_only, wikipedia_queries
+from tdb.reproductions import baselines, metrics
+from tdb.reproductions.split import fever_queries, is_for_fitting, training_only, wikipedia_queries
 
 BM25, NEAREST = "paper: BM25", "paper: nearest"
 SETS = {

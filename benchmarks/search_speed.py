@@ -9,7 +9,7 @@ import Stemmer
 from harness import command, heading, row, seconds, settle
 from search_corpus import opened
 
-from tdb.search.split import training_only, wikipedia_queries
+from tdb.reproductions.split import training_only, wikipedia_queries
 
 QUERIES, TURN = 200, 20
 CONTEXTS = """

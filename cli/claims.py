@@ -9,6 +9,8 @@ import tdb
 from tdb.cli.options import Db
 from tdb.cli.output import notice, progress_bar
 
+loads = typer.Typer()
+
 
 def _option(name: str, metavar: str, help: str) -> Any:
     return typer.Option(name, metavar=metavar, help=help)
@@ -49,6 +51,7 @@ Decimal = Annotated[
 ]
 
 
+@loads.command()
 def claims(
     dataset: Dataset,
     files: Files = None,

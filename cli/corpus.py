@@ -15,7 +15,11 @@ Scheduler = Annotated[
 ]
 Language = Annotated[str, typer.Option(metavar="CODE", help="The language of the Wikipedia.")]
 
+loads = typer.Typer()
+commands = typer.Typer()
 
+
+@loads.command()
 def wikipedia(
     dumps: Annotated[
         list[Path],
@@ -37,6 +41,7 @@ def wikipedia(
     print_rows(rows, format)
 
 
+@loads.command()
 def wccc(
     folder: Annotated[
         Path, typer.Argument(metavar="DIR", help="Holds meta.tsv and the zip files.")
@@ -55,6 +60,7 @@ def wccc(
     print_rows(rows, format)
 
 
+@loads.command()
 def csp(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="CSP's .tsv files.")],
     meta: Annotated[
@@ -83,6 +89,7 @@ def csp(
     print_rows(rows, format)
 
 
+@commands.command()
 def export(
     kind: Annotated[Literal["wccc", "csp"], typer.Argument(metavar="wccc|csp")],
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],

@@ -1,8 +1,8 @@
-"""`tdb sql`, `tdb drop` and `tdb db`."""
+"""`tdb sql` and `tdb db`."""
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -10,7 +10,11 @@ import tdb
 from tdb.cli.options import Db, Format
 from tdb.cli.output import notice, print_rows, progress_bar
 
+commands = typer.Typer()
+db_commands = typer.Typer()
 
+
+@commands.command()
 def sql(
     query: Annotated[str | None, typer.Argument(help="Default: read it from stdin.")] = None,
     format: Format = "table",
@@ -22,11 +26,13 @@ def sql(
     print_rows(tdb.query(sys.stdin.read() if query is None else query, db=db), format)
 
 
+@db_commands.command()
 def url(db: Db = None) -> None:
     """Print the database's URL, password included."""
     print(tdb.url(db=db))
 
 
+@db_commands.command()
 def start(format: Format = "table") -> None:
     """Start the local server."""
     from tdb.admin import server
@@ -34,6 +40,7 @@ def start(format: Format = "table") -> None:
     print_rows(server.start(), format)
 
 
+@db_commands.command()
 def stop() -> None:
     """Stop the local server."""
     from tdb.admin import server
@@ -41,6 +48,7 @@ def stop() -> None:
     notice("Stopped the local server." if server.stop() else "The local server is not running.")
 
 
+@db_commands.command()
 def status(format: Format = "table") -> None:
     """Show whether the local server runs, and where."""
     from tdb.admin import server
@@ -48,6 +56,7 @@ def status(format: Format = "table") -> None:
     print_rows(server.status(), format)
 
 
+@db_commands.command()
 def reader(
     rotate: Annotated[bool, typer.Option("--rotate", help="Replace the password.")] = False,
     format: Format = "table",
@@ -57,6 +66,7 @@ def reader(
     print_rows(tdb.reader(rotate=rotate, db=db), format)
 
 
+@db_commands.command()
 def backup(file: Annotated[Path, typer.Argument(help="A new file.")], db: Db = None) -> None:
     """Save the whole database, your own views too, to a file."""
     with progress_bar("Saving"):
@@ -64,6 +74,7 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file.")], db: Db = N
     notice(f"Saved the database to {file}.")
 
 
+@db_commands.command()
 def restore(
     file: Annotated[Path, typer.Argument(help="A file from `tdb db backup`.")], db: Db = None
 ) -> None:
@@ -73,19 +84,10 @@ def restore(
     notice(f"Restored {file}. BI tools need a new login from `tdb db reader`.")
 
 
+@db_commands.command()
 def doctor(format: Format = "table", db: Db = None) -> None:
     """Check the server, schema, disk and indexes, and name each fix."""
     findings = tdb.doctor(db=db)
     print_rows(findings, format)
     if any(finding["status"] == "problem" for finding in findings.dicts()):
         raise typer.Exit(1)
-
-
-def drop(
-    kind: Annotated[Literal["dataset", "corpus"], typer.Argument(help="What to delete.")],
-    name: Annotated[str, typer.Argument(help="Its name.")],
-    db: Db = None,
-) -> None:
-    """Delete a dataset or a corpus, with all its results."""
-    (tdb.drop_dataset if kind == "dataset" else tdb.drop_corpus)(name, db=db)
-    notice(f"Dropped {kind} {name}.")

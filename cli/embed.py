@@ -8,7 +8,10 @@ import tdb
 from tdb.cli.options import ContextName, Corpus, Db
 from tdb.cli.output import notice, progress_bar
 
+commands = typer.Typer()
 
+
+@commands.command()
 def embed(
     corpus: Corpus = "wikipedia",
     model: Annotated[

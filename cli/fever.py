@@ -9,7 +9,10 @@ import tdb
 from tdb.cli.options import Corpus, Db
 from tdb.cli.output import notice
 
+loads = typer.Typer()
 
+
+@loads.command()
 def fever(
     files: Annotated[
         list[Path],

@@ -14,6 +14,7 @@ from tdb.cli import (
     claims,
     corpus,
     database,
+    dropping,
     embed,
     fever,
     ratings,
@@ -98,50 +99,11 @@ def _global_options(
         os.environ["TDB_DATABASE_URL"] = db
 
 
-app.command()(tour.demo)
-
-# Truth discovery: claims
-load.command("claims")(claims.claims)
-load.command("truth")(claims.truth)
-load.command("pins")(claims.pins)
-
-# Truth discovery: runs
-app.command()(truth.iterate)
-app.command()(truth.show)
-app.command()(review.explain)
-app.command()(review.diff)
-app.command()(truth.evaluate)
-app.command()(review.report)
-
-# Finding sources: the corpus
-load.command()(corpus.wikipedia)
-load.command()(corpus.wccc)
-load.command()(corpus.csp)
-app.command()(corpus.export)
-
-# Finding sources: vectors
-app.command()(embed.embed)
-load.command()(fever.fever)
-load.command()(ratings.ratings)
-
-# Finding sources: search
-app.command()(search.find)
-
-# The papers
-app.command()(reproduce.reproduce)
-app.command()(reproduce.generate)
-
-# The database
-app.command()(database.sql)
-app.command()(database.drop)
-db.command()(database.url)
-db.command()(database.start)
-db.command()(database.stop)
-db.command()(database.status)
-db.command()(database.reader)
-db.command()(database.backup)
-db.command()(database.restore)
-db.command()(database.doctor)
+for module in (claims, corpus, fever, ratings):
+    load.add_typer(module.loads)
+for module in (tour, truth, review, corpus, embed, search, reproduce, dropping, database):
+    app.add_typer(module.commands)
+db.add_typer(database.db_commands)
 
 
 def main() -> None:

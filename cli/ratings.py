@@ -9,7 +9,10 @@ import tdb
 from tdb.cli.options import Db
 from tdb.cli.output import notice
 
+loads = typer.Typer()
 
+
+@loads.command()
 def ratings(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="A table with the columns domain and rating.")

@@ -9,7 +9,10 @@ import tdb
 from tdb.cli.options import Db, Format
 from tdb.cli.output import notice, print_rows, progress_bar
 
+commands = typer.Typer()
 
+
+@commands.command()
 def reproduce(
     name: Annotated[
         str | None, typer.Argument(help="A table or figure. Leave it out to list them.")
@@ -74,6 +77,7 @@ def reproduce(
     notice(f"Stored in tdb.reproductions with reproduction_id {result.reproduction_id}{drawn}.")
 
 
+@commands.command()
 def generate(
     dataset: Annotated[str, typer.Argument(help="The new dataset's name.")],
     sources: Annotated[int, typer.Option(metavar="N", help="How many sources.")] = 10,

@@ -12,7 +12,10 @@ from tdb.cli.options import Db, Format
 from tdb.cli.output import notice, print_rows, printable
 from tdb.cli.truth import Dataset
 
+commands = typer.Typer()
 
+
+@commands.command()
 def explain(
     dataset: Dataset,
     object: Annotated[str, typer.Argument(help="The object, as `tdb show truths` names it.")],
@@ -30,11 +33,13 @@ def explain(
         print_rows(votes, format)
 
 
+@commands.command()
 def diff(dataset: Dataset, format: Format = "table", db: Db = None) -> None:
     """Show the answers that changed since the previous run."""
     print_rows(tdb.diff(dataset, db=db), format)
 
 
+@commands.command()
 def report(
     dataset: Dataset,
     output: Annotated[

@@ -16,7 +16,10 @@ from tdb.cli.output import notice, print_rows, printable, progress_bar
 _INDENT = " " * 5
 _FAR_BEHIND = 1 / 30  # of the best score
 
+commands = typer.Typer()
 
+
+@commands.command()
 def find(
     claim: Annotated[str | None, typer.Argument(help="A statement to check.")] = None,
     file: Annotated[

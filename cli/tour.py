@@ -1,5 +1,7 @@
 """`tdb demo`."""
 
+import typer
+
 import tdb
 from tdb.cli.options import Db
 from tdb.cli.output import print_rows
@@ -13,7 +15,10 @@ Try next:
   tdb sql "SELECT rank, source_title FROM tdb.find_sources('storm at Gull Rock', 3, '{name}')"
   tdb report {name} -o report.html"""
 
+commands = typer.Typer()
 
+
+@commands.command()
 def demo(db: Db = None) -> None:
     """Run both jobs on small invented examples."""
     from tdb.examples import CLAIM, NAME, OBJECT

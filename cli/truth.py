@@ -39,7 +39,10 @@ Priors = Annotated[
     typer.Option(metavar="FILE", help="Reliabilities to start from: columns source, reliability."),
 ]
 
+commands = typer.Typer()
 
+
+@commands.command()
 def iterate(
     dataset: Dataset,
     method: Annotated[str, typer.Option(metavar="M", help=f"{_METHODS}.")] = "plurality",
@@ -65,6 +68,7 @@ def iterate(
     notice(str(run))
 
 
+@commands.command()
 def show(
     view: Annotated[str, typer.Argument(help=f"{_VIEWS}.")],
     dataset: Annotated[str | None, typer.Argument(help="The dataset's name.")] = None,
@@ -75,6 +79,7 @@ def show(
     print_rows(tdb.show(view, dataset, db=db), format)
 
 
+@commands.command()
 def evaluate(
     dataset: Dataset,
     method: Annotated[

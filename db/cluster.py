@@ -52,7 +52,7 @@ class Cluster:
             "--builtin-locale=C.UTF-8",
             "--data-checksums",
         )
-        setup = sql.queries("db/cluster")
+        setup = sql.queries("admin/cluster")
         draft._run_alone("postgres", setup["create_database"].format(secret=f"'{password}'"))
         draft._run_alone(DATABASE, setup["close_to_others"])
         (draft.path / "pg_hba.conf").write_text(

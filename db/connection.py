@@ -52,7 +52,7 @@ def session(db: str | None = None) -> Iterator[Connection]:
     try:
         with conn:
             _check_server(conn)
-            conn.execute(sql.queries("db/session")["configure"])
+            conn.execute(sql.queries("admin/session")["configure"])
             yield conn
     except psycopg.errors.DiskFull as error:
         raise TdbError(

@@ -16,7 +16,7 @@ log = logging.getLogger("tdb")
 @contextmanager
 def exclusive(conn: psycopg.Connection[Any], kind: str, name: str) -> Iterator[None]:
     """Hold an advisory lock. Readers never take it, and it ends with the session at the latest."""
-    session, key = sql.queries("db/session"), {"key": f"tdb {kind} {name}"}
+    session, key = sql.queries("admin/session"), {"key": f"tdb {kind} {name}"}
     if conn.execute(session["try_lock"], key).fetchone() != (True,):
         log.info("Waiting for another command that is changing %s %s.", kind, name)
         conn.execute(session["lock"], key)

@@ -30,7 +30,7 @@ def revisions() -> list[str]:
 def installed(conn: psycopg.Connection[Any]) -> Installed:
     """Read what the database holds, and refuse it if a newer tdb wrote it."""
     try:
-        state = Installed(*conn.execute(sql.queries("db/upgrade")["installed"]).fetchall()[0])
+        state = Installed(*conn.execute(sql.queries("admin/upgrade")["installed"]).fetchall()[0])
     except psycopg.errors.UndefinedTable:
         return Installed(None, {}, None)
     if state.revision not in revisions() or (state.release or RELEASE) > RELEASE:
@@ -51,7 +51,7 @@ def ensure_current(conn: psycopg.Connection[Any]) -> None:
         return
     from tdb.db.migrations import migrate
 
-    steps = sql.queries("db/upgrade")
+    steps = sql.queries("admin/upgrade")
     with locks.exclusive(conn, "schema", "tdb"):
         state = installed(conn)  # whoever held the lock may have done the work
         if is_current(state):
@@ -62,6 +62,7 @@ def ensure_current(conn: psycopg.Connection[Any]) -> None:
             for file, digest in _changed_definitions(state).items():
                 conn.execute(sql.definitions()[file])
                 conn.execute(steps["record"], {"file": file, "digest": digest, "release": RELEASE})
+            conn.execute(steps["finish"])
             conn.execute(steps["show_versions"])
 
 

@@ -9,6 +9,7 @@ VERSION = "0.1.0"
 """tdb's release. A database records it, so that an older tdb never rewrites newer definitions."""
 
 _ROOT = Path(__file__).parent
+_FEATURES = ("admin", "claims", "truth", "corpus", "search", "reproductions")
 
 
 @cache
@@ -26,6 +27,11 @@ def queries(name: str) -> dict[str, LiteralString]:
 
 @cache
 def definitions() -> dict[str, LiteralString]:
-    """Every file of views and functions, in the order in which they apply."""
-    paths = (path.relative_to(_ROOT).with_suffix("") for path in _ROOT.glob("schema/**/*.sql"))
-    return {name: read(name) for name in sorted(path.as_posix() for path in paths)}
+    """Every file of views and functions, in the order of each feature's `install.txt`."""
+    names = (
+        f"{feature}/{line}"
+        for feature in _FEATURES
+        for line in (_ROOT / feature / "install.txt").read_text(encoding="utf-8").splitlines()
+        if line and not line.startswith("#")
+    )
+    return {name: read(name) for name in names}

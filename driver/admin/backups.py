@@ -11,7 +11,7 @@ from tdb import sql
 from tdb.db import Connection, TdbError, binaries, locks, schema
 from tdb.db.connection import session
 
-STEPS = sql.queries("db/restore")
+STEPS = sql.queries("admin/restore")
 
 # Roles differ from server to server.
 PORTABLE = ["--no-owner", "--no-privileges"]
@@ -48,7 +48,7 @@ def restore(file: str | os.PathLike[str], *, db: str | None = None) -> None:
             chosen.flush()
             options = [*PORTABLE, "--single-transaction", f"--use-list={chosen.name}"]
             _run(conn, "pg_restore", *options, f"--dbname={conn.info.dsn}", str(path))
-        conn.execute(sql.queries("db/upgrade")["show_versions"])
+        conn.execute(sql.queries("admin/upgrade")["show_versions"])
         schema.ensure_current(conn)
         conn.execute("ANALYZE")
 

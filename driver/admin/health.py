@@ -12,7 +12,7 @@ from tdb.db import Connection, Rows, TdbError, schema
 from tdb.db.connection import chosen_url, session
 from tdb.db.server import LocalServer
 
-CHECKS = sql.queries("db/doctor")
+CHECKS = sql.queries("admin/doctor")
 
 LEAST_FREE_BYTES = 2 * 10**9
 

@@ -9,7 +9,7 @@ from tdb import sql
 from tdb.db import Connection, Rows, TdbError, connect, locks
 from tdb.db.cluster import DATABASE
 
-STEPS = sql.queries("db/reader")
+STEPS = sql.queries("admin/reader")
 
 
 def reader(*, rotate: bool = False, db: str | None = None) -> Rows:

@@ -10,8 +10,8 @@ from tdb import sql
 from tdb.db import TdbError
 from tdb.loaders.corpus.corpora import CONTEXTS, corpus_id
 from tdb.reproductions.frs_trial import Rankings, Trial, corpus_hash, trial
+from tdb.reproductions.metrics import average_precision, ndcg
 from tdb.reproductions.results import Cell, Lab, Table, hash_files
-from tdb.search.metrics import average_precision, ndcg
 
 File = str | PathLike[str] | None
 

@@ -11,17 +11,16 @@ from pathlib import Path
 
 from tdb import sql
 from tdb.db import TdbError, locks
-from tdb.dense import encoders
-from tdb.dense.embedding import BATCH, fill, register
-from tdb.dense.vectors import Embedding
 from tdb.loaders.corpus.corpora import CONTEXTS, corpus_id
 from tdb.loaders.pool import workers
 from tdb.loaders.tabular import read_records
-from tdb.reproductions import frs_terms
+from tdb.reproductions import baselines, frs_terms, split
 from tdb.reproductions.frs_terms import Parsed
 from tdb.reproductions.results import Lab, hash_files
-from tdb.search import baselines, split
-from tdb.search.split import Query
+from tdb.reproductions.split import Query
+from tdb.search import encoders
+from tdb.search.embedding import BATCH, fill, register
+from tdb.search.vectors import Embedding
 
 log = logging.getLogger("tdb")
 

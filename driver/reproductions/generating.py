@@ -5,8 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tdb import sql
+from tdb.claims.loading import load_claims, load_truth
 from tdb.db import Progress, Rows, TdbError, connect
-from tdb.loading import load_claims, load_truth
 from tdb.reproductions import limits
 from tdb.truth.solver import workspace
 

@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 
 from tdb import sql
+from tdb.claims.loading import drop_dataset, load_claims, load_truth
 from tdb.db import TdbError, locks
-from tdb.loading import drop_dataset, load_claims, load_truth
 from tdb.reproductions import paper
 from tdb.reproductions.results import Cell, Lab, Table, hash_files
 from tdb.truth.scoring import evaluate

@@ -101,7 +101,7 @@ def _with_vectors(
     conn: Connection, corpus: int, texts: list[str], mode: Mode
 ) -> Iterator[tuple[str, list[float] | None]]:
     if mode != "lexical" and conn.execute(_SQL["has_vectors"], {"corpus_id": corpus}).fetchone():
-        from tdb.dense.vectors import encode_claims  # NumPy and the model are slow to load.
+        from tdb.search.vectors import encode_claims  # NumPy and the model are slow to load.
 
         for start in range(0, len(texts), _BATCH):
             batch = texts[start : start + _BATCH]

@@ -5,7 +5,7 @@ import pytest
 from processes import finish, start_tdb, wait_until
 
 import tdb
-from tdb.dense import embedding, encoders, vectors
+from tdb.search import embedding, encoders, vectors
 
 SNOW = "Fresh snow reflects most light."
 GUITAR = "The guitar has six strings."

@@ -3,7 +3,7 @@ import psycopg
 import pytest
 
 import tdb
-from tdb.dense import encoders
+from tdb.search import encoders
 
 ROWS, DIMENSIONS = 3000, 16
 POINTS = np.random.default_rng(0).normal(size=(ROWS, DIMENSIONS)).astype(np.float32)

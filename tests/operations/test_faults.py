@@ -120,7 +120,7 @@ class Lab:
     def _prepare(self, name, url):
         if name == "upgrade":
             with psycopg.connect(url) as conn:
-                conn.execute(sql.queries("db/upgrade")["prepare"])
+                conn.execute(sql.queries("admin/upgrade")["prepare"])
                 migrations.migrate(conn, since=None, to="0001")
                 conn.execute("INSERT INTO tdb_truth.datasets (name) VALUES ('old')")
                 conn.execute("CREATE VIEW mine AS SELECT name FROM tdb_truth.datasets")

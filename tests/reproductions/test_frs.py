@@ -5,7 +5,7 @@ from dumps import cited, dump, page
 
 import tdb
 from tdb.reproductions import frs, frs_terms
-from tdb.search.split import lot
+from tdb.reproductions.split import lot
 
 TITLES = [f"Page {n}" for n in range(40)]
 TRAINING = [title for title in TITLES if lot(title) >= 0.2][:2]

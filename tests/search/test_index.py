@@ -7,7 +7,7 @@ from math import log
 import pytest
 
 import tdb
-from tdb.search.split import Split, training_only
+from tdb.reproductions.split import Split, training_only
 
 WORDS = [f"w{n}x" for n in range(40)]
 

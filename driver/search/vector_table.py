@@ -9,7 +9,7 @@ from psycopg.sql import SQL, Composed, Identifier
 
 from tdb import sql
 from tdb.db import Connection, TdbError
-from tdb.dense.vectors import Embedding
+from tdb.search.vectors import Embedding
 
 log = logging.getLogger("tdb")
 
@@ -21,7 +21,7 @@ _PARALLEL_BUILDS = [0, 8, 2]  # earlier ones can overflow a buffer
 
 def require_pgvector(conn: Connection) -> tuple[str, list[int]]:
     """pgvector's schema and version. Creates the extension if this role may."""
-    queries = sql.queries("dense/table")
+    queries = sql.queries("search/vector_table")
     if not conn.execute(queries["extension"]).fetchone():
         if not conn.execute(queries["available"]).fetchone():
             raise TdbError(
@@ -87,7 +87,7 @@ class VectorTable:
 
     def _statement(self, name: str) -> Composed:
         pgvector = Identifier(self._schema)
-        return SQL(sql.queries("dense/table")[name]).format(
+        return SQL(sql.queries("search/vector_table")[name]).format(
             vectors=Identifier(self._name()),
             hnsw=Identifier(self._name("_hnsw")),
             pgvector=pgvector,

@@ -9,8 +9,8 @@ import numpy as np
 
 from tdb import sql
 from tdb.db import Connection, TdbError
-from tdb.dense import encoders
-from tdb.dense.encoders import Vectors
+from tdb.search import encoders
+from tdb.search.encoders import Vectors
 
 log = logging.getLogger("tdb")
 
@@ -58,7 +58,7 @@ def probe(model: str) -> Vectors:
 
 def encode_claims(conn: Connection, corpus_id: int, claims: Sequence[str]) -> Vectors | None:
     """The claims as the corpus's current model encodes them, or None if it has no vectors."""
-    found = conn.execute(sql.queries("dense/embeddings")["current"], {"corpus_id": corpus_id})
+    found = conn.execute(sql.queries("search/embeddings")["current"], {"corpus_id": corpus_id})
     if not (row := found.fetchone()):
         return None
     *embedding, behind = row

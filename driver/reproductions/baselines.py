@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from tdb import sql
 from tdb.db import Connection
 
-_SQL = sql.queries("search/baselines")
+_SQL = sql.queries("reproductions/baselines")
 
 
 @contextmanager

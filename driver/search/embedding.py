@@ -11,11 +11,11 @@ from pgvector import HalfVector
 
 from tdb import sql
 from tdb.db import Connection, Progress, TdbError, connect, locks
-from tdb.dense import encoders
-from tdb.dense.table import MAX_DIMENSIONS, VectorTable, require_pgvector
-from tdb.dense.vectors import Embedding, probe
 from tdb.loaders.corpus.corpora import CONTEXTS, corpus_id
 from tdb.loaders.pool import workers
+from tdb.search import encoders
+from tdb.search.vector_table import MAX_DIMENSIONS, VectorTable, require_pgvector
+from tdb.search.vectors import Embedding, probe
 
 log = logging.getLogger("tdb")
 
@@ -60,7 +60,7 @@ def embed(
     """
     if context not in (None, *CONTEXTS):
         raise TdbError(f"There is no context {context!r}. Choose one of: {', '.join(CONTEXTS)}.")
-    queries = sql.queries("dense/embeddings")
+    queries = sql.queries("search/embeddings")
     with connect(db) as conn, locks.exclusive(conn, "corpus", corpus):
         key = {"corpus_id": corpus_id(conn, corpus)}
         [(language, last_model, last_context)] = conn.execute(queries["last_used"], key).fetchall()
@@ -85,7 +85,7 @@ def register(
             f"The model {model} gives {dimensions:,} dimensions, and pgvector indexes at most "
             f"{MAX_DIMENSIONS:,}. Choose a smaller model."
         )
-    queries = sql.queries("dense/embeddings")
+    queries = sql.queries("search/embeddings")
     key = {"corpus_id": corpus_id, "model": model, "context": context}
     if row := conn.execute(queries["find"], key).fetchone():
         embedding = Embedding(*row)

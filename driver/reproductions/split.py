@@ -9,7 +9,7 @@ from tdb import sql
 from tdb.db import Connection
 
 TEST_SHARE = 0.2
-_SQL = sql.queries("search/split")
+_SQL = sql.queries("reproductions/split")
 
 
 class Split(NamedTuple):

@@ -8,7 +8,7 @@ from tdb.truth import datasets
 
 log = logging.getLogger("tdb")
 
-QUERIES = sql.queries("review/answers")
+QUERIES = sql.queries("truth/review")
 
 
 def explain(

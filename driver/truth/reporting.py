@@ -29,7 +29,7 @@ def report(dataset: str, file: str | os.PathLike[str], *, db: str | None = None)
             asked = {"dataset": dataset, "dataset_id": found.dataset_id}
             parts = {
                 name: Rows.fetch(conn, query, asked).dicts()
-                for name, query in sql.queries("review/report").items()
+                for name, query in sql.queries("truth/report").items()
             }
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),

@@ -12,6 +12,7 @@ CREATE SCHEMA IF NOT EXISTS tdb;
 CREATE SCHEMA IF NOT EXISTS tdb_meta;
 CREATE SCHEMA IF NOT EXISTS tdb_truth;
 CREATE SCHEMA IF NOT EXISTS tdb_wiki;
+CREATE SCHEMA tdb_retired;
 COMMENT ON SCHEMA tdb IS 'The public interface of tdb: views and functions.';
 CREATE TABLE IF NOT EXISTS tdb_meta.definitions (
     file text PRIMARY KEY,
@@ -23,6 +24,24 @@ CREATE TABLE IF NOT EXISTS tdb_meta.definitions (
 INSERT INTO tdb_meta.definitions (file, digest, release)
 VALUES (%(file)s, %(digest)s, %(release)s)
 ON CONFLICT (file) DO UPDATE SET digest = excluded.digest, release = excluded.release;
+
+-- name: finish
+-- A migration cannot drop a table that the old views still read, so it moves the table to
+-- tdb_retired. Work that needs the new functions waits there too, in a procedure finish_NNNN.
+DO $$
+DECLARE
+    step regproc;
+BEGIN
+    FOR step IN
+        SELECT oid FROM pg_proc
+        WHERE pronamespace = 'tdb_retired'::regnamespace AND proname ~ '^finish_\d+$'
+        ORDER BY proname
+    LOOP
+        EXECUTE format('CALL %s()', step);
+    END LOOP;
+END
+$$;
+DROP SCHEMA tdb_retired CASCADE;
 
 -- name: show_versions
 -- Every role that runs tdb, a read-only one too, checks the versions when it connects.

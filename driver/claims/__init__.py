@@ -1,0 +1,1 @@
+"""Load claims and known answers into datasets."""

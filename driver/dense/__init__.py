@@ -1,1 +1,0 @@
-"""Dense search: encode contexts as vectors, and index them with pgvector."""

@@ -1,1 +1,0 @@
-"""Help an analyst review and defend a run's answers."""
