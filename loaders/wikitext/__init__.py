@@ -2,10 +2,19 @@
 
 from tdb.loaders.wikitext.article import extract, parse_source
 from tdb.loaders.wikitext.limits import Rejected
-from tdb.loaders.wikitext.model import Article, Citation, Reference, Sentence, Source, Unresolved
+from tdb.loaders.wikitext.model import (
+    GAP,
+    Article,
+    Citation,
+    Reference,
+    Sentence,
+    Source,
+    Unresolved,
+)
 from tdb.loaders.wikitext.sentences import split_sentences
 
 __all__ = [
+    "GAP",
     "Article",
     "Citation",
     "Reference",

@@ -41,7 +41,7 @@ def extract(title: str, wikitext: str, language: str = "en") -> Article:
     )
 
 
-def parse_source(wikitext: str) -> Source:
+def parse_source(wikitext: str, language: str = "en") -> Source:
     """One source from its wikitext. If that names several works, it has all their identifiers."""
     limits.WIKITEXT.check(len(wikitext))
     page = Page("")

@@ -13,7 +13,7 @@ _SPLIT = ("prose", "list", "caption")
 
 
 class Layout:
-    """The text so far. Only lines with marks are split into sentences, and the line before each."""
+    """The text so far, and its sentences."""
 
     def __init__(self, title: str, language: str) -> None:
         self.sentences: list[Sentence] = []
@@ -22,7 +22,6 @@ class Layout:
         self._lines: list[str] = []
         self._length = 0
         self._section: str | None = None
-        self._unsplit: list[tuple[str, int, str | None, Place]] = []
 
     def text(self) -> str:
         return "\n".join(self._lines).replace(GLUE, " ")
@@ -30,46 +29,29 @@ class Layout:
     def add(self, place: Place, texts: list[str], marks: list[Mark]) -> None:
         """Add a block: the texts before, between and after its marks."""
         line, by_offset = _join(texts, marks) if marks else (texts[0], {})
-        start = self._length
-        if has_words := line[:1].isalnum() or _WORD.search(line):
-            if by_offset and self._unsplit:
-                self._split_last(1)
-            self._add_line(line, place)
-        if not by_offset:
-            return
-        if has_words:
-            number = len(self.sentences)
-            self.sentences += self._split(*self._unsplit.pop(), by_offset)
-        else:
-            # Marks on a line of their own belong to the sentence before, or else to the title.
-            if not self._lines:
-                self._add_line(" ".join(self._title.split()) or "?", "heading")
-            self._split_last(2)
-            number, start = len(self.sentences) - 1, self._length
         sentences = self.sentences
+        number, start = len(sentences), self._length
+        if line[:1].isalnum() or _WORD.search(line):
+            self._add_line(line, place, by_offset)
+        elif by_offset:
+            # Marks on a line of their own belong to the sentence before, or else to the title.
+            if not sentences:
+                self._add_line(" ".join(self._title.split()) or "?", "heading", ())
+            number, start = len(sentences) - 1, self._length
         for offset, here in by_offset.items():
             while number + 1 < len(sentences) and sentences[number + 1].start < start + offset:
                 number += 1
             self.placed.append((min(start + offset, sentences[number].end), number, here))
 
-    def _add_line(self, line: str, place: Place) -> None:
+    def _add_line(self, line: str, place: Place, marks: Iterable[int]) -> None:
         if place == "heading":
             self._section = line[:200].replace(GLUE, " ")
+        start, section = self._length, self._section
         self._lines.append(line)
-        self._unsplit.append((line, self._length, self._section, place))
         self._length += len(line) + 1
         limits.TEXT.check(self._length)
-
-    def _split_last(self, count: int) -> None:
-        for unsplit in self._unsplit[-count:]:
-            self.sentences += self._split(*unsplit)[-count:]
-        self._unsplit = []
-
-    def _split(
-        self, line: str, start: int, section: str | None, place: Place, marks: Iterable[int] = ()
-    ) -> list[Sentence]:
         spans = split_line(line, self._language, marks) if place in _SPLIT else [(0, len(line))]
-        return [Sentence(start + a, start + b, section, place, False) for a, b in spans]
+        self.sentences += [Sentence(start + a, start + b, section, place, False) for a, b in spans]
 
 
 def _join(texts: list[str], marks: list[Mark]) -> tuple[str, dict[int, list[Mark]]]:

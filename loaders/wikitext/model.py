@@ -8,6 +8,11 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 Place = Literal["prose", "list", "heading", "table", "infobox", "caption"]
+# The original page is gone, or its address now leads to something else, such as spam.
+LinkStatus = Literal["dead", "usurped"]
+
+# Stands in the text where a template without a rule had words.
+GAP = "[…]"
 
 
 class Sentence(NamedTuple):
@@ -26,7 +31,8 @@ class Citation(NamedTuple):
     offset: int  # Within its sentence, both ends included.
     sentence: int
     reference: int
-    location: str | None  # This mark's own pages, from {{rp}} or {{r}}.
+    location: str | None  # This mark's own pages, from {{rp}}, {{r}} or a ref's `details`.
+    warnings: tuple[str, ...] = ()  # Editors' tags on this use: "failed verification", "dubious".
 
 
 class Reference(NamedTuple):
@@ -51,6 +57,11 @@ class Source:
     archive_url: str | None = None
     domain: str | None = None
     quote: str | None = None
+    year: int | None = None
+    link_status: LinkStatus | None = None  # Of `url`. A usurped one must never be offered.
+    warnings: tuple[str, ...] = ()  # On the work wherever it is cited: "retracted", "usurped".
+    # For a titled work with no identifier, what its citations have in common: "on glass|ray|2001".
+    work: str | None = None
 
 
 class Unresolved(NamedTuple):
@@ -65,10 +76,13 @@ class Article:
     """Everything extracted from one page."""
 
     text: str
-    sentences: list[Sentence]  # In order. The cited and tagged ones, and those just before.
+    sentences: list[Sentence]  # All of them, in order. A heading is one. A paragraph is a line.
     citations: list[Citation]  # In order of offset.
     references: list[Reference]
     sources: list[Source]
     unresolved: list[Unresolved]
     names: int  # Uses of a name and of a short footnote, resolved or not.
     short_footnotes: int
+    categories: list[str] = field(default_factory=list)  # Without the namespace.
+    aliases: list[str] = field(default_factory=list)  # The subject's names other than the title.
+    unknown_templates: list[str] = field(default_factory=list)  # A name for each use with no rule.

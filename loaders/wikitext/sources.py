@@ -70,6 +70,8 @@ def identified(source: Source, mentions: list[tuple[str, str]]) -> Source:
             if link.is_archived and not source.archive_url:
                 source.archive_url = written
     source.identifiers = identifiers.ranked(found)[:_MAX_IDENTIFIERS] if len(found) > 1 else found
+    if source.date and (year := YEAR.search(source.date)):
+        source.year = int(year[0][:4])
     return source
 
 

@@ -144,13 +144,21 @@ def test_the_fields_of_a_template():
         archive_url="https://archive.today/abcde",
         domain="example.org",
         quote="It flows.",
+        year=2001,
     )
 
 
 def test_the_fields_of_free_text():
     wikitext = f"[{LINK} ''The War of 1812''], 1990. Retrieved 2020."
     assert parse_source(wikitext) == Source(
-        wikitext, "link", [URL], "The War of 1812", date="1990", url=LINK, domain="example.org"
+        wikitext,
+        "link",
+        [URL],
+        "The War of 1812",
+        date="1990",
+        url=LINK,
+        domain="example.org",
+        year=1990,
     )
 
 

@@ -94,12 +94,10 @@ def test_sections_and_citation_needed():
     ]
 
 
-def test_the_sentence_before_a_cited_one_is_kept():
-    article = extract("Title", f"Tin is old.\n\nIt is soft. It melts.\n\nIt shines.{REF}")
+def test_sentences_that_cite_nothing_are_kept():
+    article = extract("Title", f"Tin is old.\n==Uses==\nIt is soft. It melts.\n\nIt shines.{REF}")
     sentences = [article.text[each.start : each.end] for each in article.sentences]
-    assert sentences == ["It melts.", "It shines."]
-    article = extract("Title", f"Tin is old.\n\nIt is soft.\n\nIt melts.\n\n{REF}")
-    assert [each.start for each in article.sentences] == [12, 24]
+    assert sentences == ["Tin is old.", "Uses", "It is soft.", "It melts.", "It shines."]
 
 
 def test_table_rows_carry_their_headers_and_spanning_cells():
