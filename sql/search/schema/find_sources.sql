@@ -1,24 +1,5 @@
 -- The search that the command line, Python and BI tools share.
 
--- Text as a URL's path, where browsers would not take it as it is.
-CREATE OR REPLACE FUNCTION tdb_wiki.url_path(path text) RETURNS text
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN replace(replace(replace(replace(path, '%', '%25'), '?', '%3F'), '#', '%23'), ' ', '_');
-
--- Where to look up a source that has no link of its own.
-CREATE OR REPLACE FUNCTION tdb_wiki.link(scheme text, value text) RETURNS text
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN CASE scheme
-    WHEN 'DOI' THEN 'https://doi.org/' || tdb_wiki.url_path(value)
-    WHEN 'ISBN' THEN 'https://en.wikipedia.org/wiki/Special:BookSources/' || value
-    WHEN 'ARXIV' THEN 'https://arxiv.org/abs/' || value
-    WHEN 'PMID' THEN 'https://pubmed.ncbi.nlm.nih.gov/' || value
-    WHEN 'PMC' THEN 'https://pmc.ncbi.nlm.nih.gov/articles/PMC' || value
-    WHEN 'JSTOR' THEN 'https://www.jstor.org/stable/' || value
-    WHEN 'OCLC' THEN 'https://search.worldcat.org/oclc/' || value
-    ELSE value
-END;
-
 CREATE OR REPLACE FUNCTION tdb.find_sources(
     claim text,
     k integer DEFAULT 10,
