@@ -10,7 +10,7 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from tdb import sql
-from tdb.db import schema
+from tdb.db import messages, schema
 from tdb.db.errors import TdbError, first_line
 from tdb.db.server import LocalServer
 
@@ -52,23 +52,11 @@ def session(db: str | None = None) -> Iterator[Connection]:
     try:
         with conn:
             _check_server(conn)
+            conn.add_notice_handler(messages.log_notice)
             conn.execute(sql.queries("admin/session")["configure"])
             yield conn
-    except psycopg.errors.DiskFull as error:
-        raise TdbError(
-            "The database's disk is full. Free some space and run the command again."
-        ) from error
-    except psycopg.errors.InsufficientPrivilege as error:
-        raise TdbError(
-            f"The database refused: {first_line(error)}. Connect as the role that owns it."
-        ) from error
-    except psycopg.errors.ReadOnlySqlTransaction as error:
-        raise TdbError("This database is read-only. Run the command on the primary.") from error
-    except psycopg.OperationalError as error:
-        raise TdbError(
-            f"The database stopped the command: {first_line(error)}. "
-            "What was committed is whole: run the command again."
-        ) from error
+    except psycopg.Error as error:
+        raise messages.explained(error) from error
 
 
 @contextmanager

@@ -25,3 +25,12 @@ def exclusive(conn: psycopg.Connection[Any], kind: str, name: str) -> Iterator[N
     finally:
         if conn.info.transaction_status in (TransactionStatus.IDLE, TransactionStatus.INTRANS):
             conn.execute(session["unlock"], key)
+
+
+@contextmanager
+def transaction(conn: psycopg.Connection[Any], kind: str, name: str) -> Iterator[None]:
+    """A transaction that holds `tdb_meta.lock`. It works through any pooler."""
+    with conn.transaction():
+        query = sql.queries("admin/session")["lock_for_transaction"]
+        conn.execute(query, {"kind": kind, "name": name})
+        yield

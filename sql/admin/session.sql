@@ -5,6 +5,12 @@ SELECT
     set_config('client_connection_check_interval', '500ms', FALSE) AS check_interval,
     set_config('jit', 'off', FALSE) AS jit;
 
+-- name: send_progress
+SET LOCAL client_min_messages = debug1;
+
+-- name: lock_for_transaction
+SELECT tdb_meta.lock(%(kind)s, %(name)s);
+
 -- name: try_lock
 SELECT pg_try_advisory_lock(hashtextextended(%(key)s, 0));
 

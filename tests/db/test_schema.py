@@ -54,7 +54,7 @@ def test_only_a_changed_definition_is_applied(db, monkeypatch):
 def test_a_failed_upgrade_changes_nothing(databases, monkeypatch):
     monkeypatch.setattr(sql, "definitions", lambda: {"schema/broken": "SELECT 1 / 0"})
     with databases.new() as url:
-        with pytest.raises(psycopg.errors.DivisionByZero), connect(url):
+        with pytest.raises(tdb.TdbError, match="division by zero"), connect(url):
             pass
         assert databases.as_admin("SELECT to_regnamespace('tdb_meta')", url) == [(None,)]
 

@@ -1,0 +1,34 @@
+"""Writers take turns, and no reader can keep one waiting."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+import pytest
+from processes import wait_until
+
+from tdb.db import connect, locks
+
+
+def test_a_second_transaction_says_that_it_waits_and_then_runs(conn):
+    notices = []
+
+    def second():
+        with connect() as other:
+            other.add_notice_handler(lambda notice: notices.append(notice.message_primary))
+            with locks.transaction(other, "dataset", "other"):
+                assert not notices
+            with locks.transaction(other, "dataset", "d"):
+                return other.execute("SHOW lock_timeout").fetchone()
+
+    with ThreadPoolExecutor(1) as thread:
+        with locks.transaction(conn, "dataset", "d"):
+            waiter = thread.submit(second)
+            wait_until(lambda: notices)
+            assert not waiter.done()
+        assert waiter.result() == ("0",)
+    assert notices == ["Waiting for another command that is changing dataset d."]
+
+
+def test_the_reader_cannot_take_a_writers_lock(reader):
+    with psycopg.connect(reader) as bi, pytest.raises(psycopg.errors.InsufficientPrivilege):
+        bi.execute("SELECT tdb_meta.lock('dataset', 'd')")
