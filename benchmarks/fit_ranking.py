@@ -18,7 +18,7 @@ from tdb.reproductions.split import (
     Split,
     fever_queries,
     is_for_fitting,
-    lots,
+    hash_fractions,
     training_only,
     wikipedia_queries,
 )
@@ -92,7 +92,7 @@ def wordings(claim, article):
 def gather(corpus):
     """The examples of each mode."""
     conn, examples = corpus.conn, {mode: [] for mode in MODES}
-    drawn = lots(conn, corpus.corpus_id, corpus.near_duplicates())
+    drawn = hash_fractions(conn, corpus.corpus_id, corpus.near_duplicates())
     folds = {a: int(n * 1e6) % FOLDS for a, n in drawn.items() if n >= TEST_SHARE}
     for fold in range(FOLDS):
         sides = ([a for a in folds if (folds[a] == fold) == asks] for asks in (False, True))

@@ -29,21 +29,21 @@ class Query(NamedTuple):
     relevant: list[str]
 
 
-def lot(name: str, seed: str = "") -> float:
+def hash_fraction(name: str, seed: str = "") -> float:
     """A number in [0, 1) that looks random, and is the same in every corpus and load order."""
     return int.from_bytes(hashlib.md5((seed + name).encode()).digest()[:6]) / 2**48
 
 
-def lots(
+def hash_fractions(
     conn: Connection, corpus_id: int, together: Iterable[tuple[str, str]] = (), seed: str = ""
 ) -> dict[int, float]:
-    """Each article's lot. The titles in a pair share one, and so do chains of pairs."""
+    """Each article's fraction. The titles in a pair share one, and so do chains of pairs."""
     groups: dict[str, set[str]] = {}
     for pair in together:
         joined = set(pair).union(*(groups.get(title, ()) for title in pair))
         groups.update(dict.fromkeys(joined, joined))
     articles = conn.execute(_SQL["articles"], {"corpus_id": corpus_id})
-    return {article: lot(min(groups.get(name, [name])), seed) for article, name in articles}
+    return {article: hash_fraction(min(groups.get(name, [name])), seed) for article, name in articles}
 
 
 def split_articles(
@@ -55,7 +55,7 @@ def split_articles(
     sample: float = 1.0,
 ) -> Split:
     """Put 80% of the articles in training and 20% in test, of all or of a share of them."""
-    drawn = lots(conn, corpus_id, together, seed).items()
+    drawn = hash_fractions(conn, corpus_id, together, seed).items()
     return Split(
         corpus_id,
         training=[article for article, n in drawn if n >= 1 - (1 - TEST_SHARE) * sample],
@@ -93,4 +93,4 @@ def fever_queries(conn: Connection, split: Split) -> list[Query]:
 
 def is_for_fitting(article: str) -> bool:
     """Whether tdb's weights are fitted on the FEVER claims about this article."""
-    return lot(article, "fever") < 0.4
+    return hash_fraction(article, "fever") < 0.4

@@ -1,35 +1,12 @@
-"""Load ratings of publishers: Wikipedia's perennial sources, or any table of domains."""
+"""`tdb load ratings`: store what the user thinks of each publisher."""
 
-import logging
-import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from tdb import sql
-from tdb.db import TdbError, connect, locks
-from tdb.loaders import identifiers
+from tdb.db import connect, locks
 from tdb.loaders.corpus.corpora import corpus_id
-from tdb.loaders.tabular import Tabular, name_of, read_records
-
-log = logging.getLogger("tdb")
-
-_EXCLUDES = re.compile(r"(^|[,/|] ?)(deprecated|blacklist)", re.IGNORECASE)
-_REQUIRED = {
-    "domain": ("domain", "domains", "url", "urls", "website", "site", "host"),
-    "rating": ("rating", "status", "reliability", "verdict", "label"),
-}
-_OPTIONAL = {"publisher": ("publisher", "name", "source")}
-_QUOTED = re.compile(r"""(["'])(.+?)\1""")
-_PATH = re.compile(r"(?:\w*:?//)?[^/]*(.*)")
-
-
-class Address(NamedTuple):
-    """A site, or the part of it under a path."""
-
-    domain: str
-    path: str
+from tdb.loaders.ratings import read_ratings
+from tdb.loaders.tabular import Tabular
 
 
 class LoadedRatings(NamedTuple):
@@ -43,71 +20,11 @@ def load_ratings(
     file: Tabular, *, corpus: str | None = None, db: str | None = None
 ) -> LoadedRatings:
     """Put a file's ratings in place of the earlier ones, for one corpus or by default for all."""
-    ratings: dict[Address, list[str]] = defaultdict(list)
-    publishers: dict[Address, str | None] = {}
-    for address, given, publisher in _read(file):
-        ratings[address] += given
-        publishers.setdefault(address, publisher or None)
-    if not ratings:
-        raise TdbError(f"{name_of(file)} has no row with both a domain and a rating.")
-    excluded = {address for address in ratings if any(map(_EXCLUDES.search, ratings[address]))}
-    queries = sql.queries("search/ratings")
-    with connect(db) as conn, locks.exclusive(conn, "the", "ratings"), conn.transaction():
+    ratings, queries = read_ratings(file), sql.queries("search/ratings")
+    with connect(db) as conn, locks.transaction(conn, "the", "ratings"):
         key = None if corpus is None else corpus_id(conn, corpus)
         conn.execute(queries["forget"], {"corpus_id": key})
         with conn.cursor().copy(queries["copy"]) as copy:
-            for address, given in ratings.items():
-                rating = "; ".join(dict.fromkeys(given))
-                copy.write_row((key, *address, rating, address in excluded, publishers[address]))
-    return LoadedRatings(len(ratings), len(excluded))
-
-
-def _read(file: Tabular) -> Iterator[tuple[Address, list[str], str]]:
-    """Each address with its ratings and its publisher's name."""
-    skipped = []
-    for line, row in read_records(file, required=_REQUIRED, optional=_OPTIONAL):
-        ratings, written = _items(row["rating"], r"\s*;\s*"), _items(row["domain"], r"[\s,;|]+")
-        addresses = [address for address in map(_address, written) if address]
-        if not (ratings and addresses):
-            skipped.append(line)
-            continue
-        if row["domain"].startswith("[") and all(address.path for address in addresses):
-            addresses = [_widen(address, row["publisher"]) for address in addresses]
-        for address in addresses:
-            yield address, ratings, row["publisher"]
-    if skipped:
-        log.info(
-            "Rows without a domain or a rating were skipped: %s, the first on line %s.",
-            len(skipped),
-            skipped[0],
-        )
-
-
-def _items(cell: str, separator: str) -> list[str]:
-    """The values in a cell. The perennial sources have lists, like ["Deprecated"]."""
-    cell = unicodedata.normalize("NFKC", cell)
-    if cell.startswith("["):
-        return [item for _, item in _QUOTED.findall(cell)]
-    return list(filter(None, re.split(separator, cell)))
-
-
-def _address(written: str) -> Address | None:
-    written = written.removeprefix("//").removeprefix("*").removeprefix(".")
-    domain = identifiers.domain(written)
-    if not domain or "." not in domain:
-        return None
-    # `tdb_wiki.rating` spells a source's URL the same way.
-    path = re.sub("[?#]", "/", _PATH.sub(r"\1", written.lower(), count=1))
-    return Address(domain, path.rstrip("/"))
-
-
-def _widen(address: Address, publisher: str) -> Address:
-    """The whole site, if the address is a page of the publisher's own.
-
-    The perennial sources give Breitbart News only as breitbart.com/masthead. But Google Maps is
-    not all of google.com, and Telesur's channel is not all of youtube.com.
-    """
-    words, site = re.findall(r"\w+", publisher.lower()), address.domain.partition(".")[0]
-    own = len(site) > 2 and site in "".join(words)
-    names_the_part = address.path.split("/")[1] in set(words) - {site}
-    return Address(address.domain, "") if own and not names_the_part else address
+            for rating in ratings:
+                copy.write_row((key, *rating))
+    return LoadedRatings(len(ratings), sum(rating.excluded for rating in ratings))

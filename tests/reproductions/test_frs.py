@@ -5,11 +5,11 @@ from dumps import cited, dump, page
 
 import tdb
 from tdb.reproductions import frs, frs_terms
-from tdb.reproductions.split import lot
+from tdb.reproductions.split import hash_fraction
 
 TITLES = [f"Page {n}" for n in range(40)]
-TRAINING = [title for title in TITLES if lot(title) >= 0.2][:2]
-TEST = next(title for title in TITLES if lot(title) < 0.2)
+TRAINING = [title for title in TITLES if hash_fraction(title) >= 0.2][:2]
+TEST = next(title for title in TITLES if hash_fraction(title) < 0.2)
 
 
 @pytest.fixture

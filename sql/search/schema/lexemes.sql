@@ -43,8 +43,8 @@ CREATE OR REPLACE FUNCTION tdb_wiki.letter_pairs(words text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN (
     WITH characters AS (
-        SELECT c.n, c.letter, c.letter ~ tdb_wiki.unspaced_letter() AS unspaced
-        FROM string_to_table(words, NULL) WITH ORDINALITY AS c (letter, n)
+        SELECT n, letter, letter ~ tdb_wiki.unspaced_letter() AS unspaced
+        FROM string_to_table(words, NULL) WITH ORDINALITY AS c (letter, n)  -- noqa: AL05
     ),
 
     terms AS (
