@@ -17,8 +17,8 @@ from tdb.reproductions.split import (
     Query,
     Split,
     fever_queries,
-    is_for_fitting,
     hash_fractions,
+    is_for_fitting,
     training_only,
     wikipedia_queries,
 )

@@ -43,7 +43,9 @@ def hash_fractions(
         joined = set(pair).union(*(groups.get(title, ()) for title in pair))
         groups.update(dict.fromkeys(joined, joined))
     articles = conn.execute(_SQL["articles"], {"corpus_id": corpus_id})
-    return {article: hash_fraction(min(groups.get(name, [name])), seed) for article, name in articles}
+    return {
+        article: hash_fraction(min(groups.get(name, [name])), seed) for article, name in articles
+    }
 
 
 def split_articles(

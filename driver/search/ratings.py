@@ -21,7 +21,7 @@ def load_ratings(
 ) -> LoadedRatings:
     """Put a file's ratings in place of the earlier ones, for one corpus or by default for all."""
     ratings, queries = read_ratings(file), sql.queries("search/ratings")
-    with connect(db) as conn, locks.transaction(conn, "the", "ratings"):
+    with connect(db) as conn, locks.exclusive(conn, "the", "ratings"), conn.transaction():
         key = None if corpus is None else corpus_id(conn, corpus)
         conn.execute(queries["forget"], {"corpus_id": key})
         with conn.cursor().copy(queries["copy"]) as copy:

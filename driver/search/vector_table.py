@@ -45,7 +45,7 @@ def require_pgvector(conn: Connection) -> tuple[str, list[int]]:
 
 
 class VectorTable:
-    """Runs the statements of `dense/table.sql` on one embedding's table."""
+    """Runs the statements of `search/vector_table.sql` on one embedding's table."""
 
     def __init__(self, conn: Connection, embedding: Embedding) -> None:
         self.conn, self.embedding = conn, embedding

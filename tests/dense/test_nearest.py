@@ -3,6 +3,7 @@ import psycopg
 import pytest
 
 import tdb
+from tdb.db import connect
 from tdb.search import encoders
 
 ROWS, DIMENSIONS = 3000, 16
@@ -44,6 +45,18 @@ def test_the_index_returns_as_many_as_asked_and_nearly_all_of_the_nearest(points
             assert len({int(text) for text, _ in rows} & {*exact(POINTS[n], n)}) >= 0.95 * n
         assert points.conn.execute(scans).fetchone() == (4,)
     assert sorted(found(points, POINTS[0], ROWS + 1)) == list(range(ROWS))
+
+
+@pytest.mark.parametrize("chosen", [None, "77"])
+def test_a_search_leaves_the_settings_of_its_transaction_alone(points, chosen):
+    with connect() as points.conn, points.conn.transaction():
+        if chosen:
+            points.conn.execute(f"SET hnsw.ef_search = {chosen}")
+        assert found(points, POINTS[5], 1) == [5]
+        settings = (
+            "SELECT current_setting('hnsw.ef_search'), current_setting('hnsw.iterative_scan')"
+        )
+        assert points.conn.execute(settings).fetchone() == (chosen or "40", "off")
 
 
 def test_a_filter_still_returns_as_many_as_asked(points):

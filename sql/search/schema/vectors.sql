@@ -93,6 +93,10 @@ DECLARE
             LIMIT $2
         ) AS nearest
     $statement$;
+    -- A SET clause would undo these by itself, but only a superuser may write one for a setting
+    -- of an extension that is not loaded.
+    callers_ef_search constant text := current_setting('hnsw.ef_search', TRUE);
+    callers_scan constant text := current_setting('hnsw.iterative_scan', TRUE);
     ids integer[];
     similarities real[];
 BEGIN
@@ -108,7 +112,10 @@ BEGIN
             set_config('enable_sort', 'off', TRUE);
         EXECUTE format(walk, tdb_wiki.distances_statement(embedding, query))
         INTO ids, similarities USING query, n, among, corpus;
-        PERFORM set_config('enable_sort', 'on', TRUE);
+        PERFORM
+            set_config('hnsw.ef_search', callers_ef_search, TRUE),
+            set_config('hnsw.iterative_scan', callers_scan, TRUE),
+            set_config('enable_sort', 'on', TRUE);
     END IF;
     IF cardinality(ids) = n THEN
         RETURN QUERY SELECT * FROM unnest(ids, similarities) ORDER BY 2 DESC, 1;
