@@ -3,14 +3,14 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from tdb import sql
-from tdb.db import messages, schema
+from tdb.db import messages, poolers, schema
 from tdb.db.errors import TdbError, first_line
 from tdb.db.server import LocalServer
 
@@ -52,8 +52,7 @@ def session(db: str | None = None) -> Iterator[Connection]:
     try:
         with conn:
             _check_server(conn)
-            conn.add_notice_handler(messages.log_notice)
-            conn.execute(sql.queries("admin/session")["configure"])
+            _configure(conn)
             yield conn
     except psycopg.Error as error:
         raise messages.explained(error) from error
@@ -78,3 +77,15 @@ def _check_server(conn: Connection) -> None:
         raise TdbError(f"The server runs PostgreSQL {major}. tdb needs {OLDEST_SERVER} or later.")
     if (encoding := conn.info.parameter_status("server_encoding")) != "UTF8":
         raise TdbError(f"The database's encoding is {encoding}. Create one with ENCODING 'UTF8'.")
+
+
+def _configure(conn: Connection) -> None:
+    conn.add_notice_handler(messages.log_notice)
+    # Whatever the server's default, a writer must see what was committed while it waited.
+    conn.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
+    if poolers.is_pooled(conn):
+        conn.prepare_threshold = None  # the next transaction may reach another server process
+    settings = sql.queries("admin/session")
+    conn.execute(settings["avoid_jit"])
+    with suppress(psycopg.errors.InvalidParameterValue):  # a server on Windows cannot
+        conn.execute(settings["stop_with_client"])

@@ -1,6 +1,7 @@
 """Turn what the server says into errors, notices and progress for the user."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -15,12 +16,22 @@ log = logging.getLogger("tdb")
 
 _LOG_LEVELS = {"NOTICE": logging.INFO, "WARNING": logging.WARNING}
 
+# The settings that stop a long command, each with the value that lifts it.
+_LIMITS = {
+    "statement_timeout": 0,
+    "lock_timeout": 0,
+    "idle_in_transaction_session_timeout": 0,
+    "idle_session_timeout": 0,
+    "transaction_timeout": 0,
+    "temp_file_limit": -1,
+}
+
 _AGAIN = "What was committed is whole: run the command again."
 
 
 def explained(error: psycopg.Error) -> TdbError:
     """The cause of a database error, and its fix."""
-    if _is_raised(error.diag):
+    if is_raised(error.diag):
         return TdbError(_with_hint(error.diag))
     cause = error.diag.message_primary or first_line(error)
     match error:
@@ -30,6 +41,13 @@ def explained(error: psycopg.Error) -> TdbError:
             text = f"The database refused: {cause}. Connect as the role that owns it."
         case errors.ReadOnlySqlTransaction():
             text = "This database is read-only. Run the command on the primary, as its owner."
+        case errors.OutOfMemory() if "max_locks" in (error.diag.message_hint or ""):
+            text = "The server ran out of locks. Have max_locks_per_transaction raised to 1024."
+        case _ if limit := limit_reached(error):
+            text = (
+                f"The server's {limit} stopped the command. What was committed is whole. "
+                f"Raise the limit, as with ALTER ROLE CURRENT_USER SET {limit} = {_LIMITS[limit]}"
+            )
         case psycopg.OperationalError():
             text = f"The database stopped the command: {cause}. {_AGAIN}"
         case psycopg.DataError():
@@ -44,7 +62,7 @@ def explained(error: psycopg.Error) -> TdbError:
 
 def log_notice(notice: errors.Diagnostic) -> None:
     """Log what RAISE NOTICE and RAISE WARNING say, and none of PostgreSQL's own remarks."""
-    if _is_raised(notice) and (level := _LOG_LEVELS.get(notice.severity_nonlocalized or "")):
+    if is_raised(notice) and (level := _LOG_LEVELS.get(notice.severity_nonlocalized or "")):
         log.log(level, "%s", _with_hint(notice))
 
 
@@ -53,7 +71,7 @@ def watching(conn: psycopg.Connection[Any], handler: Callable[[str], None]) -> I
     """A transaction in which `handler` gets the text of each RAISE DEBUG and RAISE INFO."""
 
     def pass_on(notice: errors.Diagnostic) -> None:
-        if _is_raised(notice) and notice.severity_nonlocalized in ("DEBUG", "INFO"):
+        if is_raised(notice) and notice.severity_nonlocalized in ("DEBUG", "INFO"):
             handler(notice.message_primary or "")
 
     conn.add_notice_handler(pass_on)
@@ -65,7 +83,16 @@ def watching(conn: psycopg.Connection[Any], handler: Callable[[str], None]) -> I
         conn.remove_notice_handler(pass_on)
 
 
-def _is_raised(message: errors.Diagnostic) -> bool:
+def limit_reached(error: psycopg.Error) -> str | None:
+    """The setting that stopped a command. Its message spells it with spaces and hyphens."""
+    if not (isinstance(error, psycopg.OperationalError) or (error.sqlstate or "")[:2] == "25"):
+        return None
+    words = re.sub(r"[ -]", "_", first_line(error))
+    words = words.replace("in_transaction_timeout", "in_transaction_session_timeout")
+    return next((limit for limit in _LIMITS if limit in words), None)
+
+
+def is_raised(message: errors.Diagnostic) -> bool:
     """Whether a RAISE statement sent it. Remarks such as "skipping" share its SQLSTATE."""
     return message.source_function == "exec_stmt_raise"
 

@@ -1,17 +1,21 @@
-"""Bring a database's tables, views and functions up to this release."""
+"""Compare a database's tables, views and functions with this release's."""
 
 import hashlib
+import logging
+import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import psycopg
 
 from tdb import sql
-from tdb.db import locks
-from tdb.db.errors import TdbError
+from tdb.db.errors import TdbError, UpgradeRefusedError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 RELEASE = [int(part) for part in sql.VERSION.split(".")]
+
+log = logging.getLogger("tdb")
 
 
 class Installed(NamedTuple):
@@ -29,10 +33,10 @@ def revisions() -> list[str]:
 
 def installed(conn: psycopg.Connection[Any]) -> Installed:
     """Read what the database holds, and refuse it if a newer tdb wrote it."""
-    try:
-        state = Installed(*conn.execute(sql.queries("admin/upgrade")["installed"]).fetchall()[0])
-    except psycopg.errors.UndefinedTable:
+    steps = sql.queries("admin/upgrade")
+    if not conn.execute(steps["is_installed"]).rowcount:
         return Installed(None, {}, None)
+    state = Installed(*conn.execute(steps["installed"]).fetchall()[0])
     if state.revision not in revisions() or (state.release or RELEASE) > RELEASE:
         raise TdbError(
             f"A newer tdb wrote this database, and this is {sql.VERSION}. Upgrade tdb to open it."
@@ -42,31 +46,32 @@ def installed(conn: psycopg.Connection[Any]) -> Installed:
 
 def is_current(state: Installed) -> bool:
     """Whether there is nothing to upgrade."""
-    return state.revision == revisions()[-1] and not _changed_definitions(state)
+    return state.revision == revisions()[-1] and not changed_definitions(state)
 
 
 def ensure_current(conn: psycopg.Connection[Any]) -> None:
     """Create or upgrade the schema in one transaction, if it needs that."""
-    if is_current(installed(conn)):
-        return
-    from tdb.db.migrations import migrate
+    if not is_current(installed(conn)):
+        from tdb.db.upgrading import upgrade
 
-    steps = sql.queries("admin/upgrade")
-    with locks.exclusive(conn, "schema", "tdb"):
-        state = installed(conn)  # whoever held the lock may have done the work
-        if is_current(state):
-            return
-        with conn.transaction():
-            conn.execute(steps["prepare"])
-            migrate(conn, since=state.revision)
-            for file, digest in _changed_definitions(state).items():
-                conn.execute(sql.definitions()[file])
-                conn.execute(steps["record"], {"file": file, "digest": digest, "release": RELEASE})
-            conn.execute(steps["finish"])
-            conn.execute(steps["show_versions"])
+        upgrade(conn)
 
 
-def _changed_definitions(state: Installed) -> dict[str, str]:
+def upgrade_if_allowed(conn: psycopg.Connection[Any]) -> None:
+    """Go on with the old schema if the user has to remove something before an upgrade."""
+    try:
+        ensure_current(conn)
+    except UpgradeRefusedError as refusal:
+        log.warning("%s", refusal)
+
+
+def views_in(files: Iterable[str]) -> list[str]:
+    """The views that these files of definitions make."""
+    text = "".join(sql.definitions()[file] for file in files)
+    return re.findall(r"^CREATE OR REPLACE VIEW ([\w.\"]+)", text, flags=re.MULTILINE)
+
+
+def changed_definitions(state: Installed) -> dict[str, str]:
     """Replacing a view waits for its readers, so only the files that changed are applied."""
     digests = {
         file: hashlib.sha256(text.encode()).hexdigest() for file, text in sql.definitions().items()

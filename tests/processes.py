@@ -6,6 +6,8 @@ import subprocess
 import sys
 import time
 
+import psutil
+
 # A shell starts a background job with Ctrl-C ignored, and its children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -35,3 +37,11 @@ def wait_until(condition, seconds=60):
     while not condition():
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.02)
+
+
+def has_ended(process):
+    """An orphan stays a zombie in a container that has no init."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -1,12 +1,14 @@
 """Run the Alembic migrations in `versions/`."""
 
 import io
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import psycopg
 from alembic import command
 from alembic.config import Config
+from alembic.script import ScriptDirectory
 
 
 def config(**options: Any) -> Config:
@@ -16,11 +18,33 @@ def config(**options: Any) -> Config:
     return settings
 
 
-def migrate(conn: psycopg.Connection[Any], since: str | None, to: str = "head") -> None:
-    """Apply the migrations after `since`.
+class Migration(NamedTuple):
+    """A migration's title and SQL, and the `prepare(conn)` of one that needs Python first."""
 
-    Alembic renders them as a script, which then runs inside the caller's transaction.
-    """
-    script = io.StringIO()
-    command.upgrade(config(output_buffer=script), f"{since}:{to}" if since else to, sql=True)
-    conn.execute(script.getvalue().encode())
+    title: str
+    script: bytes
+    prepare: Callable[[psycopg.Connection[Any]], None] | None
+
+    def apply(self, conn: psycopg.Connection[Any]) -> None:
+        """Run it inside the caller's transaction."""
+        if self.prepare:
+            self.prepare(conn)
+        conn.execute(self.script)
+
+
+def rendered(since: str | None, to: str = "head") -> list[Migration]:
+    """The migrations after `since`, oldest first."""
+    migrations = []
+    for step in ScriptDirectory.from_config(config()).iterate_revisions(to, since):
+        script = io.StringIO()
+        span = f"{step.down_revision or 'base'}:{step.revision}"
+        command.upgrade(config(output_buffer=script), span, sql=True)
+        prepare = getattr(step.module, "prepare", None)
+        migrations.append(Migration(step.doc, script.getvalue().encode(), prepare))
+    return migrations[::-1]
+
+
+def migrate(conn: psycopg.Connection[Any], since: str | None, to: str = "head") -> None:
+    """Apply the migrations after `since`."""
+    for migration in rendered(since, to):
+        migration.apply(conn)

@@ -1,20 +1,34 @@
 """Save a whole database to a file with pg_dump, and bring it back with pg_restore."""
 
+import fcntl
 import os
-import subprocess
+import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from psycopg.sql import SQL, Identifier
 
 from tdb import sql
-from tdb.db import Connection, TdbError, binaries, locks, schema
+from tdb.admin.programs import output_of
+from tdb.admin.readers import keeping_login
+from tdb.admin.scripts import run_script
+from tdb.db import Connection, TdbError, dropping, schema
 from tdb.db.connection import session
 
 STEPS = sql.queries("admin/restore")
+UPGRADE = sql.queries("admin/upgrade")
 
-# Roles differ from server to server.
-PORTABLE = ["--no-owner", "--no-privileges"]
+DUMP_OPTIONS = [
+    "--no-password",
+    "--format=custom",
+    "--compress=1",
+    "--exclude-table=tdb_meta.reader",
+]
+# Roles and tablespaces differ from server to server.
+RESTORE_OPTIONS = ["--no-owner", "--no-acl", "--no-tablespaces", "--single-transaction", "--file=-"]
 
 
 def backup(file: str | os.PathLike[str], *, db: str | None = None) -> None:
@@ -25,32 +39,41 @@ def backup(file: str | os.PathLike[str], *, db: str | None = None) -> None:
     if not path.parent.is_dir():
         raise TdbError(f"There is no folder {path.parent}. Create it first.")
     # The schema is left as it is, so that a backup can precede an upgrade.
-    with session(db) as conn, tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, "backup")
-        draft.touch(mode=0o600)
-        options = ["--format=custom", "--compress=1", "--exclude-table=tdb_meta.reader"]
-        _run(conn, "pg_dump", *options, f"--file={draft}", conn.info.dsn)
-        draft.rename(path)
+    with (
+        session(db) as conn,
+        dropping.keeping_tables(conn),
+        _whole_or_absent(path) as draft,
+        output_of(conn, "pg_dump", *DUMP_OPTIONS, conn.info.dsn) as archive,
+    ):
+        shutil.copyfileobj(archive, draft)
 
 
 def restore(file: str | os.PathLike[str], *, db: str | None = None) -> None:
-    """Fill an empty database from a backup, all or nothing, and upgrade it if it is older."""
-    path = Path(file).resolve(strict=True)
-    with session(db) as conn, locks.exclusive(conn, "schema", "tdb"):
-        contents = _run(conn, "pg_restore", "--list", str(path)).splitlines(keepends=True)
+    """Fill an empty database from a backup, all or nothing, and upgrade it if it is older.
+
+    pg_restore only prints SQL, so that one transaction can hold the restore and the upgrade.
+    """
+    path = str(Path(file).resolve(strict=True))
+    with session(db) as conn, tempfile.NamedTemporaryFile("w") as chosen:
+        with output_of(conn, "pg_restore", "--list", path) as listing:
+            contents = listing.read().decode().splitlines()
         if not any(" SCHEMA - tdb_meta " in entry for entry in contents):
             raise TdbError(f"{file} holds no tdb database. Name a file from `tdb db backup`.")
-        _refuse_unless_empty(conn)
-        conn.execute(STEPS["drop_schemas"])
-        with tempfile.NamedTemporaryFile("w") as chosen:
-            # An extension that an administrator installed is not ours to comment on.
-            chosen.writelines(entry for entry in contents if " COMMENT - EXTENSION " not in entry)
-            chosen.flush()
-            options = [*PORTABLE, "--single-transaction", f"--use-list={chosen.name}"]
-            _run(conn, "pg_restore", *options, f"--dbname={conn.info.dsn}", str(path))
-        conn.execute(sql.queries("admin/upgrade")["show_versions"])
-        schema.ensure_current(conn)
-        conn.execute("ANALYZE")
+
+        with conn.transaction():
+            conn.execute(UPGRADE["lift_time_limits"])
+            conn.execute(STEPS["begin"])
+            _refuse_unless_empty(conn)
+            with keeping_login(conn):
+                conn.execute(STEPS["drop_schemas"])
+                print(*_wanted(conn, contents), sep="\n", file=chosen, flush=True)
+                options = [*RESTORE_OPTIONS, f"--use-list={chosen.name}"]
+                with output_of(conn, "pg_restore", *options, path) as script:
+                    run_script(conn, script)
+                conn.execute(STEPS["end"])
+                conn.execute(UPGRADE["lift_time_limits"])
+                conn.execute(UPGRADE["show_versions"])
+                schema.upgrade_if_allowed(conn)
 
 
 def _refuse_unless_empty(conn: Connection) -> None:
@@ -63,15 +86,28 @@ def _refuse_unless_empty(conn: Connection) -> None:
             )
 
 
-def _run(conn: Connection, program: str, *args: str) -> str:
-    """Run the program of the server's own major version. The password stays out of `args`."""
-    environment = os.environ | {
-        "PGPASSWORD": conn.info.password,
-        # pgvector before 0.8.2 can corrupt an index that it builds in parallel.
-        "PGOPTIONS": "-c max_parallel_maintenance_workers=0",
-    }
-    command = [str(binaries.bin_folder(conn.info.server_version // 10_000) / program), "-w", *args]
-    result = subprocess.run(command, env=environment, capture_output=True, text=True)
-    if result.returncode:
-        raise TdbError(result.stderr.strip().partition("\n")[0] or f"{program} was interrupted.")
-    return result.stdout
+def _wanted(conn: Connection, contents: list[str]) -> list[str]:
+    """Leave alone the schemas and extensions that an administrator has made."""
+    present = [" COMMENT - EXTENSION "]
+    for (name,) in conn.execute(STEPS["schemas"]):
+        present += [f" SCHEMA - {name} ", f" COMMENT - SCHEMA {name} "]
+    return [entry for entry in contents if not any(part in entry for part in present)]
+
+
+@contextmanager
+def _whole_or_absent(path: Path) -> Iterator[IO[bytes]]:
+    """The draft's name is fixed, so that a rerun takes over what a killed backup left."""
+    draft = path.with_name(f"{path.name}.partial")
+    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW, 0o600), "wb") as stream:
+        try:
+            fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise TdbError(f"Another backup is writing {path}. Name a new file.") from None
+        try:
+            stream.truncate()
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+            draft.rename(path)
+        finally:
+            draft.unlink(missing_ok=True)

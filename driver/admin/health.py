@@ -1,6 +1,5 @@
 """Check a database without changing it, and name the fix for each finding."""
 
-import re
 import shutil
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 from rich.filesize import decimal
 
 from tdb import sql
-from tdb.db import Connection, Rows, TdbError, schema
+from tdb.db import Connection, Rows, TdbError, poolers, schema
 from tdb.db.connection import chosen_url, session
 from tdb.db.server import LocalServer
 
@@ -28,15 +27,25 @@ class Finding(NamedTuple):
 
 def doctor(*, db: str | None = None) -> Rows:
     """One row for each check."""
+    local = chosen_url(db) is None
     with session(db) as conn:
         release = conn.info.parameter_status("server_version")
         findings = [
             Finding("server", "ok", f"PostgreSQL {release} at {conn.info.host}:{conn.info.port}"),
-            *conn.execute(CHECKS["server"]),
-            _disk(conn, local=chosen_url(db) is None),
+            *_pooler(conn),
+            *conn.execute(CHECKS["server"], {"local": local}),
+            _disk(conn, local),
             *_schema(conn),
         ]
     return Rows(Finding._fields, findings)
+
+
+def _pooler(conn: Connection) -> Iterator[Finding]:
+    if poolers.pools_transactions(conn):
+        fix = "Corpus loads, embed, drop and backup need a direct connection or session mode."
+        yield Finding("pooler", "note", "transaction mode", fix)
+    elif poolers.is_pooled(conn):
+        yield Finding("pooler", "ok", "session mode")
 
 
 def _disk(conn: Connection, local: bool) -> Finding:
@@ -62,10 +71,11 @@ def _schema(conn: Connection) -> Iterator[Finding]:
         finding = f"older, at revision {state.revision}" if state.revision else "not created"
         yield Finding("schema", "note", finding, "Any other tdb command brings it up to date.")
         return
-    views = re.findall(r"CREATE OR REPLACE VIEW (\S+)", "".join(sql.definitions().values()))
+    views = schema.views_in(sql.definitions())
     if missing := [name for (name,) in conn.execute(CHECKS["missing_views"], {"views": views})]:
         fix = 'Run tdb sql "DELETE FROM tdb_meta.definitions", then any tdb command.'
         yield Finding("schema", "problem", f"missing: {', '.join(missing)}", fix)
         return
     yield Finding("schema", "ok", f"revision {state.revision}")
     yield from map(Finding._make, conn.execute(CHECKS["embeddings"]))
+    yield from map(Finding._make, conn.execute(CHECKS["unfinished_drops"]))

@@ -5,7 +5,8 @@ from typing import Any
 
 import psycopg
 
-from tdb.db import Rows, TdbError, connect
+from tdb.db import Rows, TdbError, messages, schema
+from tdb.db.connection import session
 from tdb.db.errors import first_line
 
 
@@ -13,11 +14,12 @@ def query(
     sql: str, params: Mapping[str, Any] | Sequence[Any] | None = None, *, db: str | None = None
 ) -> Rows:
     """Run SQL and return the last statement's rows. `params` fill `%s` or `%(name)s`."""
-    with connect(db) as conn:
+    with session(db) as conn:
+        schema.upgrade_if_allowed(conn)
         try:
             return Rows.fetch(conn, sql.encode(), params)
         except psycopg.Error as error:
-            if conn.broken:
+            if conn.broken or messages.limit_reached(error) or messages.is_raised(error.diag):
                 raise
             hint = error.diag.message_hint or ""
             raise TdbError(f"The query failed: {first_line(error)}. {hint}".strip()) from error

@@ -1,34 +1,56 @@
 """Make the read-only login that BI tools use."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import psycopg
 from psycopg.sql import SQL, Identifier
 
 from tdb import sql
 from tdb.db import Connection, Rows, TdbError, connect, locks
-from tdb.db.cluster import DATABASE
 
 STEPS = sql.queries("admin/reader")
 
 
 def reader(*, rotate: bool = False, db: str | None = None) -> Rows:
     """A login that can read the `tdb` schema. It stays the same until `rotate` replaces it."""
-    with connect(db) as conn, locks.exclusive(conn, "login", "reader"):
-        name = conn.info.dbname
-        # Roles belong to the whole server, and each database has a reader of its own.
-        role = "tdb_reader" if name == DATABASE else f"tdb_reader_{name}"
-        conn.execute(STEPS["prepare"])
-        if rotate:
-            conn.execute(STEPS["forget_password"])
-        [(password,)] = conn.execute(STEPS["password"], {"password": secrets.token_hex(16)})
-        if not conn.execute(STEPS["role_exists"], {"role": role}).rowcount:
-            _set_login(conn, "create_role", role, password)
-        conn.execute(SQL(STEPS["grant"]).format(name=Identifier(name), reader=Identifier(role)))
+    with connect(db) as conn:
+        [(role,)] = conn.execute(STEPS["role"])
+        # The password is committed first, since an administrator may have to set it.
+        with locks.transaction(conn, "login", "reader"):
+            conn.execute(STEPS["prepare"])
+            if rotate:
+                conn.execute(STEPS["forget_password"])
+            [(password,)] = conn.execute(STEPS["password"], {"password": secrets.token_hex(16)})
+        with locks.transaction(conn, "login", "reader"):
+            if not conn.execute(STEPS["role_exists"], {"role": role}).rowcount:
+                _set_login(conn, "create_role", role, password)
+            _grant(conn, role)
+            conn.execute(STEPS["limit"])
         if not _can_log_in(conn, role, password):
             _set_login(conn, "set_password", role, password)
-        login = (conn.info.host, conn.info.port, name, role, password)
+        login = (conn.info.host, conn.info.port, conn.info.dbname, role, password)
     return Rows(["host", "port", "database", "user", "password"], [login])
+
+
+@contextmanager
+def keeping_login(conn: Connection) -> Iterator[None]:
+    """Let a login that works before tdb's schemas are replaced work afterwards."""
+    has_login = conn.execute(STEPS["has_login"]).rowcount
+    stored = conn.execute(STEPS["stored_password"]).fetchone() if has_login else None
+    yield
+    if stored:
+        conn.execute(STEPS["prepare"])
+        conn.execute(STEPS["password"], {"password": stored[0]})
+        [(role,)] = conn.execute(STEPS["role"])
+        if conn.execute(STEPS["role_exists"], {"role": role}).rowcount:
+            _grant(conn, role)
+
+
+def _grant(conn: Connection, role: str) -> None:
+    names = {"name": Identifier(conn.info.dbname), "reader": Identifier(role)}
+    conn.execute(SQL(STEPS["grant"]).format(**names))
 
 
 def _set_login(conn: Connection, step: str, role: str, password: str) -> None:
@@ -47,6 +69,6 @@ def _set_login(conn: Connection, step: str, role: str, password: str) -> None:
 def _can_log_in(conn: Connection, role: str, password: str) -> bool:
     try:
         psycopg.connect(conn.info.dsn, user=role, password=password).close()
-    except psycopg.OperationalError:
-        return False
+    except psycopg.OperationalError as error:
+        return "too many connections for role" in str(error)  # checked after the password
     return True

@@ -20,13 +20,28 @@ checks (name, status, finding, fix) AS (
         CASE
             WHEN current_setting('fsync')::bool AND current_setting('full_page_writes')::bool
                 THEN 'ok'
-            ELSE 'problem'
+            WHEN %(local)s THEN 'problem'
+            ELSE 'note'
         END AS status,
         concat(
             'fsync ', current_setting('fsync'),
             ', full_page_writes ', current_setting('full_page_writes')
         ) AS finding,
-        'Turn both on, or a power cut can destroy the database.' AS fix
+        CASE
+            WHEN %(local)s THEN 'Turn both on, or a power cut can destroy the database.'
+            ELSE 'Turn both on, unless the provider makes storage durable in another way.'
+        END AS fix
+    UNION ALL
+    SELECT
+        'time limits' AS name,
+        CASE WHEN count(*) = 0 THEN 'ok' ELSE 'note' END AS status,
+        coalesce(string_agg(name || ' ' || current_setting(name), ', '), 'none') AS finding,
+        'A large load or run may need more: ALTER ROLE CURRENT_USER SET ' || min(name) || ' = 0'
+            AS fix
+    FROM pg_settings
+    WHERE
+        name ~ '^(statement|lock|transaction|idle_session|idle_in_transaction_session)_timeout$'
+        AND setting <> '0'
     UNION ALL
     SELECT
         'locale' AS name,
@@ -85,6 +100,19 @@ SELECT
     END AS fix
 FROM tdb.embeddings
 ORDER BY corpus, model, context;
+
+-- name: unfinished_drops
+SELECT
+    'drops' AS subject,
+    'note' AS status,
+    format(
+        '%s %s is dropped, but still takes %s', kind, name,
+        pg_size_pretty(coalesce(sum(pg_total_relation_size(to_regclass(relation))), 0))
+    ) AS finding,
+    format('Run tdb drop %s %L again.', kind, name) AS fix
+FROM tdb_meta.dropped_tables
+GROUP BY kind, name
+ORDER BY kind, name;
 
 -- name: size
 SELECT pg_database_size(current_database());

@@ -3,6 +3,16 @@
 -- owner can read it, and backups leave it out.
 CREATE TABLE IF NOT EXISTS tdb_meta.reader (password text NOT NULL);
 
+-- name: role
+SELECT tdb_meta.reader_role();
+
+-- name: has_login
+SELECT FROM pg_tables
+WHERE schemaname = 'tdb_meta' AND tablename = 'reader';
+
+-- name: stored_password
+SELECT password FROM tdb_meta.reader;
+
 -- name: forget_password
 DELETE FROM tdb_meta.reader;
 
@@ -34,3 +44,6 @@ GRANT CONNECT ON DATABASE {name} TO {reader};
 GRANT USAGE ON SCHEMA tdb TO {reader};
 GRANT SELECT ON ALL TABLES IN SCHEMA tdb TO {reader};
 ALTER DEFAULT PRIVILEGES IN SCHEMA tdb GRANT SELECT ON TABLES TO {reader};
+
+-- name: limit
+SELECT tdb_meta.limit_reader();

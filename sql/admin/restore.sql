@@ -25,3 +25,50 @@ DROP SCHEMA IF EXISTS tdb CASCADE;
 DROP SCHEMA IF EXISTS tdb_meta CASCADE;
 DROP SCHEMA IF EXISTS tdb_truth CASCADE;
 DROP SCHEMA IF EXISTS tdb_wiki CASCADE;
+
+-- name: begin
+-- An upgrade takes the same lock. pgvector before 0.8.2 can corrupt an index that it builds in
+-- parallel.
+SELECT pg_advisory_xact_lock(hashtextextended('tdb schema tdb', 0));
+SET LOCAL max_parallel_maintenance_workers = 0;
+
+-- name: schemas
+SELECT nspname FROM pg_namespace;
+
+-- name: require_pgvector
+DO $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM pg_available_extensions WHERE name = 'vector') THEN
+        RAISE EXCEPTION 'This backup needs pgvector, which the server lacks.'
+            USING HINT = 'Install pgvector 0.8 or later on it.';
+    END IF;
+    CREATE EXTENSION IF NOT EXISTS vector;
+EXCEPTION WHEN insufficient_privilege THEN
+    RAISE EXCEPTION 'This backup needs pgvector, which this role may not enable.'
+        USING HINT = format(
+            'Have an administrator run CREATE EXTENSION vector in the database %s.',
+            current_database()
+        );
+END
+$$;
+
+-- name: pgvector
+-- Its schema, and the names of its types and operator classes.
+SELECT
+    extnamespace::regnamespace::text,
+    array(
+        SELECT coalesce(typname, opcname)
+        FROM pg_depend
+        LEFT JOIN pg_type ON (classid, objid) = (pg_type.tableoid, pg_type.oid)
+        LEFT JOIN pg_opclass ON (classid, objid) = (pg_opclass.tableoid, pg_opclass.oid)
+        WHERE refobjid = pg_extension.oid AND coalesce(typname, opcname) IS NOT NULL
+    ) AS names
+FROM pg_extension
+WHERE extname = 'vector';
+
+-- name: end
+-- A backup's SQL changes settings for the whole session, which a pooler may lend to others.
+ANALYZE;
+SELECT set_config(name, reset_val, FALSE)
+FROM pg_settings
+WHERE source = 'session' AND name NOT IN ('jit', 'client_connection_check_interval');

@@ -4,6 +4,7 @@ import pytest
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 import tdb
+from tdb import sql
 from tdb.db.server import free_port
 
 
@@ -51,3 +52,10 @@ def test_a_database_in_another_encoding_is_refused(databases):
 def test_a_dropped_connection_says_what_to_do(db):
     with pytest.raises(tdb.TdbError, match="run the command again"):
         tdb.query("SELECT pg_terminate_backend(pg_backend_pid())")
+
+
+def test_a_server_that_cannot_watch_its_clients_works(db, monkeypatch):
+    """A server on Windows refuses any interval but 0, with the same error as this one."""
+    refused = "SET client_connection_check_interval = -1"
+    monkeypatch.setitem(sql.queries("admin/session"), "stop_with_client", refused)
+    assert tdb.query("SHOW jit").rows == [("off",)]

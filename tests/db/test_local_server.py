@@ -92,6 +92,15 @@ def test_the_reader_can_do_nothing_but_read(server, statement):
         conn.execute(statement)
 
 
+def test_the_reader_has_limits_unless_an_administrator_chose_others(server):
+    limits = "SELECT rolconnlimit, rolconfig FROM pg_roles WHERE rolname = 'tdb_reader'"
+    tdb.reader()
+    assert tdb.query(limits).rows == [(40, ["temp_file_limit=4GB"])]
+    tdb.query("ALTER ROLE tdb_reader CONNECTION LIMIT 7; ALTER ROLE tdb_reader RESET ALL")
+    tdb.query("DELETE FROM tdb_meta.definitions WHERE file = 'admin/schema/reader'")
+    assert tdb.query(limits).rows == [(7, ["temp_file_limit=4GB"])]  # the upgrade has set it
+
+
 def test_the_reader_keeps_its_password_until_it_is_rotated(server):
     def password(*options):
         [login] = json.loads(finish(start_tdb("db", "reader", "--format=json", *options)))

@@ -32,3 +32,24 @@ def test_a_second_transaction_says_that_it_waits_and_then_runs(conn):
 def test_the_reader_cannot_take_a_writers_lock(reader):
     with psycopg.connect(reader) as bi, pytest.raises(psycopg.errors.InsufficientPrivilege):
         bi.execute("SELECT tdb_meta.lock('dataset', 'd')")
+
+
+def test_a_sessions_lock_keeps_out_other_writers_until_it_ends(conn):
+    def is_free(name, **options):
+        with connect() as other, locks.attempt(other, "corpus", name, **options) as held:
+            return held
+
+    with locks.exclusive(conn, "corpus", "c"), locks.exclusive(conn, "corpus", "c"):
+        assert (is_free("c"), is_free("c", shared=True), is_free("d")) == (False, False, True)
+    with locks.shared(conn, "corpus", "c"):
+        assert (is_free("c"), is_free("c", shared=True)) == (False, True)
+    assert is_free("c")
+
+
+def test_a_readers_advisory_lock_counts_for_nothing(reader, conn):
+    with (
+        psycopg.connect(reader) as bi,
+        locks.attempt(bi, "corpus", "c"),
+        locks.attempt(conn, "corpus", "c") as held,
+    ):
+        assert held

@@ -30,8 +30,7 @@ def test_any_other_error_has_a_cause_and_a_fix(db):
     assert "refused a value: division by zero" in failure("SELECT 1 / 0")
 
 
-def test_notices_are_logged_and_progress_is_passed_on(conn, caplog, monkeypatch):
-    monkeypatch.setattr(logging.getLogger("tdb"), "propagate", True)
+def test_notices_are_logged_and_progress_is_passed_on(conn, caplog):
     caplog.set_level(logging.INFO, "tdb")
     steps = []
     with messages.watching(conn, steps.append):

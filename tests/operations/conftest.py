@@ -1,8 +1,12 @@
 """What the tests of backups, upgrades, replicas and faults share."""
 
+import gzip
+from pathlib import Path
+
 import pytest
 
 import tdb
+from tdb.db import schema
 
 
 @pytest.fixture
@@ -13,3 +17,27 @@ def filled(vector_db):
     tdb.query("CREATE TABLE notes AS SELECT 'Gull Rock' AS object, 'call them' AS note")
     tdb.query("CREATE VIEW noted AS SELECT * FROM tdb.truths JOIN notes USING (object)")
     return vector_db
+
+
+@pytest.fixture
+def empty(databases, vector_db):
+    """A second database, with pgvector and without tdb's schema."""
+    with databases.new() as url:
+        databases.as_admin("CREATE EXTENSION vector", url)
+        yield url
+
+
+@pytest.fixture(scope="session")
+def restore_first_release(tmp_path_factory):
+    """Fills the database at a URL as release 0.1.0 left it, with no upgrade."""
+    backup = tmp_path_factory.mktemp("release") / "0.1.0.tdb"
+    backup.write_bytes(
+        gzip.decompress((Path(__file__).parents[1] / "releases/0.1.0.gz").read_bytes())
+    )
+
+    def restore(url):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(schema, "ensure_current", lambda conn: None)
+            tdb.restore(backup, db=url)
+
+    return restore

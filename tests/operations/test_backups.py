@@ -1,23 +1,22 @@
 """`tdb db backup`, `restore` and `doctor`."""
 
+import signal
 import stat
 import subprocess
 
+import psutil
+import psycopg
 import pytest
 from dumps import cited, dump, page
+from processes import has_ended, start_tdb, wait_until
 from psycopg.conninfo import conninfo_to_dict
 from snapshots import snapshot
 
 import tdb
 
 CLAIM = "The Gull Rock light runs on sunlight"
-
-
-@pytest.fixture
-def empty(databases):
-    with databases.new() as url:
-        databases.as_admin("CREATE EXTENSION vector", url)
-        yield url
+CLAIMS = "SELECT source, object, value FROM tdb.claims"
+SLEEPERS = "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
 
 
 def test_a_backup_brings_back_everything(filled, empty, tmp_path, cli):
@@ -55,15 +54,53 @@ def test_a_truncated_backup_restores_nothing(filled, empty, tmp_path, kept):
 
 
 def test_the_password_is_in_no_programs_arguments(db, tmp_path, monkeypatch):
-    commands, run = [], subprocess.run
+    commands, start = [], subprocess.Popen
     monkeypatch.setattr(
-        subprocess, "run", lambda args, **more: commands.append(args) or run(args, **more)
+        subprocess, "Popen", lambda args, **more: commands.append(args) or start(args, **more)
     )
     tdb.query("SELECT 1")
     tdb.backup(tmp_path / "backup")
     tdb.restore(tmp_path / "backup")
     assert len(commands) == 3
     assert conninfo_to_dict(db)["password"] not in repr(commands)
+
+
+def test_rows_that_look_like_sql_come_back_as_rows(db, empty, tmp_path):
+    notes = ["COMMIT;", "BEGIN;", "\\.", "COPY a FROM stdin;", "public.vector", "Łódź\n\\.\n", ""]
+    tdb.query('CREATE TABLE notes ("two\nlines" text)')
+    tdb.query("INSERT INTO notes SELECT unnest(%s::text[])", [notes])
+    tdb.backup(tmp_path / "backup")
+    tdb.restore(tmp_path / "backup", db=empty)
+    assert [note for (note,) in tdb.query("TABLE notes", db=empty)] == notes
+
+
+def test_a_killed_restore_leaves_nothing_and_the_rerun_keeps_the_bi_login(reader, empty, tmp_path):
+    tdb.load_claims([("a", "x", "1")], dataset="d", db=empty)
+    tdb.query("CREATE MATERIALIZED VIEW slow AS SELECT 1 FROM pg_sleep(0.5)", db=empty)
+    tdb.backup(tmp_path / "backup", db=empty)
+    process = start_tdb("db", "restore", tmp_path / "backup")
+    wait_until(lambda: tdb.query(SLEEPERS, db=empty))
+    process.kill()
+    process.communicate()
+    assert snapshot(reader, [CLAIMS]) == {CLAIMS: []}
+    tdb.restore(tmp_path / "backup")
+    assert snapshot(reader, [CLAIMS]) == {CLAIMS: [("a", "x", "1")]}
+    assert tdb.reader().dicts()[0]["password"] in reader
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_an_ended_backup_leaves_nothing_for_long(db, tmp_path, ending):
+    with psycopg.connect(db) as obstacle:
+        obstacle.execute("LOCK tdb_truth.datasets")
+        process = start_tdb("db", "backup", tmp_path / "backup")
+        wait_until(lambda: tdb.query("SELECT 1 FROM pg_locks WHERE NOT granted"))
+        [pg_dump] = psutil.Process(process.pid).children()
+        process.send_signal(ending)
+        process.communicate()
+    wait_until(lambda: has_ended(pg_dump))
+    assert ending == signal.SIGKILL or not list(tmp_path.iterdir())
+    tdb.backup(tmp_path / "backup")
+    assert [file.name for file in tmp_path.iterdir()] == ["backup"]
 
 
 def problems():
