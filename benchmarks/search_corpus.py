@@ -15,7 +15,7 @@ from harness import arguments
 import tdb
 from tdb.cli.output import progress_bar
 from tdb.db import Connection, connect
-from tdb.loaders.corpus.corpora import corpus_id
+from tdb.db.corpora import corpus_id
 from tdb.reproductions.split import split_articles
 from tdb.search.encoders import DEFAULT_MODEL
 from tdb.search.vectors import encode_claims

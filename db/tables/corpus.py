@@ -3,8 +3,9 @@
 Articles and sentences are numbered per corpus, in load order, and a number is never used again.
 Citations, references and sources are numbered within their article.
 
-An article's rows are written together, and a trigger deletes them together. They have no foreign
-keys, which PostgreSQL would check row by row.
+The key of every row that an article owns starts with the article's. Those rows are written
+together, and a trigger deletes them together. They have no foreign keys, which PostgreSQL would
+check row by row.
 """
 
 from typing import Any
@@ -15,12 +16,13 @@ from sqlalchemy import (
     Boolean,
     CheckConstraint,
     Column,
+    Computed,
+    Date,
     DateTime,
     ForeignKey,
     Identity,
     Index,
     Integer,
-    PrimaryKeyConstraint,
     SmallInteger,
     Table,
     Text,
@@ -64,6 +66,8 @@ corpora = _table(
     Column("last_article_id", Integer, nullable=False, server_default="0"),
     Column("last_sentence_id", Integer, nullable=False, server_default="0"),
     Column("created_at", DateTime(timezone=True), nullable=False, server_default=func.now()),
+    # The date of the newest export that was loaded, where its files gave one.
+    Column("export_date", Date),
 )
 
 articles = _table(
@@ -78,6 +82,11 @@ articles = _table(
     Column("digest", Text),
     *_required(Integer, "names", "short_footnotes"),
     *_required(Text, "text"),
+    # Where every sentence starts, cited or not, and the first letter of each one's place.
+    *_required(ARRAY(Integer), "sentence_starts"),
+    *_required(Text, "sentence_places"),
+    # A load reads an unchanged page again if an older version of the extraction wrote it.
+    *_required(SmallInteger, "extraction_version"),
     UniqueConstraint("corpus_id", "title"),
     UniqueConstraint("corpus_id", "page_id"),
     Index(None, "corpus_id", "digest", unique=True, postgresql_where=text("digest IS NOT NULL")),
@@ -87,20 +96,20 @@ articles = _table(
 # Only the sentences that hold a citation.
 sentences = _table(
     "sentences",
-    *_key("corpus_id", "sentence_id"),
-    *_required(Integer, "article_id", "start_offset", "previous_offset"),
+    *_key("corpus_id", "article_id", "sentence_id"),
+    *_required(Integer, "start_offset"),
     *_required(Text, "place"),
     Column("section", Text),
-    *_required(Text, "text"),
-    Index(None, "corpus_id", "article_id"),
-    CheckConstraint("previous_offset BETWEEN 0 AND start_offset", name="sentences_in_order"),
+    # previous_text is the sentence before, with the space that follows it.
+    *_required(Text, "text", "previous_text"),
+    Index(None, "corpus_id", "sentence_id", unique=True, postgresql_include=["article_id"]),
 )
 
 citations = _table(
     "citations",
     *_key("corpus_id", "article_id", "citation_id"),
     *_required(Integer, "sentence_id", "reference_id", "text_offset"),
-    Column("location", Text),
+    *_optional(Text, "location", "warnings"),
 )
 
 # A row for each source that a reference points to, which is nearly always one.
@@ -114,27 +123,54 @@ references = _table(
 sources = _table(
     "sources",
     *_key("corpus_id", "article_id", "source_id"),
-    Column("identifier_key", BigInteger),
     Column("year", SmallInteger),
-    # The primary identifier, and in order of rank those after it, if there are any.
-    Column("identifier", Text),
-    Column("other_identifiers", ARRAY(Text)),
+    # The primary identifier or, for a work that has none, its folded title, author and year.
+    *_optional(Text, "identifier", "work"),
+    # A hash of either. The sources of different articles are the same work if they share it.
+    Column(
+        "identifier_key",
+        BigInteger,
+        Computed("('x' || left(md5(coalesce(identifier, work)), 16))::bit(64)::bigint", True),
+    ),
     *_required(Text, "kind"),
-    *_optional(Text, "title", "authors", "date", "publisher", "domain", "url", "archive_url"),
-    *_optional(Text, "quote", "name"),
+    *_optional(Text, "title", "authors", "date", "publisher", "domain", "site", "url"),
+    *_optional(Text, "archive_url", "link_status", "warnings", "quote", "name"),
     *_required(Text, "wikitext"),
     Index(None, "corpus_id", "identifier_key", postgresql_include=["article_id"]),
-    CheckConstraint("(identifier IS NULL) = (identifier_key IS NULL)", name="sources_keyed"),
+    Index(
+        "sources_warned_idx",
+        "corpus_id",
+        "identifier_key",
+        postgresql_where=text("warnings IS NOT NULL"),
+    ),
+    CheckConstraint("link_status IN ('dead', 'usurped')", name="sources_link_status"),
 )
 
-# The three levels flattened, as in CSP. Search reads it from the index alone.
+# The primary identifier has rank 1.
+identifiers = _table(
+    "identifiers",
+    *_key("corpus_id", "article_id", "source_id", "rank"),
+    *_required(Text, "identifier"),
+)
+
+# The three levels flattened, as in CSP, with the warnings of the citations in between.
 sentence_sources = _table(
     "sentence_sources",
-    *_required(Integer, "corpus_id", "sentence_id", "source_id", "article_id"),
-    Column("identifier_key", BigInteger),
-    PrimaryKeyConstraint(
-        "corpus_id", "sentence_id", "source_id", postgresql_include=["article_id", "identifier_key"]
-    ),
+    *_key("corpus_id", "article_id", "sentence_id", "source_id"),
+    Column("warnings", Text),
+)
+
+categories = _table(
+    "categories",
+    *_key("corpus_id", "article_id", "position"),
+    *_required(Text, "category"),
+)
+
+# The names that an article gives its subject, other than the title.
+aliases = _table(
+    "aliases",
+    *_key("corpus_id", "article_id", "position"),
+    *_required(Text, "alias"),
 )
 
 citation_needed = _table(
@@ -148,6 +184,21 @@ unresolved = _table(
     "unresolved",
     *_key("corpus_id", "article_id", "position"),
     *_required(Text, "kind", "name"),
+)
+
+# Redirects, and pages that were blanked or moved out of the articles, which have no target.
+# Their revisions keep an older dump from bringing an article back.
+non_articles = _table(
+    "non_articles",
+    *_key("corpus_id"),
+    Column("title", Text, primary_key=True),
+    *_optional(BigInteger, "page_id", "revision_id"),
+    Column("revised_at", DateTime(timezone=True)),
+    Column("target", Text),
+    Column("name_key", Text(collation="C")),
+    UniqueConstraint("corpus_id", "page_id"),
+    Index(None, "corpus_id", "target"),
+    Index(None, "corpus_id", "name_key"),
 )
 
 rejected_pages = _table(
@@ -165,4 +216,13 @@ checkpoints = _table(
     Column("file_digest", Text, primary_key=True),
     *_required(BigInteger, "pages"),
     Column("finished", Boolean, nullable=False),
+)
+
+# The articles and redirects that an unfinished load has met, a batch to a row. Pruning spares them.
+seen_pages = _table(
+    "seen_pages",
+    _corpus(),
+    Column("file_digest", Text, primary_key=True),
+    Column("pages", BigInteger, primary_key=True),
+    *_required(ARRAY(BigInteger), "page_ids"),
 )

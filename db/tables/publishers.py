@@ -15,6 +15,8 @@ ratings = Table(
     Column("rating", Text, nullable=False),
     Column("excluded", Boolean, nullable=False),
     Column("publisher", Text),
+    # The name of the file that the rating came from.
+    Column("origin", Text),
     Index(None, "domain", "path", "corpus_id", unique=True, postgresql_nulls_not_distinct=True),
     # A domain shares this label with all of its subdomains.
     Index("ratings_label_idx", text("split_part(domain, '.', -2)")),

@@ -30,6 +30,9 @@ embeddings = Table(
     # When `tdb embed` last finished, and the corpus's last sentence then.
     Column("finished_at", DateTime(timezone=True)),
     Column("last_sentence_id", Integer),
+    # What the model wants before a claim, and before a context.
+    Column("query_prefix", Text, nullable=False, server_default=""),
+    Column("passage_prefix", Text, nullable=False, server_default=""),
     UniqueConstraint("corpus_id", "model", "context"),
     CheckConstraint(
         "(finished_at IS NULL) = (last_sentence_id IS NULL)", name="embeddings_finished_somewhere"

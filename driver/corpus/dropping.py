@@ -2,7 +2,7 @@
 
 from tdb import sql
 from tdb.db import connect, locks
-from tdb.loaders.corpus.corpora import corpus_id
+from tdb.db.corpora import corpus_id
 
 
 def drop_corpus(name: str, *, db: str | None = None) -> None:

@@ -13,7 +13,7 @@ from psycopg import IsolationLevel
 from tdb import sql
 from tdb.corpus.formats import Row, write_csp, write_lines, write_wccc
 from tdb.db import Connection, Progress, Rows, TdbError, connect
-from tdb.loaders.corpus.corpora import CONTEXTS, Context, corpus_id
+from tdb.db.corpora import CONTEXTS, Context, corpus_id
 
 BATCH = 10_000  # Article numbers to a file.
 

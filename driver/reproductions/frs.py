@@ -8,7 +8,7 @@ from statistics import fmean
 
 from tdb import sql
 from tdb.db import TdbError
-from tdb.loaders.corpus.corpora import CONTEXTS, corpus_id
+from tdb.db.corpora import CONTEXTS, corpus_id
 from tdb.reproductions.frs_trial import Rankings, Trial, corpus_hash, trial
 from tdb.reproductions.metrics import average_precision, ndcg
 from tdb.reproductions.results import Cell, Lab, Table, hash_files

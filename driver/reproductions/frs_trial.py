@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tdb import sql
 from tdb.db import TdbError, locks
-from tdb.loaders.corpus.corpora import CONTEXTS, corpus_id
+from tdb.db.corpora import CONTEXTS, corpus_id
 from tdb.loaders.pool import workers
 from tdb.loaders.tabular import read_records
 from tdb.reproductions import baselines, frs_terms, split

@@ -11,7 +11,7 @@ from pgvector import HalfVector
 
 from tdb import sql
 from tdb.db import Connection, Progress, TdbError, connect, locks
-from tdb.loaders.corpus.corpora import CONTEXTS, corpus_id
+from tdb.db.corpora import CONTEXTS, corpus_id
 from tdb.loaders.pool import workers
 from tdb.search import encoders
 from tdb.search.vector_table import MAX_DIMENSIONS, VectorTable, require_pgvector

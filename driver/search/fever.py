@@ -12,8 +12,8 @@ from rapidfuzz.distance import Jaro
 
 from tdb import sql
 from tdb.db import Connection, TdbError, connect, locks
+from tdb.db.corpora import corpus_id
 from tdb.loaders import fever
-from tdb.loaders.corpus.corpora import corpus_id
 from tdb.loaders.fever import Claim, Line
 
 MIN_JARO = 0.8

@@ -9,8 +9,8 @@ import psycopg
 
 from tdb import sql
 from tdb.db import Connection, Progress, Rows, TdbError, connect, locks
+from tdb.db.corpora import corpus_id
 from tdb.db.errors import first_line
-from tdb.loaders.corpus.corpora import corpus_id
 from tdb.search import claims as gather
 
 log = logging.getLogger("tdb")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tdb import sql
 from tdb.db import connect, locks
-from tdb.loaders.corpus.corpora import corpus_id
+from tdb.db.corpora import corpus_id
 from tdb.loaders.ratings import read_ratings
 from tdb.loaders.tabular import Tabular
 

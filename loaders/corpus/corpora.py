@@ -1,15 +1,11 @@
 """Find a corpus by name, or create it for a wiki."""
 
 import re
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from tdb import sql
 from tdb.db import Connection, TdbError
-
-# The variants in which a corpus gives each cited sentence.
-Context = Literal["sentence", "title+sentence", "sentence+sentence"]
-CONTEXTS = get_args(Context)
 
 _MAX_NAME = 200
 
@@ -44,15 +40,6 @@ def wikipedia(code: str) -> Wiki:
     if not re.fullmatch("[a-z]{2,3}", language := language_of(code)):
         raise TdbError(f"{code!r} is not the code of a Wikipedia. Give one such as en or it.")
     return Wiki(language, f"https://{code.lower()}.wikipedia.org/wiki/")
-
-
-def corpus_id(conn: Connection, name: str) -> int:
-    """The id of a corpus that must exist."""
-    ids: dict[str, int] = dict(conn.execute(sql.queries("corpus/corpora")["names"]).fetchall())
-    if name not in ids:
-        fix = f"Choose one of: {', '.join(ids)}" if ids else "Load one with `tdb load wikipedia`"
-        raise TdbError(f"There is no corpus called {name!r}. {fix}.")
-    return ids[name]
 
 
 def corpus_for(conn: Connection, name: str, wiki: Wiki) -> int:

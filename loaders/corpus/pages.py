@@ -20,6 +20,9 @@ class Extracted(NamedTuple):
 
     names: int
     short_footnotes: int
+    sentence_starts: list[int]
+    sentence_places: str
+    version: int
     text: str
     tables: dict[str, list[tuple[Any, ...]]]
     size: int  # Of the content that it came from.

@@ -1,16 +1,16 @@
 """The workers' job: parse pages, and lay each article out as the rows of its tables."""
 
-import hashlib
-import re
 from collections.abc import Callable, Sequence
-from itertools import repeat
+from itertools import count, repeat
 from typing import Any, NamedTuple
 
 from tdb.db.errors import first_line
 from tdb.loaders.corpus.pages import Extracted, Page
+from tdb.loaders.corpus.sites import site_of
 from tdb.loaders.wikitext import Article, Rejected, Source
 
-_YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
+# Raise this when a release extracts more, so that a load reads unchanged pages again.
+EXTRACTION_VERSION = 2
 
 
 class Parsed(NamedTuple):
@@ -37,23 +37,20 @@ def parse_pages(parse: Parser, pages: list[Page]) -> list[Page]:
     return pages
 
 
-def identifier_key(identifier: str) -> int:
-    """The same as tdb_wiki.identifier_key."""
-    digest = hashlib.md5(identifier.encode(), usedforsecurity=False).digest()
-    return int.from_bytes(digest[:8], signed=True)
-
-
 def _lay_out(article: Article, source_names: Sequence[str], size: int) -> Extracted:
     """The columns are those of sql/corpus/copy.sql. A cited sentence is counted from 0."""
     text, sentences, references = article.text, article.sentences, article.references
     cited = {old: new for new, old in enumerate(sorted({c.sentence for c in article.citations}))}
-    keys = [identifier_key(s.identifiers[0]) if s.identifiers else None for s in article.sources]
-    links = {(c.sentence, s) for c in article.citations for s in references[c.reference].sources}
+    links: dict[tuple[int, int], tuple[str, ...]] = {}
+    for c in article.citations:
+        for source in references[c.reference].sources:
+            link = cited[c.sentence], source
+            links[link] = links.get(link, ()) + c.warnings
     tables: dict[str, list[tuple[Any, ...]]] = {
         "sentences": [(new, *_sentence_row(article, old)) for old, new in cited.items()],
-        "sentence_sources": [(cited[old], source, keys[source]) for old, source in sorted(links)],
+        "sentence_sources": [(*link, _joined(links[link])) for link in sorted(links)],
         "citations": [
-            (cited[c.sentence], n, c.reference, c.offset, c.location)
+            (cited[c.sentence], n, c.reference, c.offset, c.location, _joined(c.warnings))
             for n, c in enumerate(article.citations)
         ],
         "references": [
@@ -61,26 +58,41 @@ def _lay_out(article: Article, source_names: Sequence[str], size: int) -> Extrac
             for n, reference in enumerate(references)
             for position, (source, location) in enumerate(reference.sources.items(), 1)
         ],
-        "sources": list(
-            map(_source_row, range(len(keys)), keys, source_names or repeat(None), article.sources)
-        ),
+        "sources": list(map(_source_row, count(), source_names or repeat(None), article.sources)),
+        "identifiers": [
+            (n, rank, identifier)
+            for n, source in enumerate(article.sources)
+            for rank, identifier in enumerate(source.identifiers, 1)
+        ],
+        "categories": list(enumerate(article.categories, 1)),
+        "aliases": list(enumerate(article.aliases, 1)),
         "citation_needed": [
             (s.start, s.section, text[s.start : s.end]) for s in sentences if s.citation_needed
         ],
         "unresolved": [(n, *missing) for n, missing in enumerate(article.unresolved)],
     }
-    return Extracted(article.names, article.short_footnotes, text, tables, size)
+    starts, places = [s.start for s in sentences], "".join([s.place[0] for s in sentences])
+    counts = article.names, article.short_footnotes
+    return Extracted(*counts, starts, places, EXTRACTION_VERSION, text, tables, size)
 
 
 def _sentence_row(article: Article, n: int) -> tuple[Any, ...]:
-    s, previous = article.sentences[n], article.sentences[max(n - 1, 0)]
-    return s.start, previous.start, s.place, s.section, article.text[s.start : s.end]
+    text, s = article.text, article.sentences[n]
+    previous = ""
+    if n:
+        before = article.sentences[n - 1]
+        previous = text[before.start : before.end] + (" " if before.end < s.start else "")
+    return s.start, s.place, s.section, text[s.start : s.end], previous
 
 
-def _source_row(n: int, key: int | None, name: str | None, s: Source) -> tuple[Any, ...]:
-    year = int(found[0]) if s.date and (found := _YEAR.search(s.date)) else None
-    primary, others = s.identifiers[0] if s.identifiers else None, s.identifiers[1:] or None
+def _source_row(n: int, name: str | None, s: Source) -> tuple[Any, ...]:
+    primary, work = (s.identifiers[0], None) if s.identifiers else (None, s.work)
     return (
-        n, key, primary, others, s.kind, s.title, s.authors, s.date, year, s.publisher, s.domain,
-        s.url, s.archive_url, s.quote, name, s.wikitext,
+        n, primary, work, s.kind, s.title, s.authors, s.date, s.year, s.publisher, s.domain,
+        site_of(s.domain), s.url, s.archive_url, s.link_status, _joined(s.warnings), s.quote, name,
+        s.wikitext,
     )  # fmt: skip
+
+
+def _joined(warnings: tuple[str, ...]) -> str | None:
+    return "; ".join(dict.fromkeys(warnings)) if warnings else None

@@ -63,7 +63,8 @@ def parse(page: Page) -> Parsed:
     references = _references(_fields(reference_lines), list(written), unresolved)
     reference_ids = {reference.name: n for n, reference in enumerate(references)}
 
-    spans = split_sentences(text, page.wiki.language) or [(0, 0)]
+    language = page.wiki.language
+    spans = split_sentences(text, language) or [(0, 0)]
     starts = [start for start, _ in spans]
     citations, marks = [], _fields(citation_lines)
     for place, *names in marks:
@@ -77,7 +78,7 @@ def parse(page: Page) -> Parsed:
     limits.PAIRS.check(sum(len(references[c.reference].sources) for c in citations))
 
     sentences = [Sentence(start, end, None, "prose", False) for start, end in spans]
-    sources = [replace(parse_source(each), wikitext=each) for each in written.values()]
+    sources = [replace(parse_source(each, language), wikitext=each) for each in written.values()]
     article = Article(text, sentences, citations, references, sources, unresolved, len(marks), 0)
     return Parsed(article, list(written))
 

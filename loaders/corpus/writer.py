@@ -81,6 +81,7 @@ class Writer:
                     self._run("analyze")
                     self._analyzed_at = self._article_id
                 self._run("index_articles", ids=list(articles))
+                self._run("update_index")
                 self._run("advance", article_id=self._article_id, sentence_id=self._sentence_id)
                 self._run("forget_rejected", titles=[a.page.label for a in articles.values()])
             for page in pages:
@@ -118,7 +119,7 @@ class Writer:
         with cursor.copy(statements.pop("articles")) as copy:
             for article_id, (page, extracted, _) in articles.items():
                 head = page.title, page.page_id, page.revision_id, page.revised_at, page.number
-                copy.write_row((self.corpus_id, article_id, *head, page.digest, *extracted[:3]))
+                copy.write_row((self.corpus_id, article_id, *head, page.digest, *extracted[:6]))
         for table, statement in statements.items():
             with cursor.copy(statement) as copy:
                 for article_id, (_, extracted, first) in articles.items():

@@ -3,22 +3,20 @@
 -- name: articles
 COPY tdb_wiki.articles (
     corpus_id, article_id, title, page_id, revision_id, revised_at, number, digest,
-    names, short_footnotes, text
+    names, short_footnotes, sentence_starts, sentence_places, extraction_version, text
 ) FROM STDIN;
 
 -- name: sentences
 COPY tdb_wiki.sentences (
-    corpus_id, article_id, sentence_id, start_offset, previous_offset, place, section, text
+    corpus_id, article_id, sentence_id, start_offset, place, section, text, previous_text
 ) FROM STDIN;
 
 -- name: sentence_sources
-COPY tdb_wiki.sentence_sources (
-    corpus_id, article_id, sentence_id, source_id, identifier_key
-) FROM STDIN;
+COPY tdb_wiki.sentence_sources (corpus_id, article_id, sentence_id, source_id, warnings) FROM STDIN;
 
 -- name: citations
 COPY tdb_wiki.citations (
-    corpus_id, article_id, sentence_id, citation_id, reference_id, text_offset, location
+    corpus_id, article_id, sentence_id, citation_id, reference_id, text_offset, location, warnings
 ) FROM STDIN;
 
 -- name: references
@@ -28,9 +26,18 @@ COPY tdb_wiki."references" (
 
 -- name: sources
 COPY tdb_wiki.sources (
-    corpus_id, article_id, source_id, identifier_key, identifier, other_identifiers, kind, title,
-    authors, date, year, publisher, domain, url, archive_url, quote, name, wikitext
+    corpus_id, article_id, source_id, identifier, work, kind, title, authors, date, year, publisher,
+    domain, site, url, archive_url, link_status, warnings, quote, name, wikitext
 ) FROM STDIN;
+
+-- name: identifiers
+COPY tdb_wiki.identifiers (corpus_id, article_id, source_id, rank, identifier) FROM STDIN;
+
+-- name: categories
+COPY tdb_wiki.categories (corpus_id, article_id, position, category) FROM STDIN;
+
+-- name: aliases
+COPY tdb_wiki.aliases (corpus_id, article_id, position, alias) FROM STDIN;
 
 -- name: citation_needed
 COPY tdb_wiki.citation_needed (corpus_id, article_id, start_offset, section, text) FROM STDIN;

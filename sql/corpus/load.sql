@@ -38,6 +38,9 @@ SELECT tdb_wiki.delete_articles(%(corpus_id)s, %(ids)s::integer[]);
 -- Add new articles to the lexical index.
 SELECT tdb_wiki.index_articles(%(corpus_id)s, %(ids)s::integer[]);
 
+-- name: update_index
+SELECT tdb_wiki.update_index(%(corpus_id)s);
+
 -- name: reject
 -- Record why a page is not in the corpus.
 INSERT INTO tdb_wiki.rejected_pages (corpus_id, title, page_id, revision_id, reason)
@@ -73,7 +76,7 @@ WHERE corpus_id = %(corpus_id)s AND file_digest = any(%(file_digests)s::text[]);
 ANALYZE (SKIP_LOCKED)
 tdb_wiki.articles (corpus_id, article_id, page_id, title, digest),
 tdb_wiki.sentences (corpus_id, article_id, sentence_id),
-tdb_wiki.sentence_sources (corpus_id, sentence_id),
+tdb_wiki.sentence_sources (corpus_id, article_id),
 tdb_wiki.sources (corpus_id, article_id);
 
 -- name: vacuum

@@ -11,14 +11,15 @@ SELECT
     ) AS citations,
     (
         SELECT count(DISTINCT identifier_key) FROM tdb_wiki.sources
-        WHERE corpus_id = %(corpus_id)s
+        WHERE corpus_id = %(corpus_id)s AND identifier IS NOT NULL
     ) AS sources,
     count(*) AS contexts,
     coalesce(avg(identifiers), 0)::float8 AS identifiers_per_context
 FROM (
     SELECT count(DISTINCT identifier_key) AS identifiers
     FROM tdb_wiki.sentence_sources
-    WHERE corpus_id = %(corpus_id)s AND identifier_key IS NOT NULL
+    INNER JOIN tdb_wiki.sources USING (corpus_id, article_id, source_id)
+    WHERE corpus_id = %(corpus_id)s AND identifier IS NOT NULL
     GROUP BY sentence_id
 ) AS contexts;
 

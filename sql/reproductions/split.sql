@@ -17,10 +17,12 @@ WHERE corpus_id = %(corpus_id)s AND article_id <> all(%(training)s::integer[]);
 WITH answerable AS MATERIALIZED (
     SELECT link.sentence_id, array_agg(DISTINCT known.identifier) AS relevant
     FROM tdb_wiki.sentence_sources AS link
+    INNER JOIN tdb_wiki.sources AS cited USING (corpus_id, article_id, source_id)
     INNER JOIN tdb_wiki.sources AS known
-        ON link.corpus_id = known.corpus_id AND link.identifier_key = known.identifier_key
+        ON cited.corpus_id = known.corpus_id AND cited.identifier_key = known.identifier_key
     WHERE
         link.corpus_id = %(corpus_id)s
+        AND cited.identifier IS NOT NULL
         AND link.article_id = any(%(test)s::integer[])
         AND known.article_id = any(%(training)s::integer[])
     GROUP BY link.sentence_id
@@ -41,7 +43,7 @@ SELECT
     array_agg(DISTINCT f.identifier) AS relevant
 FROM tdb_wiki.fever_relevant AS f
 INNER JOIN tdb_wiki.sources AS known
-    ON f.corpus_id = known.corpus_id AND f.identifier_key = known.identifier_key
+    ON f.corpus_id = known.corpus_id AND f.identifier = known.identifier
 LEFT JOIN tdb_wiki.articles AS a ON f.corpus_id = a.corpus_id AND f.article_id = a.article_id
 WHERE
     f.corpus_id = %(corpus_id)s

@@ -2,14 +2,9 @@
 -- These articles' cited sentences. As in the paper, a source needs an identifier to count.
 SELECT a.title, s.text, array_agg(DISTINCT source.identifier) AS identifiers
 FROM tdb_wiki.articles AS a
-INNER JOIN tdb_wiki.sentences AS s ON a.corpus_id = s.corpus_id AND a.article_id = s.article_id
-INNER JOIN tdb_wiki.sentence_sources AS link
-    ON s.corpus_id = link.corpus_id AND s.sentence_id = link.sentence_id
-INNER JOIN tdb_wiki.sources AS source
-    ON
-        link.corpus_id = source.corpus_id
-        AND link.article_id = source.article_id
-        AND link.source_id = source.source_id
+INNER JOIN tdb_wiki.sentences AS s USING (corpus_id, article_id)
+INNER JOIN tdb_wiki.sentence_sources USING (corpus_id, article_id, sentence_id)
+INNER JOIN tdb_wiki.sources AS source USING (corpus_id, article_id, source_id)
 WHERE a.corpus_id = %(corpus_id)s AND a.title = any(%(titles)s) AND source.identifier IS NOT NULL
 GROUP BY a.title, s.text
 ORDER BY min(s.sentence_id);

@@ -53,10 +53,6 @@ def test_a_page_fills_the_three_levels(rows, save):
         "title+sentence": "Tin. It is soft.",
         "sentence+sentence": "Tin is a metal. It is soft.",
     }
-    assert rows("""
-        SELECT identifier_key = tdb_wiki.identifier_key(identifier) FROM tdb_wiki.sources
-        WHERE identifier IS NOT NULL
-    """) == [(True,)]
 
 
 def test_the_same_dump_twice_changes_nothing(db, save):

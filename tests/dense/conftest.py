@@ -10,12 +10,15 @@ WITH counted AS (
     WHERE corpus_id = %(id)s
     RETURNING *, last_sentence_id - cardinality(%(sentences)s::text[]) AS before
 ), article AS (
-    INSERT INTO tdb_wiki.articles (corpus_id, article_id, title, names, short_footnotes, text)
-    SELECT corpus_id, last_article_id, %(title)s, 0, 0, '' FROM counted
+    INSERT INTO tdb_wiki.articles (
+        corpus_id, article_id, title, names, short_footnotes, text, sentence_starts,
+        sentence_places, extraction_version
+    )
+    SELECT corpus_id, last_article_id, %(title)s, 0, 0, '', '{}', '', 2 FROM counted
 )
 INSERT INTO tdb_wiki.sentences
-    (corpus_id, sentence_id, article_id, start_offset, previous_offset, place, text)
-SELECT corpus_id, before + n, last_article_id, 0, 0, 'prose', text
+    (corpus_id, sentence_id, article_id, start_offset, previous_text, place, text)
+SELECT corpus_id, before + n, last_article_id, 0, '', 'prose', text
 FROM counted, unnest(%(sentences)s::text[]) WITH ORDINALITY AS s (text, n)
 """
 

@@ -16,10 +16,20 @@ def load(db, tmp_path):
 
 @pytest.fixture
 def rating(corpus):
-    query = "SELECT * FROM tdb_wiki.rating(%s, %s, %s)"
-    return lambda url: corpus.conn.execute(
-        query, [corpus.id, identifiers.domain(url), url]
-    ).fetchone()
+    def rating(url):
+        with corpus.conn.transaction(force_rollback=True):
+            corpus.conn.execute(
+                "INSERT INTO tdb_wiki.sources"
+                " (corpus_id, article_id, source_id, kind, wikitext, domain, url)"
+                " VALUES (%s, 0, 0, 'web', '', %s, %s)",
+                [corpus.id, identifiers.domain(url), url],
+            )
+            return corpus.conn.execute(
+                "SELECT (rating).rating, (rating).excluded FROM tdb_wiki.rated_sources"
+                " WHERE article_id = 0 AND (rating).rating IS NOT NULL"
+            ).fetchone()
+
+    return rating
 
 
 def test_the_closest_address_gives_the_rating(load, rating):

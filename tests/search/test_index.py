@@ -22,7 +22,8 @@ postings AS (
 SELECT (shared, lexeme, p & 65535, s.text)::text FROM postings NATURAL JOIN wiki
 LEFT JOIN tdb_wiki.sentences AS s ON (s.corpus_id, s.sentence_id) = (wiki.corpus_id, p >> 16)
 UNION ALL SELECT (shared, lexeme, documents)::text FROM tdb_wiki.terms NATURAL JOIN wiki
-UNION ALL SELECT (shared, lexemes)::text FROM tdb_wiki.documents NATURAL JOIN wiki
+UNION ALL SELECT (s IS NULL, lexemes)::text FROM tdb_wiki.documents NATURAL JOIN wiki
+NATURAL LEFT JOIN tdb_wiki.shared_documents AS s
 UNION ALL SELECT (identifier, articles, sentences)::text FROM tdb_wiki.popularity NATURAL JOIN wiki
 UNION ALL SELECT (documents, length)::text FROM tdb_wiki.index_totals NATURAL JOIN wiki
 ORDER BY 1
@@ -47,9 +48,9 @@ def index(conn, corpus):
 
 
 def test_replacing_articles_leaves_the_index_of_a_fresh_load(conn, load):
-    draw, titles, newest = random.Random(1), [f"T{n}x" for n in range(30)], {}
+    draw, titles, newest = random.Random(1), [f"T{n}x" for n in range(60)], {}
     for _ in range(5):
-        pages = random_pages(draw, draw.sample(titles, 14))
+        pages = random_pages(draw, draw.sample(titles, 28))
         load(pages)
         newest |= pages
     load(newest, "fresh")

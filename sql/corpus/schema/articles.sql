@@ -78,6 +78,46 @@ COMMENT ON COLUMN tdb.articles.named_refs IS 'Uses of a reference by name, resol
 COMMENT ON COLUMN tdb.articles.short_footnotes IS 'Short footnotes such as sfn, resolved or not.';
 COMMENT ON COLUMN tdb.articles.text IS 'The plain text, into which offsets count characters.';
 
+CREATE OR REPLACE VIEW tdb.categories AS
+SELECT
+    k.name AS corpus,
+    a.title,
+    a.article_id,
+    c.category
+FROM tdb_wiki.corpora AS k
+INNER JOIN tdb_wiki.articles AS a ON k.corpus_id = a.corpus_id
+INNER JOIN tdb_wiki.categories AS c ON a.corpus_id = c.corpus_id AND a.article_id = c.article_id;
+
+COMMENT ON VIEW tdb.categories IS
+'One row per article and category that its wikitext names. Those that templates add are not known.';
+COMMENT ON COLUMN tdb.categories.corpus IS 'The corpus.';
+COMMENT ON COLUMN tdb.categories.title IS 'The article''s title.';
+COMMENT ON COLUMN tdb.categories.article_id IS 'The article''s id within its corpus.';
+COMMENT ON COLUMN tdb.categories.category IS 'The category, without its namespace.';
+
+CREATE OR REPLACE VIEW tdb.redirects AS
+SELECT
+    k.name AS corpus,
+    r.title,
+    r.target,
+    a.article_id,
+    r.page_id,
+    r.revision_id,
+    r.revised_at
+FROM tdb_wiki.corpora AS k
+INNER JOIN tdb_wiki.non_articles AS r ON k.corpus_id = r.corpus_id
+LEFT JOIN tdb_wiki.articles AS a ON r.corpus_id = a.corpus_id AND r.target = a.title
+WHERE r.target IS NOT NULL;
+
+COMMENT ON VIEW tdb.redirects IS 'One row per redirect among the articles.';
+COMMENT ON COLUMN tdb.redirects.corpus IS 'The corpus.';
+COMMENT ON COLUMN tdb.redirects.title IS 'The redirect''s own title.';
+COMMENT ON COLUMN tdb.redirects.target IS 'The title that it leads to.';
+COMMENT ON COLUMN tdb.redirects.article_id IS 'The article of that title, if it is loaded.';
+COMMENT ON COLUMN tdb.redirects.page_id IS 'The wiki''s own id of the redirect.';
+COMMENT ON COLUMN tdb.redirects.revision_id IS 'The wiki''s own id of its revision.';
+COMMENT ON COLUMN tdb.redirects.revised_at IS 'When that revision was saved.';
+
 CREATE OR REPLACE VIEW tdb.unresolved AS
 SELECT
     k.name AS corpus,

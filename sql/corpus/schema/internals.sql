@@ -1,17 +1,4 @@
--- What the loader and search share: keys, contexts, and the removal of articles.
-
--- A fixed-width stand-in for an identifier, for grouping and narrow indexes. The loader computes
--- the same in Python.
-CREATE OR REPLACE FUNCTION tdb_wiki.identifier_key(identifier text) RETURNS bigint
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN ('x' || left(md5(identifier), 16))::bit(64)::bigint;
-
--- Every identifier of each source. The primary one has rank 1.
-CREATE OR REPLACE VIEW tdb_wiki.identifiers AS
-SELECT s.corpus_id, s.article_id, s.source_id, i.rank::integer AS rank, i.identifier
-FROM tdb_wiki.sources AS s
-CROSS JOIN unnest(s.identifier || s.other_identifiers) WITH ORDINALITY AS i (identifier, rank)
-WHERE s.identifier IS NOT NULL;
+-- What the loader and search share: contexts, and the removal of articles.
 
 -- The paper's three variants of a cited sentence. Filter on variant: only that one is computed.
 CREATE OR REPLACE VIEW tdb_wiki.contexts AS
@@ -30,11 +17,8 @@ INNER JOIN tdb_wiki.articles AS a ON s.corpus_id = a.corpus_id AND s.article_id 
 UNION ALL
 SELECT
     s.corpus_id, s.sentence_id, s.article_id, 'sentence+sentence' AS variant,
-    regexp_replace(
-        substr(a.text, s.previous_offset + 1, s.start_offset - s.previous_offset), '\s+', ' ', 'g'
-    ) || s.text AS context
-FROM tdb_wiki.sentences AS s
-INNER JOIN tdb_wiki.articles AS a ON s.corpus_id = a.corpus_id AND s.article_id = a.article_id;
+    s.previous_text || s.text AS context
+FROM tdb_wiki.sentences AS s;
 
 -- ON DELETE CASCADE for the rows of articles, a statement at a time.
 CREATE OR REPLACE FUNCTION tdb_wiki.delete_article_rows() RETURNS trigger
@@ -47,15 +31,14 @@ DECLARE
     ids integer[];
 BEGIN
     FOR corpus, ids IN SELECT corpus_id, array_agg(article_id) FROM deleted GROUP BY corpus_id LOOP
-        DELETE FROM tdb_wiki.sentence_sources
-        WHERE corpus_id = corpus AND sentence_id IN (
-            SELECT sentence_id FROM tdb_wiki.sentences
-            WHERE corpus_id = corpus AND article_id = any(ids)
-        );
+        DELETE FROM tdb_wiki.sentence_sources WHERE corpus_id = corpus AND article_id = any(ids);
         DELETE FROM tdb_wiki.sentences WHERE corpus_id = corpus AND article_id = any(ids);
         DELETE FROM tdb_wiki.citations WHERE corpus_id = corpus AND article_id = any(ids);
         DELETE FROM tdb_wiki.references WHERE corpus_id = corpus AND article_id = any(ids);
         DELETE FROM tdb_wiki.sources WHERE corpus_id = corpus AND article_id = any(ids);
+        DELETE FROM tdb_wiki.identifiers WHERE corpus_id = corpus AND article_id = any(ids);
+        DELETE FROM tdb_wiki.categories WHERE corpus_id = corpus AND article_id = any(ids);
+        DELETE FROM tdb_wiki.aliases WHERE corpus_id = corpus AND article_id = any(ids);
         DELETE FROM tdb_wiki.citation_needed WHERE corpus_id = corpus AND article_id = any(ids);
         DELETE FROM tdb_wiki.unresolved WHERE corpus_id = corpus AND article_id = any(ids);
     END LOOP;
@@ -76,5 +59,21 @@ AS $$
 BEGIN
     PERFORM tdb_wiki.unindex_articles(corpus, ids);
     DELETE FROM tdb_wiki.articles WHERE corpus_id = corpus AND article_id = any(ids);
+    PERFORM tdb_wiki.update_index(corpus);
 END
 $$;
+
+-- ON DELETE CASCADE for the other bulky rows of a corpus.
+CREATE OR REPLACE FUNCTION tdb_wiki.delete_non_articles() RETURNS trigger
+LANGUAGE plpgsql
+SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+    DELETE FROM tdb_wiki.non_articles WHERE corpus_id = old.corpus_id;
+    RETURN NULL;
+END
+$$;
+
+CREATE OR REPLACE TRIGGER corpora_delete_non_articles
+AFTER DELETE ON tdb_wiki.corpora
+FOR EACH ROW EXECUTE FUNCTION tdb_wiki.delete_non_articles();

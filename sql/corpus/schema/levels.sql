@@ -12,7 +12,8 @@ SELECT
     c.sentence_id,
     s.text AS sentence,
     s.section,
-    s.place
+    s.place,
+    c.warnings
 FROM tdb_wiki.corpora AS k
 INNER JOIN tdb_wiki.articles AS a ON k.corpus_id = a.corpus_id
 INNER JOIN tdb_wiki.citations AS c ON a.corpus_id = c.corpus_id AND a.article_id = c.article_id
@@ -30,6 +31,8 @@ COMMENT ON COLUMN tdb.citations.sentence_id IS 'Its sentence''s id within the co
 COMMENT ON COLUMN tdb.citations.sentence IS 'The sentence that holds or precedes it.';
 COMMENT ON COLUMN tdb.citations.section IS 'The nearest heading above. NULL in the lead.';
 COMMENT ON COLUMN tdb.citations.place IS 'prose, list, heading, table, infobox or caption.';
+COMMENT ON COLUMN tdb.citations.warnings IS
+'Editors'' tags on this use, such as failed verification, separated by semicolons.';
 
 CREATE OR REPLACE VIEW tdb."references" AS
 SELECT
@@ -70,10 +73,14 @@ SELECT
     s.url,
     s.archive_url,
     s.quote,
-    s.wikitext
+    s.wikitext,
+    s.warnings,
+    (s.rating).rating,
+    s.site,
+    s.link_status
 FROM tdb_wiki.corpora AS k
 INNER JOIN tdb_wiki.articles AS a ON k.corpus_id = a.corpus_id
-INNER JOIN tdb_wiki.sources AS s ON a.corpus_id = s.corpus_id AND a.article_id = s.article_id;
+INNER JOIN tdb_wiki.rated_sources AS s ON a.corpus_id = s.corpus_id AND a.article_id = s.article_id;
 
 COMMENT ON VIEW tdb.sources IS 'One row per bibliographic entry of an article.';
 COMMENT ON COLUMN tdb.sources.corpus IS 'The corpus.';
@@ -94,6 +101,14 @@ COMMENT ON COLUMN tdb.sources.url IS 'Its URL, as written.';
 COMMENT ON COLUMN tdb.sources.archive_url IS 'The URL of an archived copy.';
 COMMENT ON COLUMN tdb.sources.quote IS 'The passage that the article quotes from it.';
 COMMENT ON COLUMN tdb.sources.wikitext IS 'The entry as the article writes it.';
+COMMENT ON COLUMN tdb.sources.warnings IS
+'What the article says against it, such as retracted or usurped, separated by semicolons.';
+COMMENT ON COLUMN tdb.sources.rating IS
+'The loaded rating that fits its URL most closely, as in a search. May be NULL.';
+COMMENT ON COLUMN tdb.sources.site IS
+'The registered domain of its URL, by the Public Suffix List: bbc.co.uk for news.bbc.co.uk.';
+COMMENT ON COLUMN tdb.sources.link_status IS
+'dead, or usurped if the URL now leads to something else. Otherwise NULL.';
 
 CREATE OR REPLACE VIEW tdb.identifiers AS
 SELECT
@@ -114,5 +129,5 @@ COMMENT ON COLUMN tdb.identifiers.title IS 'The article''s title.';
 COMMENT ON COLUMN tdb.identifiers.article_id IS 'The article''s id within its corpus.';
 COMMENT ON COLUMN tdb.identifiers.source_id IS 'The source.';
 COMMENT ON COLUMN tdb.identifiers.identifier IS 'Normalised, such as DOI:10.1234/ab.56.';
-COMMENT ON COLUMN tdb.identifiers.scheme IS 'DOI, ISBN, ARXIV, PMID, PMC, JSTOR, OCLC or URL.';
+COMMENT ON COLUMN tdb.identifiers.scheme IS 'DOI, ISBN, ARXIV, PMID, URL and so on.';
 COMMENT ON COLUMN tdb.identifiers.rank IS '1 for the primary one.';

@@ -16,7 +16,7 @@ FROM tdb_wiki.corpora AS k
 INNER JOIN tdb_wiki.articles AS a ON k.corpus_id = a.corpus_id
 INNER JOIN tdb_wiki.sentences AS s ON a.corpus_id = s.corpus_id AND a.article_id = s.article_id
 INNER JOIN tdb_wiki.sentence_sources AS l
-    ON s.corpus_id = l.corpus_id AND s.sentence_id = l.sentence_id
+    ON s.corpus_id = l.corpus_id AND s.article_id = l.article_id AND s.sentence_id = l.sentence_id
 INNER JOIN tdb_wiki.sources AS o
     ON s.corpus_id = o.corpus_id AND s.article_id = o.article_id AND l.source_id = o.source_id;
 

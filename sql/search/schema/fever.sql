@@ -2,9 +2,7 @@
 
 -- article_id is the evidence's article, and NULL where the file did not name one.
 CREATE OR REPLACE VIEW tdb_wiki.fever_relevant AS
-SELECT DISTINCT
-    f.corpus_id, f.claim_id, f.label, f.claim, a.article_id, s.identifier,
-    tdb_wiki.identifier_key(s.identifier) AS identifier_key
+SELECT DISTINCT f.corpus_id, f.claim_id, f.label, f.claim, a.article_id, s.identifier
 FROM tdb_wiki.fever_claims AS f
 INNER JOIN tdb_wiki.fever_sources AS s ON f.claim_id = s.claim_id
 LEFT JOIN tdb_wiki.articles AS a ON f.corpus_id = a.corpus_id AND s.title = a.title

@@ -81,15 +81,14 @@ BEGIN
             SELECT *
             FROM (SELECT * FROM scored ORDER BY score DESC, identifier COLLATE "C") AS ranked
             CROSS JOIN LATERAL (
-                SELECT source_id, r.rating
+                SELECT source_id, (s.rating).rating
                 FROM tdb_wiki.sources_of(wiki.corpus_id, ranked.sentence_id) AS s
-                LEFT JOIN LATERAL tdb_wiki.rating(wiki.corpus_id, s.domain, s.url) AS r ON TRUE
                 WHERE
                     s.identifier_key = ranked.identifier_key
                     AND tdb_wiki.passes(
                         s.kind, s.domain, s.year, kinds, domains, from_year, to_year
                     )
-                    AND (include_deprecated OR r.excluded IS NOT TRUE)
+                    AND (include_deprecated OR (s.rating).excluded IS NOT TRUE)
                 LIMIT 1
             ) AS passing
             LIMIT k

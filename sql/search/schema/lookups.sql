@@ -27,17 +27,38 @@ AS $$
     ) AS s
 $$;
 
--- The sources that a sentence cites, without those that have no identifier.
+-- A source as one sentence cites it, with the warnings of those citations.
+CREATE OR REPLACE VIEW tdb_wiki.cited_sources AS
+SELECT link.sentence_id, link.warnings AS citation_warnings, s.*
+FROM tdb_wiki.sentence_sources AS link
+CROSS JOIN LATERAL (
+    SELECT r.* FROM tdb_wiki.rated_sources AS r
+    WHERE
+        r.corpus_id = link.corpus_id AND r.article_id = link.article_id
+        AND r.source_id = link.source_id
+    OFFSET 0  -- noqa: AM09
+) AS s;
+
+-- The sources that a sentence cites, without those that have no key.
 CREATE OR REPLACE FUNCTION tdb_wiki.sources_of(corpus integer, sentence integer)
-RETURNS SETOF tdb_wiki.sources
+RETURNS SETOF tdb_wiki.cited_sources
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
-    SELECT s.*
-    FROM tdb_wiki.sentence_sources AS link
-    CROSS JOIN LATERAL (
-        SELECT * FROM tdb_wiki.sources
-        WHERE (corpus_id, article_id, source_id) = (corpus, link.article_id, link.source_id)
-        OFFSET 0
-    ) AS s
-    WHERE (link.corpus_id, link.sentence_id) = (corpus, sentence) AND link.identifier_key IS NOT NULL
+    SELECT * FROM tdb_wiki.cited_sources
+    WHERE
+        (corpus_id, sentence_id) = (corpus, sentence) AND identifier_key IS NOT NULL
+        AND article_id = (
+            SELECT article_id FROM tdb_wiki.sentences
+            WHERE (corpus_id, sentence_id) = (corpus, sentence)
+        )
 $$;
+
+-- Every name that leads to an article: its title, its aliases and the redirects to it.
+CREATE OR REPLACE VIEW tdb_wiki.names AS
+SELECT n.corpus_id, n.name_key, a.article_id, a.title, n.name, n.kind
+FROM tdb_wiki.article_names AS n
+INNER JOIN tdb_wiki.articles AS a ON n.corpus_id = a.corpus_id AND n.article_id = a.article_id
+UNION ALL
+SELECT r.corpus_id, r.name_key, a.article_id, a.title, r.title AS name, 'redirect' AS kind
+FROM tdb_wiki.non_articles AS r
+INNER JOIN tdb_wiki.articles AS a ON r.corpus_id = a.corpus_id AND r.target = a.title;

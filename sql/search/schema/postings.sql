@@ -16,51 +16,83 @@ SELECT corpus_id, shared, lexeme, postings FROM tdb_wiki.posting_blocks
 UNION ALL
 SELECT corpus_id, shared, lexeme, postings FROM tdb_wiki.terms;
 
-CREATE OR REPLACE FUNCTION tdb_wiki.add_postings(corpus integer, list boolean, ids integer[])
+-- Queue the postings of some documents, which enter a list (+1) or leave it (-1). Grouping by hash
+-- keeps each term's postings in the order of the ids.
+CREATE OR REPLACE FUNCTION tdb_wiki.queue_postings(
+    corpus integer, list boolean, change integer, ids integer[]
+) RETURNS void
+LANGUAGE plpgsql
+SET search_path = pg_catalog, pg_temp
+SET enable_sort = off
+AS $$
+BEGIN
+    INSERT INTO tdb_wiki.queued_postings (corpus_id, shared, lexeme, documents, postings)
+    SELECT
+        corpus, list, (term).lexeme COLLATE "C", change * count(*),
+        array_agg(tdb_wiki.posting(sentence_id, cardinality((term).positions), length))
+    FROM (
+        SELECT sentence_id, length, unnest(lexemes) AS term FROM tdb_wiki.documents_of(corpus, ids)
+    ) AS terms
+    GROUP BY 3;
+END
+$$;
+
+CREATE OR REPLACE AGGREGATE tdb_wiki.concatenated(anycompatiblearray) (  -- noqa: LT01
+    sfunc = array_cat, stype = anycompatiblearray
+);
+
+-- Append the queued postings to the lists of one shard of the terms.
+CREATE OR REPLACE FUNCTION tdb_wiki.add_postings(corpus integer, shard integer, shards integer)
 RETURNS void
 LANGUAGE plpgsql
 SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
-    block_size constant integer := 64;
+    block_size constant integer := 200;  -- A larger block would be stored outside its row.
 BEGIN
-    WITH inverted AS (
-        SELECT
-            (term).lexeme COLLATE "C" AS lexeme,
-            array_agg(tdb_wiki.posting(sentence_id, cardinality((term).positions), length))
-                AS postings
-        FROM (
-            SELECT sentence_id, length, unnest(lexemes) AS term
-            FROM tdb_wiki.documents_of(corpus, ids)
-        ) AS terms
-        GROUP BY 1
+    WITH queued AS (
+        DELETE FROM tdb_wiki.queued_postings
+        WHERE corpus_id = corpus AND documents > 0 AND abs(hashtext(lexeme) % shards) = shard
+        RETURNING shared, lexeme, documents, postings
     ),
 
     appended AS MATERIALIZED (
         SELECT
-            new.lexeme, old.ctid AS old_row, old.postings || new.postings AS postings,
-            coalesce(old.documents, 0) + cardinality(new.postings) AS documents
-        FROM (SELECT * FROM inverted ORDER BY lexeme) AS new
+            new.shared, new.lexeme, old.ctid AS old_row, old.postings || new.postings AS postings,
+            coalesce(old.documents, 0) + new.documents AS documents
+        FROM (
+            SELECT
+                shared, lexeme, sum(documents) AS documents,
+                tdb_wiki.concatenated(postings) AS postings
+            FROM (SELECT * FROM queued ORDER BY shared, lexeme, postings[1]) AS sorted
+            GROUP BY shared, lexeme
+        ) AS new
         LEFT JOIN LATERAL (
             SELECT ctid, documents, postings FROM tdb_wiki.terms
-            WHERE (corpus_id, shared, lexeme) = (corpus, list, new.lexeme) OFFSET 0
+            WHERE (corpus_id, shared, lexeme) = (corpus, new.shared, new.lexeme) OFFSET 0
         ) AS old ON TRUE
     ),
 
-    blocks AS (
+    full_blocks AS (
         INSERT INTO tdb_wiki.posting_blocks (
             corpus_id, shared, lexeme, last_sentence_id, first_sentence_id, postings
         )
-        SELECT corpus, list, lexeme, ends.last >> 16, ends.first >> 16, postings
+        SELECT corpus, shared, lexeme, ends.last >> 16, ends.first >> 16, block.postings
         FROM appended
-        CROSS JOIN LATERAL (SELECT min(p), max(p) FROM unnest(postings) AS p) AS ends (first, last)
-        WHERE cardinality(postings) >= block_size
+        CROSS JOIN LATERAL (
+            SELECT appended.postings[upto - block_size + 1:upto]
+            FROM generate_series(block_size, cardinality(appended.postings), block_size) AS upto
+        ) AS block (postings)
+        CROSS JOIN LATERAL (
+            SELECT min(p), max(p) FROM (SELECT unnest(block.postings)) AS each (p)
+        ) AS ends (first, last)
+        WHERE cardinality(appended.postings) >= block_size
     ),
 
     waiting AS NOT MATERIALIZED (
         SELECT
-            lexeme, old_row, documents,
-            CASE WHEN cardinality(postings) < block_size THEN postings ELSE '{}' END AS postings
+            shared, lexeme, old_row, documents,
+            postings[cardinality(postings) / block_size * block_size + 1:] AS postings
         FROM appended
     ),
 
@@ -71,22 +103,41 @@ BEGIN
     )
 
     INSERT INTO tdb_wiki.terms (corpus_id, shared, lexeme, documents, postings)
-    SELECT corpus, list, lexeme, documents, postings FROM waiting WHERE old_row IS NULL;
+    SELECT corpus, shared, lexeme, documents, postings FROM waiting WHERE old_row IS NULL;
 END
 $$;
 
-CREATE OR REPLACE FUNCTION tdb_wiki.remove_postings(corpus integer, list boolean, ids integer[])
-RETURNS void
+-- Take the postings that are queued to leave out of one list, in one shard of the terms.
+CREATE OR REPLACE FUNCTION tdb_wiki.remove_postings(
+    corpus integer, list boolean, shard integer, shards integer
+) RETURNS void
 LANGUAGE plpgsql
 SET search_path = pg_catalog, pg_temp
 AS $$
+DECLARE
+    ids integer[] := ARRAY(
+        SELECT DISTINCT unnest(postings) >> 16 FROM tdb_wiki.queued_postings
+        WHERE (corpus_id, shared) = (corpus, list) AND documents < 0
+            AND abs(hashtext(lexeme) % shards) = shard
+    );
 BEGIN
-    WITH lost AS (
+    IF ids = '{}' THEN
+        RETURN;
+    END IF;
+
+    WITH queued AS (
+        DELETE FROM tdb_wiki.queued_postings
+        WHERE (corpus_id, shared) = (corpus, list) AND documents < 0
+            AND abs(hashtext(lexeme) % shards) = shard
+        RETURNING lexeme, postings
+    ),
+
+    lost AS (
         SELECT
-            unnest(tsvector_to_array(lexemes)) COLLATE "C" AS lexeme, count(*) AS documents,
-            min(sentence_id) AS first, max(sentence_id) AS last
-        FROM tdb_wiki.documents_of(corpus, ids)
-        GROUP BY 1
+            lexeme, count(*) AS documents,
+            (min(p) >> 16)::integer AS first, (max(p) >> 16)::integer AS last
+        FROM (SELECT lexeme, unnest(postings) AS p FROM queued) AS each
+        GROUP BY lexeme
     ),
 
     blocks AS MATERIALIZED (

@@ -27,29 +27,116 @@ AS $$
     ) AS s
 $$;
 
--- Move these documents into or out of the shared lists, as their sources' popularity now requires.
-CREATE OR REPLACE FUNCTION tdb_wiki.review_shared(corpus integer, ids integer[]) RETURNS void
+-- Count the queued citations of one shard of the works. Documents are queued for review if they are
+-- new and cite a shared work, or if a work that they cite has become shared or has ceased to be.
+CREATE OR REPLACE FUNCTION tdb_wiki.count_citations(corpus integer, shard integer, shards integer)
+RETURNS void
 LANGUAGE plpgsql
 SET search_path = pg_catalog, pg_temp
+SET enable_nestloop = off
 AS $$
 DECLARE
+    new_documents integer[];
+    changed bigint[];
+    uncited bigint[];
+BEGIN
+    WITH queued AS (
+        DELETE FROM tdb_wiki.queued_citations
+        WHERE corpus_id = corpus AND abs(identifier_key % shards) = shard
+        RETURNING *
+    ),
+
+    -- An article enters or leaves with all of its documents.
+    changes AS (
+        SELECT
+            identifier_key, min(identifier) AS identifier,
+            sum(sign(sentences)) AS articles, sum(sentences) AS sentences
+        FROM (
+            SELECT identifier_key, min(identifier) AS identifier, sum(documents) AS sentences
+            FROM queued
+            GROUP BY identifier_key, article_id
+        ) AS by_article
+        GROUP BY identifier_key
+    ),
+
+    counted AS (
+        INSERT INTO tdb_wiki.popularity AS old (
+            corpus_id, identifier_key, articles, sentences, identifier
+        )
+        SELECT corpus, identifier_key, articles, sentences, identifier FROM changes
+        ORDER BY identifier_key
+        ON CONFLICT (corpus_id, identifier_key) DO UPDATE
+        SET articles = old.articles + excluded.articles,
+            sentences = old.sentences + excluded.sentences
+        RETURNING identifier_key, articles AS total
+    )
+
+    SELECT
+        ARRAY(
+            SELECT sentence_id FROM queued INNER JOIN counted USING (identifier_key) WHERE total > 1
+        ),
+        ARRAY(
+            SELECT identifier_key FROM changes INNER JOIN counted USING (identifier_key)
+            WHERE least(total, total - articles) = 1 AND articles <> 0
+        ),
+        ARRAY(SELECT identifier_key FROM counted WHERE total = 0)
+    INTO new_documents, changed, uncited;
+
+    DELETE FROM tdb_wiki.popularity WHERE corpus_id = corpus AND identifier_key = ANY(uncited);
+    INSERT INTO tdb_wiki.queued_reviews (corpus_id, sentence_id)
+    SELECT corpus, unnest(new_documents)
+    UNION ALL
+    SELECT corpus, sentence_id FROM tdb_wiki.citing(corpus, changed) AS sentence_id;
+END
+$$;
+
+-- Move one shard of the queued documents into or out of the shared lists, as their sources'
+-- popularity now requires. Neighbours stay together, so that their postings stay in order.
+CREATE OR REPLACE FUNCTION tdb_wiki.review_shared(corpus integer, shard integer, shards integer)
+RETURNS void
+LANGUAGE plpgsql
+SET search_path = pg_catalog, pg_temp
+SET plan_cache_mode = force_custom_plan
+SET enable_seqscan = off
+SET enable_memoize = off
+SET work_mem = '64MB'
+SET jit = off
+AS $$
+DECLARE
+    neighbours constant integer := 16384;
+    ids integer[];
     entering integer[];
     leaving integer[];
 BEGIN
-    SELECT
-        array_agg(sentence_id) FILTER (WHERE NOT shared), array_agg(sentence_id) FILTER (WHERE shared)
-    INTO entering, leaving
-    FROM tdb_wiki.documents_of(corpus, ids)
-    WHERE shared <> EXISTS (
-        SELECT FROM unnest(identifier_keys) AS cited (key)
-        WHERE 1 < (
-            SELECT articles FROM tdb_wiki.popularity
-            WHERE corpus_id = corpus AND identifier_key = cited.key
+    FOR ids IN
+        WITH queued AS (
+            DELETE FROM tdb_wiki.queued_reviews
+            WHERE corpus_id = corpus AND sentence_id / neighbours % shards = shard
+            RETURNING sentence_id
         )
-    );
-    UPDATE tdb_wiki.documents SET shared = NOT shared
-    WHERE corpus_id = corpus AND sentence_id = ANY(entering || leaving);
-    PERFORM tdb_wiki.add_postings(corpus, TRUE, entering);
-    PERFORM tdb_wiki.remove_postings(corpus, TRUE, leaving);
+        SELECT array_agg(DISTINCT sentence_id) FROM queued GROUP BY sentence_id / neighbours
+    LOOP
+        SELECT
+            array_agg(d.sentence_id) FILTER (WHERE listed IS NULL),
+            array_agg(d.sentence_id) FILTER (WHERE listed)
+        INTO entering, leaving
+        FROM tdb_wiki.documents_of(corpus, ids) AS d
+        LEFT JOIN LATERAL (
+            SELECT TRUE FROM tdb_wiki.shared_documents
+            WHERE (corpus_id, sentence_id) = (corpus, d.sentence_id) OFFSET 0
+        ) AS now (listed) ON TRUE
+        WHERE (listed IS NOT NULL) <> EXISTS (
+            SELECT FROM unnest(d.identifier_keys) AS cited (key)
+            WHERE 1 < (
+                SELECT articles FROM tdb_wiki.popularity
+                WHERE corpus_id = corpus AND identifier_key = cited.key
+            )
+        );
+        INSERT INTO tdb_wiki.shared_documents SELECT corpus, unnest(entering);
+        DELETE FROM tdb_wiki.shared_documents
+        WHERE corpus_id = corpus AND sentence_id = ANY(leaving);
+        PERFORM tdb_wiki.queue_postings(corpus, TRUE, +1, entering);
+        PERFORM tdb_wiki.queue_postings(corpus, TRUE, -1, leaving);
+    END LOOP;
 END
 $$;

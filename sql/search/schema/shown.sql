@@ -36,8 +36,7 @@ AS $$
         coalesce(s.url, tdb_wiki.link(
             split_part(s.identifier, ':', 1), substring(s.identifier FROM ':(.*)')
         )),
-        s.archive_url, NULL::text, r.rating, coalesce(r.excluded, FALSE)
-    FROM tdb_wiki.sources AS s
-    LEFT JOIN LATERAL tdb_wiki.rating(corpus, s.domain, s.url) AS r ON TRUE
+        s.archive_url, NULL::text, (s.rating).rating, coalesce((s.rating).excluded, FALSE)
+    FROM tdb_wiki.rated_sources AS s
     WHERE (s.corpus_id, s.article_id, s.source_id) = (corpus, article, source)
 $$;

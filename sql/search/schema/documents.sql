@@ -1,0 +1,142 @@
+-- How articles enter and leave the search index. Their documents and names change at once. What
+-- they share with other articles is only queued, so that several connections can do this together.
+
+-- Add articles whose rows have just been written. The settings hold for what it calls too.
+CREATE OR REPLACE FUNCTION tdb_wiki.index_articles(corpus integer, ids integer[]) RETURNS void
+LANGUAGE plpgsql
+SET search_path = pg_catalog, pg_temp
+SET plan_cache_mode = force_custom_plan
+SET enable_seqscan = off
+SET enable_memoize = off
+SET work_mem = '64MB'
+SET jit = off
+AS $$
+DECLARE
+    config regconfig := (SELECT search_config FROM tdb_wiki.corpora WHERE corpus_id = corpus);
+    added integer[];
+BEGIN
+    WITH articles AS MATERIALIZED (
+        -- "(band)" in "Tool (band)" is no part of the name that a claim would use.
+        SELECT batch.article_id, a.title, setweight(tdb_wiki.name_lexemes(
+            config, regexp_replace(coalesce(a.title, ''), ' \(.*\)$', '')
+        ), 'A') AS lexemes
+        FROM unnest(ids) AS batch (article_id)
+        CROSS JOIN LATERAL (
+            SELECT title FROM tdb_wiki.articles
+            WHERE corpus_id = corpus AND article_id = batch.article_id OFFSET 0
+        ) AS a
+    ),
+
+    named AS (
+        INSERT INTO tdb_wiki.article_names (corpus_id, article_id, position, kind, name, name_key)
+        SELECT corpus, a.article_id, n.position, n.kind, n.name, tdb_wiki.name_key(n.name)
+        FROM articles AS a
+        CROSS JOIN LATERAL (
+            SELECT 0, 'title', a.title
+            WHERE a.title IS NOT NULL
+            UNION ALL
+            SELECT position, 'alias', alias FROM tdb_wiki.aliases
+            WHERE corpus_id = corpus AND article_id = a.article_id
+            OFFSET 0
+        ) AS n (position, kind, name)
+    ),
+
+    parsed AS MATERIALIZED (
+        SELECT
+            cited.sentence_id, a.article_id, length(a.lexemes) AS title_length,
+            s.section IS NULL AS in_lead, s.place = 'prose' AS in_prose,
+            cited.keys, cited.identifiers, cited.facets,
+            a.lexemes
+            || setweight(tdb_wiki.lexemes(config, s.text), 'B')
+            || setweight(tdb_wiki.lexemes(config, cited.words), 'C') AS lexemes
+        FROM articles AS a
+        CROSS JOIN LATERAL (
+            SELECT
+                sentence_id, array_agg(identifier_key) AS keys, array_agg(identifier) AS identifiers,
+                string_agg(concat_ws(' ', title, year), ' ') AS words,
+                array_agg(tdb_wiki.kind_facet(kind))
+                || array_agg(tdb_wiki.domain_facet(domain))
+                || array_agg(tdb_wiki.year_facet(year)) AS facets
+            FROM tdb_wiki.cited_sources
+            WHERE corpus_id = corpus AND article_id = a.article_id AND identifier_key IS NOT NULL
+            GROUP BY sentence_id
+            ORDER BY sentence_id
+        ) AS cited
+        CROSS JOIN LATERAL (
+            SELECT * FROM tdb_wiki.sentences
+            WHERE corpus_id = corpus AND sentence_id = cited.sentence_id OFFSET 0
+        ) AS s
+    ),
+
+    documents AS (
+        INSERT INTO tdb_wiki.documents (
+            corpus_id, sentence_id, article_id, length, title_length, in_lead, in_prose,
+            identifier_keys, lexemes
+        )
+        SELECT
+            corpus, sentence_id, article_id, length(lexemes), title_length, in_lead, in_prose,
+            CASE WHEN cardinality(keys) = 1 THEN keys ELSE ARRAY(SELECT DISTINCT unnest(keys)) END,
+            lexemes || array_to_tsvector(array_remove(facets, NULL))
+        FROM parsed
+    ),
+
+    totals AS (
+        INSERT INTO tdb_wiki.queued_totals (corpus_id, documents, length)
+        SELECT corpus, count(*), coalesce(sum(length(lexemes)), 0) FROM parsed
+    ),
+
+    citations AS (
+        INSERT INTO tdb_wiki.queued_citations (
+            corpus_id, documents, article_id, sentence_id, identifier_key, identifier
+        )
+        SELECT DISTINCT corpus, +1, article_id, sentence_id, unnest(keys), unnest(identifiers)
+        FROM parsed
+    )
+
+    SELECT array_agg(sentence_id ORDER BY sentence_id) INTO added FROM parsed;
+
+    PERFORM tdb_wiki.queue_postings(corpus, FALSE, +1, added);
+END
+$$;
+
+-- Take out articles whose rows are about to be deleted.
+CREATE OR REPLACE FUNCTION tdb_wiki.unindex_articles(corpus integer, ids integer[]) RETURNS void
+LANGUAGE plpgsql
+SET search_path = pg_catalog, pg_temp
+SET plan_cache_mode = force_custom_plan
+SET enable_seqscan = off
+SET enable_memoize = off
+SET work_mem = '64MB'
+SET jit = off
+AS $$
+DECLARE
+    gone integer[] := ARRAY(SELECT sentence_id FROM tdb_wiki.sentences_of(corpus, ids));
+    were_shared integer[];
+BEGIN
+    WITH unlisted AS (
+        DELETE FROM tdb_wiki.shared_documents WHERE corpus_id = corpus AND sentence_id = ANY(gone)
+        RETURNING sentence_id
+    )
+    SELECT array_agg(sentence_id) INTO were_shared FROM unlisted;
+
+    PERFORM tdb_wiki.queue_postings(corpus, FALSE, -1, gone);
+    PERFORM tdb_wiki.queue_postings(corpus, TRUE, -1, were_shared);
+
+    WITH removed AS (
+        DELETE FROM tdb_wiki.documents WHERE corpus_id = corpus AND sentence_id = ANY(gone)
+        RETURNING sentence_id, article_id, length, identifier_keys
+    ),
+
+    totals AS (
+        INSERT INTO tdb_wiki.queued_totals (corpus_id, documents, length)
+        SELECT corpus, -count(*), -coalesce(sum(length), 0) FROM removed
+    )
+
+    INSERT INTO tdb_wiki.queued_citations (
+        corpus_id, documents, article_id, sentence_id, identifier_key
+    )
+    SELECT corpus, -1, article_id, sentence_id, unnest(identifier_keys) FROM removed;
+
+    DELETE FROM tdb_wiki.article_names WHERE corpus_id = corpus AND article_id = ANY(ids);
+END
+$$;
