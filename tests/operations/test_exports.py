@@ -1,0 +1,140 @@
+"""Finding, downloading and verifying Wikimedia's exports, against a mirror on loopback."""
+
+import datetime
+import random
+import shutil
+
+import pytest
+from mirror import EXPORTS, publish, serving
+
+from tdb import TdbError
+from tdb.loaders.corpus import downloads
+from tdb.loaders.corpus.exports import Export, locate
+
+SIZE = 2**16
+PARTS = {pages: random.Random(pages).randbytes(SIZE) for pages in ("p2p9", "p10p99", "p100r1r5")}
+MAY = datetime.date(2026, 5, 1)
+
+
+@pytest.fixture(autouse=True)
+def mirror(tmp_path, monkeypatch):
+    """April and May are complete, and June is still being written."""
+    with serving(tmp_path / "mirror") as mirror:
+        monkeypatch.setenv("TDB_DUMPS_URL", mirror.url)
+        monkeypatch.setenv("TDB_HOME", str(tmp_path / "home"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setattr(downloads, "PAUSES", [0])
+        publish(mirror.root, "2026-04-01", {"p2p9": b"April"})
+        mirror.may = publish(mirror.root, "2026-05-01", PARTS)
+        publish(mirror.root, "2026-06-01", {"p2p9": b"June"}, complete=False)
+        yield mirror
+
+
+def is_may(export):
+    contents = [part.read_bytes() for part in export.parts]
+    return (contents, *export[1:]) == (list(PARTS.values()), True, MAY, "simplewiki")
+
+
+@pytest.mark.parametrize("below", ["", "/2026-05-01", "/2026-05-01/xml/bzip2/"])
+def test_any_level_of_an_export_can_be_named(mirror, below):
+    assert is_may(locate(f"{mirror.url}/{EXPORTS}/simplewiki{below}"))
+    assert is_may(locate(f"{mirror.root}/{EXPORTS}/simplewiki{below}"))
+
+
+def test_a_wikis_name_is_its_newest_complete_export_and_is_downloaded_once(mirror):
+    steps = []
+    first = locate("simplewiki", lambda *step: steps.append(step))
+    assert is_may(first)
+    assert steps == sorted(steps) and steps[-1] == (3 * SIZE, 3 * SIZE)
+    assert (locate("simplewiki"), mirror.sent) == (first, 3 * SIZE)
+    first.parts[1].write_bytes(b"damaged on disk")
+    assert is_may(locate("simplewiki")) and mirror.sent == 4 * SIZE
+
+
+def test_a_download_resumes_by_itself_and_in_the_next_command(mirror):
+    mirror.limits = [2**14, 2**14, 0, 0]
+    with pytest.raises(TdbError, match="Run the command again, and it resumes"):
+        locate("simplewiki")
+    assert is_may(locate("simplewiki")) and mirror.sent == 3 * SIZE
+
+
+def test_a_server_without_ranges_starts_over(mirror):
+    mirror.ranges, mirror.limits = False, [2**14]
+    assert is_may(locate("simplewiki"))
+
+
+@pytest.mark.parametrize("size", [10, SIZE, 2 * SIZE])
+def test_a_damaged_beginning_is_fetched_again(size):
+    part = locate("simplewiki").parts[0]
+    part.rename(f"{part}.partial").write_bytes(bytes(size))
+    assert is_may(locate("simplewiki"))
+
+
+def test_a_damaged_part_is_refused(mirror, tmp_path):
+    (mirror.may / "simplewiki-2026-05-01-p2p9.xml.bz2").write_bytes(b"damaged")
+    for name in ("simplewiki", mirror.may):
+        with pytest.raises(TdbError, match=r"p2p9\.xml\.bz2 does not match"):
+            locate(name)
+    assert not list((tmp_path / "home").rglob("*.bz2*"))
+
+
+@pytest.mark.parametrize("lost", ["part", "sums", "line"])
+def test_a_partial_folder_loads_but_is_not_complete(mirror, lost):
+    sums = mirror.may / "SHA256SUMS"
+    if lost == "line":
+        sums.write_text(sums.read_text().partition("\n")[2])
+    else:
+        (sums if lost == "sums" else next(mirror.may.glob("*.bz2"))).unlink()
+    export = locate(mirror.may)
+    assert (len(export.parts), export.complete) == (2 if lost == "part" else 3, False)
+
+
+def test_one_part_is_not_complete(mirror):
+    part = mirror.may / "simplewiki-2026-05-01-p2p9.xml.bz2"
+    assert locate(part) == Export([part])
+    export = locate(f"{mirror.url}/{part.relative_to(mirror.root)}")
+    assert (export.parts[0].read_bytes(), export.complete) == (PARTS["p2p9"], False)
+
+
+def test_a_file_that_changes_under_its_name_is_fetched_anew(mirror):
+    for content in (b"old", b"newer"):
+        (mirror.root / "latest-pages-articles.xml.bz2").write_bytes(content)
+        [part] = locate(f"{mirror.url}/latest-pages-articles.xml.bz2").parts
+        assert part.read_bytes() == content
+
+
+@pytest.mark.parametrize("line", ["{0}  ../a.xml.bz2", "{0}  /a.xml.bz2", "{0}  simplew", "<html>"])
+def test_a_bad_list_of_digests_is_refused(mirror, line):
+    with (mirror.may / "SHA256SUMS").open("a") as sums:
+        sums.write(line.format("a" * 64))
+    with pytest.raises(TdbError, match="SHA256SUMS is damaged"):
+        locate("simplewiki")
+
+
+def test_a_list_saved_on_windows_is_read(mirror):
+    sums = mirror.may / "SHA256SUMS"
+    sums.write_text(sums.read_text().replace("  ", " *./") + "\n", "utf-8-sig", newline="\r\n")
+    assert is_may(locate(mirror.may))
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("nowiki", "has no complete export"),
+        (f"{{url}}/{EXPORTS}/simplewiki/2026-06-01", "has no complete export"),
+        ("{url}/lost.xml.bz2", "404"),
+        ("lost.xml", "There is no file or folder"),
+        ("{root}", "holds no dump"),
+    ],
+)
+def test_a_name_that_leads_nowhere_is_explained(mirror, name, message):
+    with pytest.raises(TdbError, match=message):
+        locate(name.format(url=mirror.url, root=mirror.root))
+
+
+def test_a_download_that_cannot_fit_is_not_begun(mirror, monkeypatch):
+    usage = shutil.disk_usage(mirror.root)._replace(free=SIZE)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)
+    with pytest.raises(TdbError, match="Free some space"):
+        locate("simplewiki")
+    assert mirror.sent == 0
