@@ -1,0 +1,161 @@
+"""The verbs `find_sentences` and `check`: what Wikipedia says about a claim."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+from psycopg.types.json import Jsonb
+
+from tdb import sql
+from tdb.db import Connection, Progress, Rows, TdbError, connect, locks
+from tdb.db.corpora import corpus_id
+from tdb.search import check_page, cross_encoders, judging, statements
+from tdb.search import claims as gather
+from tdb.search.judging import Evidence, Judgement
+
+log = logging.getLogger("tdb")
+
+COLUMNS = (
+    "claim", "verdict", "probability", "note", "article", "section", "sentence", "context",
+    "revision_url", "revised_at", "source_title", "url", "warnings", "sources_from", "sources",
+    "other_sentences", "read_as", "given",
+)  # fmt: skip
+
+_SQL = sql.queries("search/check")
+
+
+def find_sentences(
+    claim: str, *, k: int = 10, corpus: str = "wikipedia", db: str | None = None
+) -> Rows:
+    """The k sentences that best match a claim, cited or not, each with its sources."""
+    [claim] = gather.given(claim)
+    with connect(db) as conn:
+        return Rows.fetch(conn, _SQL["sentences"], {"claim": claim, "k": k, "corpus": corpus})
+
+
+def check(
+    claims: str | Iterable[str] | None = None,
+    *,
+    file: str | PathLike[str] | None = None,
+    corpus: str = "wikipedia",
+    save: str | None = None,
+    output: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+    db: str | None = None,
+) -> Rows:
+    """A row for each claim, with Wikipedia's word on it. A paragraph holds several claims.
+
+    The claims are given, or read from a `file`. `save` keeps the rows in the view
+    `tdb.checked_claims`, in place of any of that name, and `output` names an HTML page to write.
+    Without the extra `models`, and in other languages than English, there are no verdicts.
+    """
+    if (claims is None) == (file is None):
+        raise TdbError("Give either a claim or --file.")
+    if save is not None and not save.strip():
+        raise TdbError("--save has no name. Give one to find the results by.")
+    page = None if output is None else check_page.destination(output)
+    texts = gather.in_file(file) if file else gather.given(() if claims is None else claims)
+    asked = [(claim, text) for text in dict.fromkeys(texts) for claim in statements.split(text)]
+    with connect(db) as conn:
+        checker = Checker.of(conn, corpus)
+        results = []
+        for claim, given in asked:
+            statement = checker.statement(claim)
+            result = _result(checker.judge(statement))
+            result |= {"claim": claim, "read_as": statement, "given": given}
+            results.append(tuple(map(result.get, COLUMNS)))
+            if progress:
+                progress(len(results), len(asked))
+        rows = Rows(COLUMNS, results)
+        if save is not None:
+            _save(conn, checker.corpus_id, save, rows)
+    if page:
+        check_page.write(rows, page)
+    return rows
+
+
+@dataclass(frozen=True)
+class Checker:
+    """A corpus, and the models if they can judge it."""
+
+    conn: Connection
+    corpus: str
+    corpus_id: int
+    english: bool
+    models: cross_encoders.CrossEncoders | None
+
+    @classmethod
+    def of(cls, conn: Connection, corpus: str) -> "Checker":
+        wiki = corpus_id(conn, corpus)
+        [(language,)] = conn.execute(_SQL["language"], {"corpus_id": wiki})
+        english, models = language in ("en", "simple"), None
+        if not english:
+            log.info("No verdicts: the models read only English, and this corpus is %r.", language)
+        else:
+            try:
+                models = cross_encoders.load()
+            except ImportError:
+                log.info("No verdicts: they need the extra `models`. pip install 'tdb[models]'")
+        return cls(conn, corpus, wiki, english, models)
+
+    def statement(self, claim: str) -> str:
+        """The claim tidied, spelt right, and no longer a question."""
+        asked = {"corpus_id": self.corpus_id, "claim": claim}
+        [(words,)] = self.conn.execute(_SQL["corrected"], asked)
+        return statements.asserted(words) if self.english else str(words)
+
+    def evidence(self, statement: str) -> list[Evidence]:
+        asked = {"corpus": self.corpus, "corpus_id": self.corpus_id, "claim": statement}
+        k = judging.CANDIDATES if self.models else judging.SHOWN
+        rows = Rows.fetch(self.conn, _SQL["candidates"], asked | {"k": k}).dicts()
+        if rows and self.models:
+            return judging.weigh(statement, rows, self.models)
+        return [judging.read(statement, row) for row in rows]
+
+    def judge(self, statement: str) -> Judgement:
+        evidence = self.evidence(statement)
+        return judging.decide(evidence) if self.models else Judgement(None, None, evidence)
+
+
+def _result(judgement: Judgement) -> dict[str, Any]:
+    result = {"verdict": judgement.verdict, "probability": judgement.probability}
+    if not judgement.evidence:
+        return result | {"note": "No article matches.", "sources": [], "other_sentences": []}
+    best, *others = map(_quotation, judgement.evidence)
+    source = best["sources"][0] if best["sources"] else {}
+    return {
+        **result,
+        **best,
+        **{name: source.get(name) for name in ("source_title", "url", "warnings")},
+        "revised_at": judgement.evidence[0].row["revised_at"],
+        "other_sentences": others,
+    }
+
+
+def _quotation(evidence: Evidence) -> dict[str, Any]:
+    """A sentence, ready for JSON. One that is unrelated to the claim brings no sources."""
+    row = evidence.row
+    if evidence.related:
+        note = evidence.objection or (evidence.difference and str(evidence.difference))
+    else:
+        note = "The sentence seems unrelated to the claim."
+    return {
+        **{name: row[name] for name in ("article", "section", "sentence", "revision_url")},
+        "context": " ".join(evidence.antecedents) or None,
+        "revised_at": row["revised_at"] and row["revised_at"].isoformat(),
+        "note": note,
+        "sources": row["sources"] if evidence.related else [],
+        "sources_from": row["sources_from"] if evidence.related else None,
+    }
+
+
+def _save(conn: Connection, corpus: int, name: str, rows: Rows) -> None:
+    with locks.transaction(conn, "checks", name), conn.cursor() as cursor:
+        cursor.execute(_SQL["forget"], {"corpus_id": corpus, "name": name})
+        with cursor.copy(_SQL["save"]) as copy:
+            for position, row in enumerate(rows, 1):
+                cells = (Jsonb(cell) if isinstance(cell, list) else cell for cell in row)
+                copy.write_row((corpus, name, position, *cells))
+    log.info("Saved in the view tdb.checked_claims, under the name %r.", name)

@@ -1,0 +1,94 @@
+"""How `check` reads claims and sentences without a model."""
+
+import pytest
+
+from tdb.search import figures, statements, subjects
+
+
+@pytest.mark.parametrize(
+    ("text", "claims"),
+    [
+        ("Albert S. Venn was born in St. Ives.", ["Albert S. Venn was born in St. Ives."]),
+        ("He won.", ["He won."]),
+        ("Venn won it in 1998. So sad!", ["Venn won it in 1998."]),
+        (
+            "I met Orla Venn today. She is Irish. Her gull won a prize. Tom Hale said he lost.",
+            [
+                "I met Orla Venn today.",
+                "Orla Venn is Irish.",
+                "Orla Venn's gull won a prize.",
+                "Tom Hale said he lost.",
+            ],
+        ),
+        (
+            "The grey gull is a bird. It eats fish. The nests are on cliffs.",
+            [
+                "The grey gull is a bird.",
+                "The grey gull eats fish.",
+                "The grey gull: The nests are on cliffs.",
+            ],
+        ),
+    ],
+)
+def test_a_paragraph_becomes_claims_that_stand_alone(text, claims):
+    assert statements.split(text) == claims
+
+
+@pytest.mark.parametrize(
+    ("question", "statement"),
+    [
+        ("Wasn't Orla Venn born in 1960?", "Orla Venn was born in 1960."),
+        ("do gulls eat fish", "Gulls do eat fish."),
+        ("Is the Bank of Norway old??", "The Bank of Norway is old."),
+        ("Was Venn's wife Irish?", "Venn's wife was Irish."),
+        ("Was Tom Hale Venn's pupil?", "Tom Hale was Venn's pupil."),
+        ("Isabel is Irish", "Isabel is Irish"),
+        ("Can is a German band.", "Can is a German band."),
+    ],
+)
+def test_a_question_becomes_a_statement(question, statement):
+    assert statements.asserted(question) == statement
+
+
+@pytest.mark.parametrize(
+    ("claim", "sentence", "difference"),
+    [
+        ("born in 1971", "Born on 4 May 1969, she left.", ("1971", ["4 May 1969"])),
+        ("born July 1, 1947", "(1 December 1947)", ("July 1, 1947", ["1 December 1947"])),
+        ("born on May 4th, 1969", "Born on 4 May 1969.", None),
+        ("born on May 5", "Born on 4 May 1969.", ("May 5", ["4 May 1969"])),
+        ("born in the 1960s", "Born on 4 May 1969.", None),
+        ("born in the 1970's", "Born in 1969.", ("1970's", ["1969"])),
+        ("born before 1980", "Born in 1969.", None),
+        ("she won five prizes", "She won 7 prizes in 2 years.", ("five", ["7"])),
+        ("she won seven prizes", "She won 7 prizes.", None),
+        ("it cost $7 million", "It cost $7,200,000.", None),
+        ("it cost $9 million", "It cost 7.2 million dollars.", ("9 million", ["7.2 million"])),
+        ("about 200 birds", "There are 190 birds.", None),
+        ("the second largest", "It is the 3rd largest.", ("second", ["3rd"])),
+        ("it has 2000 birds", "It has 2,000 birds since 1990.", None),
+        ("19 weeks at the top", "It led the Hot 100.", None),
+    ],
+)
+def test_a_figure_that_differs(claim, sentence, difference):
+    assert figures.difference(claim, sentence) == difference
+
+
+@pytest.mark.parametrize(
+    ("context", "sentence", "other"),
+    [
+        ("Ned Hale, Tom's youngest son, played drums.", "He killed a man.", "son"),
+        ("Hale had a son in 1950. He grew up in Leeds.", "In 1980, he killed a man.", "son"),
+        ("Joe Marsh joined the band in 1970.", "He killed a man.", "Joe Marsh"),
+        (None, "Ned Hale killed a man.", "Ned Hale"),
+        (None, "His elder brother killed a man.", "brother"),
+        (None, "Hale's son killed a man.", "son"),
+        ("Hale was the son of a miner. His wife was a nurse.", "He killed a man.", None),
+        ("Joe Marsh left. Hale stayed.", "He killed a man.", None),
+        (None, "Joe Marsh hired Hale.", None),
+        (None, "He killed a man.", None),
+    ],
+)
+def test_a_sentence_about_someone_else(context, sentence, other):
+    before = subjects.antecedents(sentence, context)
+    assert subjects.someone_else(sentence, before, {"tom", "hale"}) == other
