@@ -10,12 +10,23 @@ from stdnum.exceptions import ValidationError
 
 # A B-tree entry holds 2,704 bytes.
 MAX_BYTES = 2000
+# What publishers add to a DOI in the addresses of its pages.
+_PAGES_OF_A_DOI = {
+    *("abstract", "summary", "full", "fulltext", "fulltext.html", "html", "meta", "pdf", "epdf"),
+    *("pdfdirect", "references", "citedby", "suppinfo", "figures"),
+}
 
 
 def _doi(written: str) -> str | None:
     found = re.search(r"\b10\.[0-9]{4,9}(?>(?:\.[0-9]+)*)/\S+", unquote(written))
     # One that is escaped twice leads nowhere.
-    return found[0].lower() if found and unquote(found[0]) == found[0] else None
+    if not found or unquote(found[0]) != found[0]:
+        return None
+    prefix, _, suffix = found[0].lower().partition("/")
+    name, *parts = suffix.split("/")
+    while parts and parts[-1] in _PAGES_OF_A_DOI:
+        parts.pop()
+    return "/".join([prefix, name, *parts])
 
 
 def _isbn(written: str) -> str | None:
@@ -49,6 +60,17 @@ def _jstor(written: str) -> str | None:
     return found[1] if found else None
 
 
+def _matching(pattern: str) -> Callable[[str], str | None]:
+    return lambda written: found[0] if (found := re.match(pattern, written)) else None
+
+
+def _lccn(written: str) -> str | None:
+    """The Library of Congress's own normal form: 85-2 is 85000002."""
+    found = re.match(r"([a-z]{0,3}) ?([0-9]{2,10})(?:-([0-9]{1,6}))?\b", written.lower())
+    number = found[2] + (found[3].zfill(6) if found[3] else "") if found else ""
+    return found[1] + number if found and len(number) in (8, 10) else None
+
+
 _ARCHIVE = re.compile(
     r"(?i)(?:[\w-]{1,20}+\.){0,2}"
     r"(?:archive\.(?:org/web|today|is|ph|fo|li|md|vn|wikiwix\.com/cache)|archive-it\.org/\w+"
@@ -71,8 +93,9 @@ _GOOGLE_BOOK = re.compile(
 )
 
 
-# In order of priority. A URL comes after them all.
-SCHEMES: dict[str, Callable[[str], str | None]] = {
+_Reader = Callable[[str], str | None]
+# In order of priority. A URL comes after the first group, and before the catalogues.
+_PREFERRED: dict[str, _Reader] = {
     "DOI": _doi,
     "ISBN": _isbn,
     "ARXIV": _arxiv,
@@ -81,7 +104,15 @@ SCHEMES: dict[str, Callable[[str], str | None]] = {
     "JSTOR": _jstor,
     "OCLC": _number,
 }
-_PRIORITY = {scheme: rank for rank, scheme in enumerate([*SCHEMES, "URL"])}
+_CATALOGUES: dict[str, _Reader] = {
+    "BIBCODE": _matching(r"[0-9]{4}[A-Za-z][\w&.]{13}[A-Za-z.]"),
+    "HDL": _matching(r"[0-9][\w.]*+/[^\s?#]+"),
+    "S2CID": _number,
+    "SSRN": _number,
+    "LCCN": _lccn,
+}
+SCHEMES = _PREFERRED | _CATALOGUES
+_PRIORITY = {scheme: rank for rank, scheme in enumerate([*_PREFERRED, "URL", *_CATALOGUES])}
 
 # Links that are just another spelling of an identifier.
 _RESOLVERS = re.compile(
@@ -96,11 +127,11 @@ _RESOLVERS = re.compile(
 # Links to a page of their own that also name the work.
 _MENTIONS = re.compile(
     r"/(?:doi/(?:[a-z]+/)?|link\.springer\.com/[a-z]+/|article\?id=)"
-    r"(?P<DOI>10\.\d{4,9}(?:/|%2F)[^?#&]+?)(?:/(?:abstract|full|e?pdf)|\.pdf|;jsessionid.*)?(?:[?#&]|$)"
+    r"(?P<DOI>10\.\d{4,9}(?:/|%2F)[^?#&]+?)(?:\.pdf|;jsessionid.*)?(?:[?#&]|$)"
     r"|[?&](?:vid=ISBN:?|isbn=)(?P<ISBN>[\dX-]+)"
 )
 _IN_TEXT = re.compile(
-    r"(?=[hHfF/1IiaAPJO])(?:"
+    r"(?=[hHfF/1IiaAPJOBSL])(?:"
     r"""(?P<URL>(?:\b(?i:https?|ftp):|(?<=\[))//[^\s\[\]<>"|{}\x00-\x1f]+)"""
     r"|\b(?P<DOI>10\.\d{4,9}/(?:[^\s\[\]<>\"|{}\x00-\x1f]|<[\w:.()-]*:[\w:.()-]*>)+)"
     r"|\b(?i:ISBN)(?:[- ]?1[03]\b)?[\]\s:=#]{0,5}(?P<ISBN>\d[-\d ‐-―]{7,22}[\dXx])"
@@ -108,7 +139,12 @@ _IN_TEXT = re.compile(
     r"|\bPMID[\]\s:]{1,5}(?P<PMID>\d+)"
     r"|\bPMC[\]\s:]{0,5}(?P<PMC>\d{4,})"
     r"|\bJSTOR[\]\s:]{1,5}(?P<JSTOR>\d+)"
-    r"|\bOCLC[\]\s:]{1,5}(?P<OCLC>\d+))"
+    r"|\bOCLC[\]\s:]{1,5}(?P<OCLC>\d+)"
+    r"|\bBibcode[\]\s:]{1,5}(?P<BIBCODE>[\w&.]{19})"
+    r"|\bhdl:(?P<HDL>[^\s\[\]<>\"|{}\x00-\x1f]+)"
+    r"|\bS2CID[\]\s:]{1,5}(?P<S2CID>\d+)"
+    r"|\bSSRN[\]\s:]{1,5}(?P<SSRN>\d+)"
+    r"|\bLCCN[\]\s:]{1,5}(?P<LCCN>[a-z]{0,3}[\d-]+))"
 )
 
 

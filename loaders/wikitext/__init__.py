@@ -11,6 +11,7 @@ from tdb.loaders.wikitext.model import (
     Source,
     Unresolved,
 )
+from tdb.loaders.wikitext.rules import rules_for
 from tdb.loaders.wikitext.sentences import split_sentences
 
 __all__ = [
@@ -24,5 +25,6 @@ __all__ = [
     "Unresolved",
     "extract",
     "parse_source",
+    "rules_for",
     "split_sentences",
 ]

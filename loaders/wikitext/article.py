@@ -1,54 +1,100 @@
 """Put a page's blocks, sentences and citations together."""
 
-from tdb.loaders.wikitext import limits, sources
+from itertools import groupby
+from operator import itemgetter
+
+from tdb.loaders.wikitext import limits, sources, subject
 from tdb.loaders.wikitext.blocks import blocks
-from tdb.loaders.wikitext.citing import Page
 from tdb.loaders.wikitext.layout import Layout
-from tdb.loaders.wikitext.marks import Footnote, Needed, Pages, Short
+from tdb.loaders.wikitext.marks import CITATION_NEEDED, Block, Footnote, Pages, Short, Tag
 from tdb.loaders.wikitext.model import Article, Citation, Source
+from tdb.loaders.wikitext.page import Page
 from tdb.loaders.wikitext.references import Resolver
+from tdb.loaders.wikitext.rules import rules_for
 
 
 def extract(title: str, wikitext: str, language: str = "en") -> Article:
     """Everything that a page cites, and where. Raises `Rejected` for a page past a limit."""
     limits.WIKITEXT.check(len(wikitext))
-    page = Page(title)
-    expanded = page.read(wikitext)
-    layout = Layout(page.title, language)
-    for block in blocks(expanded, page.marks):
+    rules = rules_for(language)
+    page = Page(title, rules)
+    text, categories = subject.categories(page.read(wikitext), rules)
+    resolver = Resolver(text, page.marks, rules)
+    infobox = subject.infobox_fields(page)
+    layout = Layout(page.title, rules)
+    # The facts close the lead, so that the text starts with the article's first sentence.
+    lead, heading, body = text.partition("\n==")
+    facts = "".join(page.marks.add(Block("infobox", fact)) for fact in subject.facts(infobox))
+    for block in blocks(f"{lead}\n\n{facts}{heading}{body}" if facts else text, page.marks):
         layout.add(*block)
-    sentences = layout.sentences
-    resolver = Resolver(expanded, page.marks)
-    citations: list[Citation] = []
-    for offset, number, marks in layout.placed:
-        for mark in marks:
-            if isinstance(mark, (Footnote, Short)):
-                for reference, location in resolver.cite(mark):
-                    citations.append(Citation(offset, number, reference, location))
-            elif isinstance(mark, Needed):
-                sentences[number] = sentences[number]._replace(citation_needed=True)
-            elif isinstance(mark, Pages) and citations and citations[-1].offset == offset:
-                citations[-1] = citations[-1]._replace(location=mark.location)
+    citations = _citations(layout, resolver)
     return Article(
         layout.text(),
-        sentences,
+        layout.sentences,
         citations,
         resolver.references,
         resolver.sources,
         resolver.unresolved,
         resolver.names,
         resolver.short_footnotes,
+        categories,
+        subject.aliases(page, text, infobox),
+        page.marks.reported,
     )
 
 
+def _citations(layout: Layout, resolver: Resolver) -> list[Citation]:
+    """The citations that the footnote marks make, with what the marks after them say."""
+    citations: list[Citation] = []
+    for number, placed in groupby(layout.placed, itemgetter(1)):
+        # Where the citations of this sentence start, and those of its latest footnote mark.
+        first = latest = len(citations)
+        doubts = []
+        for offset, _, mark in placed:
+            if isinstance(mark, (Footnote, Short)):
+                latest = len(citations)
+                for cited in resolver.cite(mark):
+                    citations.append(Citation(offset, number, *cited))
+            elif isinstance(mark, Pages) and citations and citations[-1].offset == offset:
+                citations[-1] = citations[-1]._replace(location=mark.location)
+            elif mark == CITATION_NEEDED:
+                layout.sentences[number] = layout.sentences[number]._replace(citation_needed=True)
+            elif isinstance(mark, Tag):
+                if mark.about == "statement":
+                    doubts.append(mark.warning)
+                elif mark.about == "citation":
+                    _warn(citations, latest, mark.warning)
+                elif latest < len(citations):
+                    resolver.warn(citations[-1].reference, mark)
+        for warning in dict.fromkeys(doubts):
+            _warn(citations, first, warning)
+    return citations
+
+
+def _warn(citations: list[Citation], start: int, warning: str) -> None:
+    citations[start:] = [
+        each if warning in each.warnings else each._replace(warnings=(*each.warnings, warning))
+        for each in citations[start:]
+    ]
+
+
 def parse_source(wikitext: str, language: str = "en") -> Source:
-    """One source from its wikitext. If that names several works, it has all their identifiers."""
+    """One source from its wikitext. If that names several works, it has all their identifiers.
+
+    A notice about a work, such as {{Retracted}}, alone gives a source of the kind "notice".
+    """
     limits.WIKITEXT.check(len(wikitext))
-    page = Page("")
+    page = Page("", rules_for(language))
     footnote = page.read_footnote(wikitext)
-    found = [source for source, _ in Resolver("", page.marks).read(footnote)[0]]
-    source, *others = found or [Source("", "text")]
+    content = Resolver("", page.marks, page.rules).read(footnote)
+    source, *others = [source for source, _ in content.sources] or [Source("", "text")]
     for other in others:
         sources.merge(source, other)
+    if not content.sources:
+        for mark in page.marks.all.values():
+            if isinstance(mark, Tag) and mark.about == "work":
+                source.kind = "notice"
+                sources.warn(source, mark)
+    source.warnings += content.warnings
     source.wikitext = footnote.wikitext
     return source

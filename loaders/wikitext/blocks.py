@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from tdb.loaders.wikitext import gaps
 from tdb.loaders.wikitext.inline import field, plain, unlink
-from tdb.loaders.wikitext.marks import OPEN, Block, Mark, Marks
+from tdb.loaders.wikitext.marks import OPEN, UNKNOWN, Block, Mark, Marks
 from tdb.loaders.wikitext.model import Place
 from tdb.loaders.wikitext.tables import Table
 
@@ -27,12 +28,17 @@ def blocks(text: str, marks: Marks) -> Iterator[tuple[Place, list[str], list[Mar
     def caption(text: str) -> str:
         return marks.add(Block("caption", text)) if text else ""
 
-    for place, wikitext in _running(_QUOTATION.sub("\n\n", unlink(text, caption))):
-        if OPEN not in wikitext:
+    text = gaps.without_boxes(_QUOTATION.sub("\n\n", unlink(text, caption)))
+    for place, wikitext in _running(text):
+        if OPEN not in wikitext and UNKNOWN not in wikitext:
             yield place, [plain(wikitext)], []
             continue
         queue = [(place, wikitext)]
         for place, wikitext in queue:
+            if UNKNOWN in wikitext:
+                wikitext = gaps.without_tags(wikitext)
+                if place == "prose" or OPEN in wikitext:
+                    marks.report_unknown(wikitext)
             texts, found = marks.split(plain(wikitext))
             yield place, texts, found
             for mark in found:

@@ -1,176 +1,156 @@
 """Read a source from the arguments of a citation template."""
 
-from contextlib import suppress
-from functools import lru_cache
+import re
 
 from tdb.loaders import identifiers
+from tdb.loaders.wikitext import sources, years
 from tdb.loaders.wikitext.inline import decode, field
-from tdb.loaders.wikitext.marks import OPEN
-from tdb.loaders.wikitext.model import Source
-from tdb.loaders.wikitext.sources import from_text, identified
+from tdb.loaders.wikitext.marks import OPEN, UNKNOWN_MARK, Fields, Tag, Work
+from tdb.loaders.wikitext.model import GAP, Source
+from tdb.loaders.wikitext.rules import MAX_AUTHORS, Rules, SourceRule
 from tdb.loaders.wikitext.templates import Template
 
-_MAX_AUTHORS = 30
 _SCHEMES = frozenset(identifiers.SCHEMES)
-_LOCATIONS = [
-    ("p", "p. "),
-    ("page", "p. "),
-    ("pp", "pp. "),
-    ("pages", "pp. "),
-    ("loc", ""),
-    ("at", ""),
-]
-# Each role, and the arguments that play it.
-_ALIASES = {
-    **{scheme: scheme.lower() for scheme in _SCHEMES},
-    "ISBN": "isbn isbn13 sbn",
-    "ARXIV": "arxiv eprint",
-    "id": "id",
-    "title": "title titolo titel titre título wstitle",
-    "other title": "script-title trans-title",
-    "part": "chapter contribution entry article",
-    "date": "date data",
-    "year": "year publication-date air-date airdate anno",
-    "work": "work journal newspaper magazine website periodical encyclopedia",
-    "publisher": "publisher institution editore",
-    "agency": "agency",
-    "part url": "chapter-url chapterurl contribution-url section-url",
-    "url": "url",
-    "archive url": "archive-url archiveurl urlarchivio",
-    "quote": "quote",
-    "authors": "authors vauthors people autore",
-}
-_NUMBERED = {
-    "last#": "last# author# surname# author#-last author-last#",
-    "first#": "first# given# author#-first author-first#",
-    "editor#": "editor# editor#-last editor-last#",
-}
-_ROLES = {key: role for role, keys in _ALIASES.items() for key in keys.split()} | {
-    key.replace("#", str(n or "")): role.replace("#", str(n or 1))
-    for role, keys in _NUMBERED.items()
-    for key in keys.split()
-    for n in range(_MAX_AUTHORS + 1)
-}
-_AUTHORS = [(f"last{n}", f"first{n}") for n in range(1, _MAX_AUTHORS + 1)]
 _DESCRIPTIVE = {"title", "url", "id", *_SCHEMES}
-
-# What templates for one well-known work leave unsaid. `{key}` is one of their arguments.
-_BRITANNICA = {
-    "editor": "Chisholm, Hugh",
-    "year": "1911",
-    "work": "Encyclopædia Britannica",
-    "url": "https://en.wikisource.org/wiki/1911_Encyclopædia_Britannica/{wstitle}",
-}
-_CATHOLIC = {
-    "editor": "Herbermann, Charles",
-    "year": "1913",
-    "work": "Catholic Encyclopedia",
-    "url": "https://en.wikisource.org/wiki/Catholic_Encyclopedia_(1913)/{wstitle}",
-}
-IMPLIED = {
-    "cite tweet": {"url": "https://twitter.com/{user}/status/{number}"},
-    **dict.fromkeys(["eb1911", "cite eb1911", "1911"], _BRITANNICA),
-    **dict.fromkeys(["catholic", "ce1913", "cite ce1913", "cathency"], _CATHOLIC),
-}
-
-# Arguments with no role fall under None.
-Fields = dict[str | None, str]
+_LOCATIONS = [("page", "p. "), ("pages", "pp. "), ("at", "")]
+_AUTHORS = [(f"last{n}", f"first{n}") for n in range(1, MAX_AUTHORS + 1)]
+# Citation Style 1 takes a value in double parentheses as it is written.
+_AS_WRITTEN = re.compile(r"\(\((.{1,1000}?)\)\)(?!\))")
+_SCRIPT = re.compile(r"^[a-z]{2,3} ?: ?")
+_VANCOUVER_INITIALS = re.compile(r" [A-Z]{1,3}(?: Jr| Sr)?$")
+# Publishers put this before the title of a paper that they have withdrawn.
+_RETRACTED = re.compile(r"[\[(]?(?:RETRACTED\b|Retracted(?: [Aa]rticle)?[:\])])")
 
 
-def fields_of(template: Template) -> Fields:
-    """A template's arguments by their role, with those that its name implies."""
-    args = template.args
-    if template.name in IMPLIED:
-        for key, pattern in IMPLIED[template.name].items():
-            with suppress(KeyError):
-                value = pattern.format_map(template.args)
-                args = {key: value.replace(" ", "_") if key == "url" else value} | args
-    return dict(zip(map(_ROLES.get, args), args.values(), strict=False))
+def fields_of(args: dict[str, str], rules: Rules) -> Fields:
+    """A template's arguments by their role."""
+    return dict(zip(map(rules.roles.get, args), args.values(), strict=False))
 
 
-def describes_source(template: Template) -> bool:
-    """Whether a template with no rule, in a footnote, is a citation: {{cita web|url=...}}."""
-    return (
-        template.name in IMPLIED
-        or "://" in "".join(template.args.values())
-        or not _DESCRIPTIVE.isdisjoint(fields_of(template))
-    )
+def work(template: Template, rule: SourceRule, rules: Rules) -> Work:
+    """The mark for a citation template."""
+    fields = fields_of(template.args, rules)
+    for role, words in rule.fields.items():
+        if words is None:
+            fields.pop(role, None)
+        elif value := words(template):
+            fields[role] = value
+    if "((" in template.wikitext:
+        fields = {role: _AS_WRITTEN.sub(r"\1", value) for role, value in fields.items()}
+    return Work(template.wikitext, rule.kind or fields.get("kind", ""), fields, template.args)
+
+
+def describes_source(template: Template, rules: Rules) -> bool:
+    """Whether a template with no rule, in a footnote, is a citation: {{gazette|url=...}}."""
+    roles = map(rules.roles.get, template.args)
+    return "://" in "".join(template.args.values()) or not _DESCRIPTIVE.isdisjoint(roles)
 
 
 def is_entry(template: Template) -> bool:
     """Whether a template with no rule, outside footnotes, is an entry of a bibliography."""
     args = template.args
-    return (
-        template.name in IMPLIED
-        or ("last" in args and "title" in args)
-        or args.get("ref", "").startswith(("harv", "CITEREF"))
+    return ("last" in args and "title" in args) or args.get("ref", "").startswith(
+        ("harv", "CITEREF")
     )
 
 
-def location(args: dict[str, str]) -> str | None:
-    """The pages or other place in a source that a template's arguments name."""
-    for key, label in _LOCATIONS:
-        if key in args:
-            text = field(args[key])
-            return text and label + text
+def location(fields: Fields) -> str | None:
+    """The pages or other place in a source that a template names."""
+    for role, label in _LOCATIONS:
+        if role in fields:
+            text = field(fields[role])
+            # Some editors write the label themselves.
+            return text and (text if text.startswith(("p.", "pp.")) else label + text)
     return None
 
 
-def numbered_location(args: dict[str, str], pattern: str) -> str | None:
-    """The location for one of several sources: with the pattern "{}2", `p2` or `at2`."""
-    keys = {key: pattern.format(key) for key, _ in _LOCATIONS}
-    return location({key: args[written] for key, written in keys.items() if written in args})
-
-
 def surnames(fields: Fields) -> list[str]:
-    """The names by which a short footnote calls a work: its authors', or else its editors'."""
-    if "authors" in fields and "last1" not in fields:
-        return [name.split()[0] for name in fields["authors"].split(",")[:4] if name.strip()]
-    role = "last" if "last1" in fields else "editor"
-    return [fields[role + n] for n in "1234" if role + n in fields]
+    """The names by which a short footnote calls a work, as Citation Style 1 chooses them."""
+    for role, listed in (("contributor", ""), ("last", "authors"), ("editor", "editors")):
+        if role + "1" in fields:
+            return [fields[role + n] for n in "1234" if role + n in fields]
+        if listed in fields:
+            names = map(str.strip, fields[listed].split(",")[:4])
+            return [_VANCOUVER_INITIALS.sub("", name) for name in names if name]
+    return []
 
 
-def from_template(template: Template) -> Source:
+def from_template(work: Work, rules: Rules) -> Source:
     """The source that a citation template describes."""
-    if template.name == "wikicite":
-        return from_text(template.wikitext, template.get("reference", "1"))
-    fields = fields_of(template)
+    fields = work.fields
     get = fields.get
-    mentions = []
-    for scheme in _SCHEMES.intersection(fields):
-        mentions.append((scheme, decode(fields[scheme])))
-    for role in ("part url", "url"):
-        if role in fields:
-            mentions.append(("URL", _link(fields[role])))
-    archive_url = _link(fields["archive url"]) if "archive url" in fields else ""
-    if archive_url and "url" not in fields and "part url" not in fields:
-        mentions.append(("URL", archive_url))
-    if not mentions:
-        # A link may also stand in the title, or under a name in another language.
-        mentions = identifiers.mentions(decode(" ".join(template.args.values())))
-    elif "id" in fields:
-        mentions += identifiers.mentions(decode(fields["id"]))
-    title = field(get("title") or get("other title"))
-    if "part" in fields and (part := field(fields["part"])):
-        title = f"{part} (in {title})" if title else part
-    source = Source(template.wikitext, _kind(template.name), [], title)
+    if "text" in fields:
+        return sources.from_text(work.wikitext, fields["text"], rules)
+    source = Source(work.wikitext, work.kind, [], _title(fields))
     if authors := _authors(fields) if "last1" in fields else get("authors"):
         source.authors = field(authors)
-    if date := get("date") or get("year"):
+    if date := _date(fields) if "year" in fields else get("date") or get("other date"):
         source.date = field(date)
+        source.year = years.of_date(source.date or "")
     if publisher := get("work") or get("publisher") or get("agency"):
         source.publisher = field(publisher)
     if "quote" in fields:
         source.quote = field(fields["quote"])
+    archive_url = _link(fields["archive url"]) if "archive url" in fields else ""
     if archive_url.startswith(("http://", "https://", "//")):
         source.archive_url = archive_url
-    return identified(source, mentions)
+    sources.identified(source, _mentions(work, archive_url))
+    if source.archive_url or "url status" in fields:
+        _set_link_status(source, get("url status", "").lower(), rules)
+    if source.title:
+        if _RETRACTED.match(source.title):
+            sources.warn(source, Tag("work", "retracted"))
+        if not source.identifiers:
+            author = "".join(surnames(fields)[:1]) or source.publisher or ""
+            source.work = sources.work_key(source.title, author, source.year)
+    return source
 
 
-@lru_cache(maxsize=1000)
-def _kind(name: str) -> str:
-    _, cite, kind = name.partition("cite ")
-    return kind if cite else "citation" if name == "citation" else "template"
+def _mentions(work: Work, archive_url: str) -> list[tuple[str, str]]:
+    fields = work.fields
+    mentions = [(scheme, decode(fields[scheme])) for scheme in _SCHEMES.intersection(fields)]
+    if "part url" in fields:
+        mentions.append(("URL", _link(fields["part url"])))
+    if "url" in fields:
+        mentions.append(("URL", _link(fields["url"])))
+    elif archive_url and "part url" not in fields:
+        mentions.append(("URL", archive_url))
+    if not mentions:
+        # A link may also stand in the title, or in an argument that has no role.
+        return identifiers.mentions(decode(" ".join(work.args.values())))
+    return mentions + identifiers.mentions(decode(fields["id"])) if "id" in fields else mentions
+
+
+def _set_link_status(source: Source, status: str, rules: Rules) -> None:
+    if status in rules.usurped:
+        sources.warn(source, Tag("link", "unfit" if status == "unfit" else "usurped"))
+    elif not status:
+        sources.presume_dead(source, rules)
+    elif status not in rules.live:
+        sources.warn(source, Tag("link", "dead"))
+
+
+def _title(fields: Fields) -> str | None:
+    title = field(fields.get("title")) or _in_other_words(fields, "title")
+    if title and "subtitle" in fields and (subtitle := field(fields["subtitle"])):
+        title = f"{title}: {subtitle}"
+    if part := field(fields["part"]) if "part" in fields else _in_other_words(fields, "part"):
+        title = f"{part} (in {title})" if title else part
+    return None if title == GAP else title
+
+
+def _in_other_words(fields: Fields, role: str) -> str | None:
+    """A title in its own script, without the code of its language, or else its translation."""
+    if script := fields.get("script " + role):
+        return field(_SCRIPT.sub("", script))
+    return field(fields.get("translated " + role))
+
+
+def _date(fields: Fields) -> str:
+    """The date of a template that has a year, which may stand apart from the day and month."""
+    if "date" not in fields:
+        return " ".join(filter(None, map(fields.get, ("day", "month", "year"))))
+    return fields["date"] if years.of_date(fields["date"]) else f"{fields['date']} {fields['year']}"
 
 
 def _authors(fields: Fields) -> str:
@@ -188,5 +168,5 @@ def _link(written: str) -> str:
         links = (link for scheme, link in identifiers.mentions(written) if scheme == "URL")
         written = next(links, written)
     if "&" in written or " " in written or not written.isprintable():
-        return "".join(decode(written).partition(OPEN)[0].split()[:1])
+        return "".join(UNKNOWN_MARK.sub("", decode(written)).partition(OPEN)[0].split()[:1])
     return written

@@ -2,21 +2,24 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from operator import itemgetter
 
-from tdb.loaders.wikitext.marks import CLOSE, GLUE, MARK, OPEN
+from tdb.loaders.wikitext.marks import CLOSE, MARK, NO_BREAK, OPEN, UNKNOWN, UNKNOWN_END
+from tdb.loaders.wikitext.model import GAP
 
 # Each pattern starts with a fixed character, which lets `re` skip to it instead of trying to match
 # at every position.
 _MEDIA = (
-    r"\s*+(?i:file|image)\s*+:|\w++:[^\[\]|\n]*\.(?i:jpe?g|png|svg|gif|tiff?|og[gva]|webm)\s*+[|\]]"
+    r"\s*+(?i:file|image)\s*+:|\w++ ?:[^\[\]|\n]*"
+    r"\.(?i:jpe?g|png|svg|gif|tiff?|og[gva]|web[mp]|pdf|djvu)\s*+[|\]]"
 )
 _LABEL = r"((?>(?:[^\[\]]++|\[[^\[\]]*+\]|\](?!\]))*))"
-# Categories and links to other languages show nothing.
+# Links to other languages show nothing. Nor do categories, which most wikis call much the same.
 _HIDDEN = (
-    r" ?(?:(?i:[ck]at[eé]g[oó]r\w{1,3}|категория|分类) ?:[^\[\]]*+"
+    r" ?(?:(?i:[ck]at[eé]g[oó]r\w{1,3}) ?:[^\[\]]*+"
     r"|(?!doi|hdl)[a-z]{2,3}(?>(?:-[a-z]+)*):[^\[\]|]*+)(?=\]\])"
 )
 _LINK = re.compile(
@@ -33,15 +36,17 @@ _TAG = re.compile(
     r"|nowiki|onlyinclude|q|r[bpt]|ref|references|ruby|s|samp|section|small|span|strike|strong"
     r"|su[bp]|table|tbody|templatestyles|time|tt|u|var|wbr)(?=[\s/>])[^<>]*+>"
 )
-_MARKUP = re.compile(rf"[\[<&\n{OPEN}{GLUE}]|''")
+_MARKUP = re.compile(rf"[\[<&\n{OPEN}{NO_BREAK}{UNKNOWN}]|''")
 _QUOTES = re.compile(r"(''+)")
 _ENTITY = re.compile(r"&#?\w{1,31};")
+_NOT_A_LETTER = re.compile(r"[\W_]+")
 _SWITCH = re.compile("__[A-Z]+__")
 # What is left of "Name ({{IPA|...}}; born 1950)" and the like.
 _EMPTY_START = re.compile(rf"\(((?>(?:{OPEN}[0-9]+{CLOSE}|[\s,;])+)|(?<= \()(?=\)))(\))?")
-_DEBRIS = re.compile(r"\{\{|\}\}|\[\[|\]\]")
-_LOOSE_SPACE = re.compile(rf" (?=[,;.){OPEN}])(?!\.[^ {OPEN}])")
+_STRAY_BRACKETS = re.compile(r"\{\{|\}\}|\[\[|\]\]")
+_LOOSE_SPACE = re.compile(rf" (?=[,;.)。、{OPEN}])(?!\.[^ {OPEN}])")
 _AFTER_STOP = re.compile(r" (?<=[.!?] )(?=[^\W_])")
+_GAPS = re.compile(f"{UNKNOWN}[0-9]+{UNKNOWN_END}(?: ?{UNKNOWN}[0-9]+{UNKNOWN_END})*")
 _MAX_NAME = 80
 
 
@@ -50,15 +55,15 @@ def unlink(text: str, on_caption: Callable[[str], str] = lambda _: "") -> str:
     if "[[" not in text:
         return text
     pieces = _LINK.split(text)
-    pieces[1::2] = _glued(pieces[1::2])
+    pieces[1::2] = _unbreakable(pieces[1::2])
     text = "".join(pieces)
     return _IMAGE.sub(lambda image: on_caption(_caption(image[1])), text) if "[[" in text else text
 
 
-def _glued(names: list[str]) -> list[str]:
+def _unbreakable(names: list[str]) -> list[str]:
     """No sentence ends inside a link or a title in italics: [[Yo! MTV Raps]]."""
     return [
-        _AFTER_STOP.sub(GLUE, name)
+        _AFTER_STOP.sub(NO_BREAK, name)
         if ("." in name or "!" in name or "?" in name) and len(name) < _MAX_NAME
         else name
         for name in names
@@ -75,7 +80,7 @@ def decode(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """Text without wikilinks as a reader sees it, on one line. Marks and glue stay."""
+    """Text without wikilinks as a reader sees it, on one line. Marks stay."""
     if "//" in text:
         text = EXTERNAL_LINK.sub(itemgetter(1), text)
     if "''" in text:
@@ -85,7 +90,9 @@ def plain(text: str) -> str:
     if "_" in text:
         text = _SWITCH.sub("", text)
     if "{" in text or "}" in text or "[" in text or "]" in text:
-        text = _DEBRIS.sub("", text)
+        text = _STRAY_BRACKETS.sub("", text)
+    if UNKNOWN in text:
+        text = _GAPS.sub(GAP, text)
     if "&" in text:
         text = decode(text.replace("&nbsp;", " "))
     if "(" in text:
@@ -93,7 +100,7 @@ def plain(text: str) -> str:
     # Of all the kinds of space, only the plain one is printable. Few lines have any other.
     if "  " in text or not text.replace(OPEN, "").replace(CLOSE, "").isprintable():
         text = " ".join(text.split())
-    text = _LOOSE_SPACE.sub("", text).strip(" " + GLUE)
+    text = _LOOSE_SPACE.sub("", text).strip(" " + NO_BREAK)
     return text.replace(",)", ")").replace(";)", ")") if ")" in text else text
 
 
@@ -106,11 +113,18 @@ def field(wikitext: str | None) -> str | None:
 
 def _field(wikitext: str) -> str | None:
     text = unlink(MARK.sub("", wikitext) if OPEN in wikitext else wikitext)
-    return (plain(text) if _MARKUP.search(text) else text).replace(GLUE, " ").strip() or None
+    return (plain(text) if _MARKUP.search(text) else text).replace(NO_BREAK, " ").strip() or None
 
 
 # Publishers and the cells of tables repeat.
 _short_field = lru_cache(maxsize=10_000)(_field)
+
+
+def fold(text: str) -> str:
+    """Without the case, accents, spaces and punctuation in which editors' spellings differ."""
+    if not (text.isascii() and text.isalnum()):
+        text = _NOT_A_LETTER.sub("", unicodedata.normalize("NFKD", field(text) or ""))
+    return text.lower()
 
 
 def says_something(wikitext: str) -> bool:
@@ -140,7 +154,7 @@ def _without_emphasis(text: str) -> str:
     pieces = _QUOTES.split(text)
     runs = list(map(len, pieces[1::2]))
     pieces[1::2] = ["'" if run == 4 else "" for run in runs]
-    pieces[2::4] = _glued(pieces[2::4])
+    pieces[2::4] = _unbreakable(pieces[2::4])
     # With italics and bold both left open, three quotes are an apostrophe and the end of italics.
     italics, bold = len(runs) - runs.count(3) - runs.count(4), len(runs) - runs.count(2)
     if italics % 2 and bold % 2:

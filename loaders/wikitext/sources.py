@@ -3,33 +3,42 @@
 import re
 
 from tdb.loaders import identifiers
-from tdb.loaders.wikitext.inline import EXTERNAL_LINK, decode, field
+from tdb.loaders.wikitext import years
+from tdb.loaders.wikitext.inline import EXTERNAL_LINK, decode, field, fold, unlink
+from tdb.loaders.wikitext.marks import Tag
 from tdb.loaders.wikitext.model import Source
+from tdb.loaders.wikitext.rules import Rules
 
 _MAX_IDENTIFIERS = 100
-YEAR = re.compile(r"\b(?:1[0-9]|20)[0-9]{2}[a-z]?\b")
-_PAGES = re.compile(r"\b(?:pp?\.|pp? |pages? )\s?[0-9]+(?:\s?[-–,]\s?[0-9]+){0,5}")
-_TITLE_IN_TEXT = re.compile(r"""["“]([^"“”\[\]]{4,300})["”]|''([^\[\]]{4,300}?)''""")
-_NOT_A_DATE = re.compile(r"://\S+|(?:[Rr]etrieved|[Aa]ccessed|ISBN).*")
+_MAX_TITLE = 300
+_TITLE_IN_TEXT = re.compile(
+    r"""["“«„]([^"“”«»\[\]]{4,300})["”»“]|''([^\[\]]{4,300}?)''|[『《]([^』》]{2,300})[』》]"""
+)
 _SEPARATOR = re.compile(r";\s|<br ?/?>|\n\s*?\*", re.I)
+_NAME = re.compile(r"[^\W\d_]{2,}+(?!\.)|[^\W\d_]{3,}")
 
 
-def location_in_text(text: str) -> str | None:
+def location_in_text(text: str, rules: Rules) -> str | None:
     """The pages that a hand-written footnote names."""
-    found = _PAGES.search(decode(text))
+    found = rules.pages.search(decode(text))
     return " ".join(found[0].split()) if found else None
 
 
-def from_text(wikitext: str, text: str) -> Source:
+def from_text(wikitext: str, text: str, rules: Rules) -> Source:
     """The source that free text describes. `text` is the wikitext with its templates expanded."""
-    words = field(text) or ""
-    title = _title(text) or ("" if "://" in words else words[:300])
-    # A year in the title, a link or the date of access is not the source's.
-    year = YEAR.search(_NOT_A_DATE.sub("", words.replace(title, "") if title != words else words))
-    source = Source(wikitext, "text", title=title.strip('"“”, ') or None, date=year and year[0])
+    words, title = field(text) or "", _title(text)
+    shown = title or ("" if "://" in words else words[:_MAX_TITLE])
+    source = Source(wikitext, "text", [], shown.strip('"“”, ') or None)
+    # A year in the title is not the source's.
+    rest = words.replace(title, " ") if title and title != words else words
+    if year := years.in_text(rest, rules):
+        source.date, source.year = str(year), year
     identified(source, identifiers.mentions(decode(text)))
     if source.url:
         source.kind = "link"
+        presume_dead(source, rules)
+    elif title and not source.identifiers:
+        source.work = work_key(title, words.partition(title)[0], year)
     return source
 
 
@@ -37,9 +46,20 @@ def _title(text: str) -> str | None:
     """The label of the first link, or else what stands in quotes or italics."""
     link = EXTERNAL_LINK.search(text)
     label = field(link[1]) if link else None
-    if (not label or " " not in label) and (quoted := _TITLE_IN_TEXT.search(text)):
-        return field(quoted[1] or quoted[2])
+    if (not label or " " not in label) and (quoted := _TITLE_IN_TEXT.search(unlink(text))):
+        return field(quoted[1] or quoted[2] or quoted[3])
     return label
+
+
+def surname(author: str) -> str:
+    """The folded surname in "Ray, Ann", "Ann Ray" or "Ray A. B."."""
+    name = (field(author) or "").partition(",")[0]
+    return fold((_NAME.findall(name) or [name])[-1])
+
+
+def work_key(title: str, author: str, year: int | None) -> str:
+    """What the citations of a work that has no identifier have in common."""
+    return f"{fold(title[:_MAX_TITLE])}|{surname(author[:_MAX_TITLE])}|{year or ''}"
 
 
 def split_works(text: str) -> list[str]:
@@ -70,14 +90,34 @@ def identified(source: Source, mentions: list[tuple[str, str]]) -> Source:
             if link.is_archived and not source.archive_url:
                 source.archive_url = written
     source.identifiers = identifiers.ranked(found)[:_MAX_IDENTIFIERS] if len(found) > 1 else found
-    if source.date and (year := YEAR.search(source.date)):
-        source.year = int(year[0][:4])
     return source
 
 
+def warn(source: Source, tag: Tag) -> None:
+    """Apply a tag about a work or its link. A dead link is a status, and no warning."""
+    if tag.about == "link":
+        if tag.warning == "dead":
+            source.link_status = source.link_status or "dead"
+            return
+        source.link_status = "usurped"
+    if tag.warning not in source.warnings:
+        source.warnings += (tag.warning,)
+
+
+def presume_dead(source: Source, rules: Rules) -> None:
+    """On most wikis, a link with an archived copy beside it is dead unless it is marked live."""
+    if rules.archived_means_dead and source.archive_url not in (None, source.url):
+        source.link_status = source.link_status or "dead"
+
+
 def merge(source: Source, other: Source) -> None:
-    """Add to a source the identifiers and links of another description of it."""
+    """Add to a source the identifiers, links and warnings of another description of it."""
     both = source.identifiers + other.identifiers
     source.identifiers = identifiers.ranked(both)[:_MAX_IDENTIFIERS]
     source.url, source.domain = source.url or other.url, source.domain or other.domain
     source.archive_url = source.archive_url or other.archive_url
+    source.warnings = tuple(dict.fromkeys(source.warnings + other.warnings))
+    if other.link_status == "usurped" or not source.link_status:
+        source.link_status = other.link_status
+    if source.identifiers:
+        source.work = None

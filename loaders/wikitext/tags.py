@@ -6,8 +6,8 @@ MediaWiki does this first too, so broken markup inside one tag cannot swallow th
 import re
 from collections.abc import Callable
 
-# Turns a ref's name, group and content into the text that takes its place.
-OnRef = Callable[[str, str, str], str]
+# Turns a ref's attributes and content into the text that takes its place.
+OnRef = Callable[[dict[str, str], str], str]
 
 _NOT_WORDS = (
     *("pre", "source", "syntaxhighlight", "timeline", "score", "hiero", "graph", "imagemap"),
@@ -40,9 +40,7 @@ _CLOSERS = {name: re.compile(rf"<(/){name}\s*>", re.I) for name in _NAMES}
 _CLOSERS["!--"] = re.compile("(-->)")
 # Refs do not nest: one that is still open at the next was meant to close itself.
 _CLOSERS["ref"] = re.compile(r"<(?:(/)ref\s*|ref(?:\s[^<>]*+)?(?<!/))>", re.I)
-_ATTRIBUTE = re.compile(
-    r"""(name|group)\s*=\s*(?:"([^"]*)|'([^']*)|(.+?)(?=\s\w+\s*=|$))""", re.I | re.S
-)
+_ATTRIBUTE = re.compile(r"""(\w++)\s*=\s*(?:"([^"]*)|'([^']*)|(.+?)(?=\s\w+\s*=|$))""", re.S)
 
 
 def lift(wikitext: str, on_ref: OnRef) -> str:
@@ -60,7 +58,7 @@ def lift(wikitext: str, on_ref: OnRef) -> str:
             elif closer[1]:
                 content, position = wikitext[position : closer.start()], closer.end()
         if name == "ref":
-            pieces.append(on_ref(*_name_and_group(attributes), content))
+            pieces.append(on_ref(_attributes(attributes) if attributes else {}, content))
         elif name in _LITERAL:
             pieces.append(_LITERAL[name](content))
         elif name in _CONTAINERS:
@@ -71,9 +69,6 @@ def lift(wikitext: str, on_ref: OnRef) -> str:
     return "".join(pieces) + wikitext[position:]
 
 
-def _name_and_group(attributes: str) -> tuple[str, str]:
-    found = {"name": "", "group": ""}
-    if attributes:
-        for key, double, single, bare in _ATTRIBUTE.findall(attributes[:1000].removesuffix("/")):
-            found[key.lower()] = double or single or bare
-    return found["name"], found["group"]
+def _attributes(written: str) -> dict[str, str]:
+    found = _ATTRIBUTE.findall(written[:1000].removesuffix("/"))
+    return {key.lower(): double or single or bare for key, double, single, bare in found}

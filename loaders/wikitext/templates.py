@@ -11,7 +11,7 @@ from tdb.loaders.wikitext import limits
 _PARAMETER = re.compile(r"\{\{\{[^{}|]*+\|?([^{}]*+)\}\}\}")
 _PIPED_LINK = re.compile(r"\[\[[^\[\]{}|]*+\|[^\[\]{}]*+")
 _LONE_BRACE = re.compile(r"\{(?:(?=\{\{)|(?<!\{\{)(?!\{))")
-_SKELETON = bytes(byte if byte in b"{|}" else ord("x") for byte in range(256))
+_MASK = bytes(byte if byte in b"{|}" else ord("x") for byte in range(256))
 _NOT_A_KEY = re.compile(r"[\[<\x01]")
 _MAX_NAME = 200
 _NAME = re.compile(rf"\{{\{{([^{{}}|]{{0,{_MAX_NAME}}})")
@@ -49,6 +49,10 @@ class Template:
                 return value
         return ""
 
+    def written_name(self) -> str:
+        """The name with its capitals, for a template that shows its own name: {{XIXe}}."""
+        return _split_name(self.wikitext[2:-2].partition("|")[0])[0].strip()
+
     def positional(self) -> list[str]:
         """The arguments without a name that are not empty."""
         return [value for key, value in self.args.items() if value and key.isdecimal()]
@@ -62,7 +66,7 @@ def _key(written: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def _name(written: str) -> str:
-    return " ".join(written.replace("_", " ").lower().split())
+    return " ".join(written.replace("_", " ").lower().lstrip("{").split())
 
 
 def _split_name(written: str) -> tuple[str, str | None]:
@@ -72,17 +76,25 @@ def _split_name(written: str) -> tuple[str, str | None]:
     return name, rest.strip() if colon else None
 
 
+def first_name(wikitext: str) -> str:
+    """The name of the template that starts the wikitext, without parsing it."""
+    name = wikitext[2 : min(len(wikitext) - 2, _MAX_NAME)].partition("|")[0]
+    return _name(_split_name(name)[0] if ":" in name else name)
+
+
 def names_in(wikitext: str) -> list[str]:
     """The name of each template, without parsing it."""
     return [_name(_split_name(name)[0]) for name in _NAME.findall(wikitext)]
 
 
 def expand(
-    wikitext: str, render: Callable[[Template], str], matters: Callable[[str], bool] = bool
+    wikitext: str,
+    render: Callable[[Template], str],
+    shortcut: Callable[[str], str | None] = lambda _: None,
 ) -> str:
     """The wikitext with each closed template replaced by what `render` makes of it.
 
-    An outermost template is dropped unread unless its wikitext `matters`.
+    An outermost template is not parsed if `shortcut` can tell that from its wikitext.
     """
     # Most refs hold one flat template and nothing else.
     if wikitext.rfind("{") == 1 and wikitext[0] == "{" and wikitext.find("}}") == len(wikitext) - 2:
@@ -94,13 +106,12 @@ def expand(
         wikitext = _PARAMETER.sub(r"\1", wikitext)
     for start, end, depth in _outermost(wikitext):
         piece = wikitext[start:end]
-        if not matters(piece):
-            text = ""
-        elif depth:
-            limits.NESTING.check(depth + 1)
-            text = _expand_nested(piece, render)
-        else:
-            text = render(Template(piece, _split_flat(piece[2:-2])))
+        if (text := shortcut(piece)) is None:
+            if depth:
+                limits.NESTING.check(depth + 1)
+                text = _expand_nested(piece, render)
+            else:
+                text = render(Template(piece, _split_flat(piece[2:-2])))
         pieces += wikitext[position:start], text
         position = end
     return "".join(pieces) + wikitext[position:]
@@ -137,11 +148,11 @@ def _split_flat(inside: str) -> list[str]:
 def _expand_nested(wikitext: str, render: Callable[[Template], str]) -> str:
     # The tokenizer backtracks over every unclosed tag, link or heading, in quadratic time. It gets
     # a copy of the same length that shows only what structures templates, all of it closed.
-    skeleton = _hide_link_pipes(wikitext).encode("ascii", "replace").translate(_SKELETON).decode()
+    masked = _hide_link_pipes(wikitext).encode("ascii", "replace").translate(_MASK).decode()
     stack: list[tuple[int, list[list[str]]]] = []
     parts: list[list[str]] = [[]]
     position = 0
-    for token in CTokenizer().tokenize(_LONE_BRACE.sub("x", skeleton), 0, True):
+    for token in CTokenizer().tokenize(_LONE_BRACE.sub("x", masked), 0, True):
         kind = type(token)
         if kind is tokens.Text:
             start, position = position, position + len(token["text"])

@@ -145,6 +145,7 @@ def test_the_fields_of_a_template():
         domain="example.org",
         quote="It flows.",
         year=2001,
+        link_status="dead",
     )
 
 

@@ -1,0 +1,127 @@
+"""Turn a page's refs and templates into words and marks, by the rules of its wiki."""
+
+from contextlib import suppress
+from typing import cast
+
+from tdb.loaders.wikitext import entries, footnotes
+from tdb.loaders.wikitext.boxes import cited_fields
+from tdb.loaders.wikitext.marks import MARK, OPEN, Footnote, Marks
+from tdb.loaders.wikitext.rules import FootnoteRule, Rule, Rules, SourceRule, WordsRule
+from tdb.loaders.wikitext.tags import lift
+from tdb.loaders.wikitext.templates import Template, expand, first_name, names_in
+
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n"))
+_NO_RULE = SourceRule("template", {})
+_SILENT = WordsRule(None)
+# A template with no other arguments than these is a note from one editor to the others.
+_MAINTENANCE = {"date", "reason", "bot", "talk"}
+_MIN_INFOBOX_FIELDS = 8
+
+
+class Page:
+    """A page with its templates expanded, and marks where they cite."""
+
+    def __init__(self, title: str, rules: Rules) -> None:
+        self.title, self.rules = _storable(title), rules
+        self.marks = Marks()
+        self.lead = ""  # The wikitext before the first heading, with marks in place of its refs.
+
+    def read(self, wikitext: str) -> str:
+        """The page's text: still wikitext, but with no comments, refs or templates."""
+        text = lift(_storable(wikitext), self._ref)
+        self.lead = text.partition("\n==")[0]
+        return self.expand(text)
+
+    def expand(self, wikitext: str) -> str:
+        """Running text with its templates expanded."""
+        return expand(wikitext, self._render, self._shortcut)
+
+    def read_footnote(self, wikitext: str) -> Footnote:
+        """A footnote with this content."""
+        return cast(Footnote, self.marks.all[self._ref({}, _storable(wikitext))])
+
+    def _ref(self, attributes: dict[str, str], content: str) -> str:
+        body = content = content.strip()
+        if "<" in body:
+            body = lift(body, self._ref).strip()
+        if "{{" in body:
+            body = expand(body, self._render_in_footnote) or " "
+        if "details" in attributes:
+            attributes["details"] = self.expand(attributes["details"])
+        return self.marks.add(footnotes.ref(attributes, content, body))
+
+    def _shortcut(self, wikitext: str) -> str | None:
+        """Most templates, such as navigation boxes, cite nothing and need no parsing."""
+        if OPEN in wikitext:
+            return None
+        name = first_name(wikitext)
+        rule = self.rules.template(name)
+        if rule is None:
+            if "ref" in wikitext or "last" in wikitext or "date" in wikitext:
+                return None
+        elif rule != _SILENT:
+            return None
+        if wikitext.rfind("{{") and not all(map(self._only_shows_words, names_in(wikitext))):
+            return None
+        return "" if rule or self.rules.infobox.search(name) else self.marks.add_unknown(name)
+
+    def _only_shows_words(self, name: str) -> bool:
+        rule = self.rules.template(name)
+        return rule is None or (isinstance(rule, WordsRule) and not rule.tag)
+
+    def _render(self, template: Template) -> str:
+        rule = self.rules.template(template.name)
+        if rule and rule != _SILENT:
+            return self._apply(rule, template)
+        if name := template.args.get("refname"):
+            # Chart and certification templates write their own footnote.
+            body = self._apply(_NO_RULE, template)
+            return self.marks.add(footnotes.ref({"name": name}, template.wikitext, body))
+        if entries.is_entry(template):
+            return self._apply(_NO_RULE, template)
+        is_infobox = self._is_infobox(template)
+        if OPEN in "".join(template.args.values()):
+            return cited_fields(template, self.marks, is_infobox, shows_words=not rule)
+        return "" if rule or is_infobox else self._unknown(template)
+
+    def _render_in_footnote(self, template: Template) -> str:
+        if rule := self.rules.template(template.name):
+            return self._apply(rule, template)
+        if entries.describes_source(template, self.rules):
+            return self._apply(_NO_RULE, template)
+        return self._unknown(template) + _marks_left_out(template, "")
+
+    def _apply(self, rule: Rule, template: Template) -> str:
+        if isinstance(rule, SourceRule):
+            return self.marks.add(entries.work(template, rule, self.rules))
+        if isinstance(rule, FootnoteRule):
+            return footnotes.FORMS[rule.form](self, template)
+        text = rule.words(template) if rule.words else ""
+        text += _marks_left_out(template, text)
+        return text + self.marks.add(rule.tag) if rule.tag else text
+
+    def _unknown(self, template: Template) -> str:
+        is_maintenance = "date" in template.args and _MAINTENANCE.issuperset(template.args)
+        return "" if is_maintenance else self.marks.add_unknown(template.name)
+
+    def _is_infobox(self, template: Template) -> bool:
+        """Many wikis name an infobox only for its subject, so a long form in the lead is one."""
+        return bool(self.rules.infobox.search(template.name)) or (
+            template.wikitext.count("\n") >= _MIN_INFOBOX_FIELDS and template.wikitext in self.lead
+        )
+
+
+def _storable(text: str) -> str:
+    """Without what PostgreSQL cannot store, and the control characters that marks are made of."""
+    with suppress(UnicodeEncodeError):
+        if not any(map(text.encode().__contains__, _CONTROLS)):
+            return text
+    return text.encode(errors="ignore").translate(None, _CONTROLS).decode()
+
+
+def _marks_left_out(template: Template, text: str) -> str:
+    """A template may hide an argument, but not the citations in it."""
+    if OPEN not in (arguments := "".join(template.args.values())):
+        return ""
+    kept = set(MARK.findall(text))
+    return "".join(mark for mark in MARK.findall(arguments) if mark not in kept)
