@@ -15,7 +15,7 @@ _FULL_STOP = re.compile(r"""(?:(?<=[.!?])|(?<=[.!?]["”'’)])) ["“«„]?[0-
 _YEAR_STARTS = re.compile(r"\. (?<=[^\W\d]{6}\. )(?=[12][0-9]{3} )")
 # In Chinese and Japanese a sentence runs to the next full stop that is in no brackets.
 _BRACKETED = "|".join(
-    f"{a}[^{a}{b}]{{0,300}}+{b}" for a, b in ["「」", "『』", "（）", "《》", "“”"]
+    f"{a}[^{a}{b}]{{0,300}}+{b}" for a, b in zip("「『（《“", "」』）》”", strict=True)
 )
 # Where a new sentence seems to start, but the old one runs on.
 _RUNS_ON = re.compile(
