@@ -45,7 +45,7 @@ def session(db: str | None = None) -> Iterator[Connection]:
     url = chosen_url(db)
     try:
         conn = _open(url) if url else LocalServer().connect()
-    except psycopg.OperationalError as error:
+    except psycopg.Error as error:
         raise TdbError(
             f"Cannot reach the database: {first_line(error)}. Check --db or TDB_DATABASE_URL."
         ) from None

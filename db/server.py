@@ -72,7 +72,8 @@ class LocalServer:
             deadline = time.monotonic() + START_PATIENCE
             while not (conn := self._try_connect()):
                 if time.monotonic() > deadline:
-                    raise TdbError(f"The local server does not start. See {self.log_file}.")
+                    failure = "refuses connections" if self.is_running() else "does not start"
+                    raise TdbError(f"The local server {failure}. See {self.log_file}.")
                 self._start()
             return conn
 

@@ -2,8 +2,10 @@
 
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+from psycopg.errors import InsufficientPrivilege
 from rich.filesize import decimal
 
 from tdb import sql
@@ -78,4 +80,5 @@ def _schema(conn: Connection) -> Iterator[Finding]:
         return
     yield Finding("schema", "ok", f"revision {state.revision}")
     yield from map(Finding._make, conn.execute(CHECKS["embeddings"]))
-    yield from map(Finding._make, conn.execute(CHECKS["unfinished_drops"]))
+    with suppress(InsufficientPrivilege):  # only the owner sees them
+        yield from map(Finding._make, conn.execute(CHECKS["unfinished_drops"]))
