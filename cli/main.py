@@ -4,6 +4,7 @@ import gc
 import io
 import logging
 import os
+import signal
 import sys
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ import typer
 from typer.core import TyperGroup
 
 from tdb.cli import (
+    check,
     claims,
     corpus,
     database,
@@ -101,7 +103,7 @@ def _global_options(
 
 for module in (claims, corpus, fever, ratings):
     load.add_typer(module.loads)
-for module in (tour, truth, review, corpus, embed, search, reproduce, dropping, database):
+for module in (tour, truth, review, corpus, embed, search, check, reproduce, dropping, database):
     app.add_typer(module.commands)
 db.add_typer(database.db_commands)
 
@@ -111,4 +113,5 @@ def main() -> None:
     assert isinstance(sys.stdout, io.TextIOWrapper)
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # whatever the locale
     gc.set_threshold(50_000)  # loads make millions of small objects, and few cycles
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # This cleans up as Ctrl-C does.
     app(prog_name="tdb")

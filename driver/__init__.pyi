@@ -21,6 +21,8 @@ from .examples import demo as demo
 from .reproductions.generating import generate as generate
 from .reproductions.running import experiments as experiments
 from .reproductions.running import reproduce as reproduce
+from .search.checking import check as check
+from .search.checking import find_sentences as find_sentences
 from .search.embedding import embed as embed
 from .search.fever import load_fever as load_fever
 from .search.finding import find as find

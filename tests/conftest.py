@@ -51,6 +51,7 @@ def databases(tmp_path_factory):
     server = LocalServer(tmp_path_factory.mktemp("home"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TDB_HOME", str(server.home))
+        patch.setenv("TDB_DUMPS_URL", "unset://")  # No test may reach Wikimedia.
         patch.delenv("TDB_DATABASE_URL", raising=False)
         if not (url := os.environ.get("TDB_TEST_SERVER")):
             with server.connect() as admin:
