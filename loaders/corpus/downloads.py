@@ -1,17 +1,16 @@
-"""Fetch files over HTTP, so that an interrupted download resumes and a damaged one is not kept."""
+"""Fetch files with libcurl. An interrupted download resumes, and a damaged one is not kept."""
 
 import hashlib
 import logging
 import shutil
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import filelock
-import requests
-import resumable  # type: ignore[import-untyped]
+import pycurl  # type: ignore[import-untyped]
 from rich.filesize import decimal
 
 from tdb.db import Progress, TdbError
@@ -46,21 +45,23 @@ def matches(path: Path, digest: str | None) -> bool:
 
 def read_text(url: str) -> str | None:
     """A small page or file, or None if the server has no such thing."""
-    with _explaining(url):
-        response = requests.get(url, **_options())
-        if response.status_code in (403, 404):  # object stores say 403 for a missing file
-            return None
-        response.raise_for_status()
-        return response.text
+    with _request(url) as curl:
+        try:
+            return str(curl.perform_rb(), "utf-8-sig", "replace")
+        except pycurl.error:
+            if curl.getinfo(pycurl.RESPONSE_CODE) in (403, 404):  # object stores say 403
+                return None
+            raise
 
 
-def describe(url: str) -> tuple[int, str]:
-    """A file's size, or 0 if it is unknown, and a text that changes whenever the file does."""
-    with _explaining(url):
-        response = requests.head(url, allow_redirects=True, **_options())
-        response.raise_for_status()
-    size = int(response.headers.get("Content-Length", 0))
-    return size, f"{size} {response.headers.get('ETag')} {response.headers.get('Last-Modified')}"
+def describe(url: str) -> tuple[int, int]:
+    """A file's size and the time of its last change. Each is 0 if the server does not tell."""
+    with _request(url) as curl:
+        curl.setopt(pycurl.NOBODY, True)
+        curl.setopt(pycurl.OPT_FILETIME, True)
+        curl.perform()
+        size = curl.getinfo(pycurl.CONTENT_LENGTH_DOWNLOAD_T)
+        return max(size, 0), max(curl.getinfo(pycurl.INFO_FILETIME), 0)
 
 
 def fetch(downloads: Sequence[Download], folder: Path, progress: Progress) -> None:
@@ -82,63 +83,95 @@ def fetch(downloads: Sequence[Download], folder: Path, progress: Progress) -> No
         )
         done = 0
 
-        def report(blocks: int, block_size: int, _size: int) -> None:
-            progress(done + blocks * block_size, total or None)
+        def report(position: int) -> None:
+            progress(done + position, total or None)
 
         for download, size in sizes.items():
-            with _explaining(download.url):
-                _fetch_one(download, size, report)
+            _fetch_one(download, size, report)
             done += size
-            progress(done, total or None)
 
 
-def _fetch_one(download: Download, size: int, report: Callable[[int, int, int], None]) -> None:
-    draft, pauses = download.draft, iter(PAUSES)
-    may_start_over = draft.exists()  # what an earlier command left may be what is damaged
-    while True:
-        if size and _size(draft) >= size and not matches(draft, download.digest):
-            draft.unlink()
-        before = _size(draft)
-        try:
-            expected = {"sha256sum": download.digest, "filesize": size or None}
-            resumable.urlretrieve(download.url, draft, report, **expected, **_options())
-        except (requests.RequestException, resumable.DownloadError) as error:
-            if resumable.DownloadCheck.checksum_mismatch in error.args:
-                draft.unlink()
-                if not may_start_over:
-                    raise TdbError(
-                        f"{download.url} does not match its SHA-256 digest. "
-                        "Run the command again, or use another mirror."
-                    ) from None
-                may_start_over = False
-            elif _size(draft) <= before:
-                if (pause := next(pauses, None)) is None:
-                    raise
-                time.sleep(pause)
-        else:
-            draft.replace(download.path)
+def _fetch_one(download: Download, size: int, report: Callable[[int], None]) -> None:
+    # What an earlier command left may be what is damaged, and then a fresh start mends it.
+    for _ in range(2 if download.draft.exists() else 1):
+        if not size or _size(download.draft) < size:
+            _complete(download, report)
+        if matches(download.draft, download.digest):
+            download.draft.replace(download.path)
             return
+        download.draft.unlink()
+    raise TdbError(
+        f"{download.url} does not match its SHA-256 digest. "
+        "Run the command again, or use another mirror."
+    )
+
+
+def _complete(download: Download, report: Callable[[int], None]) -> None:
+    """Append what the draft lacks. A broken transfer resumes as long as it gets further."""
+    pauses = iter(PAUSES)
+    with _request(download.url) as curl, download.draft.open("ab") as draft:
+        furthest = draft.tell()
+        while True:
+            try:
+                _append(curl, draft, report)
+                return
+            except pycurl.error as error:
+                if error.args[0] == pycurl.E_RANGE_ERROR and draft.tell():  # it cannot resume
+                    draft.seek(draft.truncate(0))
+                elif draft.tell() > furthest:
+                    furthest, pauses = draft.tell(), iter(PAUSES)
+                elif (pause := next(pauses, None)) is None:
+                    raise
+                else:
+                    time.sleep(pause)
+
+
+def _append(curl: pycurl.Curl, file: BinaryIO, report: Callable[[int], None]) -> None:
+    failures: list[OSError] = []
+
+    def write(block: bytes) -> int:
+        try:
+            file.write(block)
+        except OSError as error:  # PycURL would print it, and raise an error of its own
+            failures.append(error)
+            return 0
+        report(file.tell())
+        return len(block)
+
+    curl.setopt(pycurl.RESUME_FROM_LARGE, file.tell())
+    curl.setopt(pycurl.WRITEFUNCTION, write)
+    try:
+        curl.perform()
+    finally:
+        if failures:
+            raise failures[0]
 
 
 def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
 
 
-def _options() -> dict[str, Any]:
-    """Wikimedia asks clients to name themselves. Ranges count the bytes of the file as stored."""
-    headers = {"User-Agent": f"tdb/{VERSION} (loads Wikipedia into PostgreSQL)"}
-    return {"headers": headers | {"Accept-Encoding": "identity"}, "timeout": TIMEOUT}
-
-
 @contextmanager
-def _explaining(url: str) -> Iterator[None]:
-    try:
-        yield
-    except (requests.RequestException, resumable.DownloadError) as error:
-        cause: BaseException = error
-        while deeper := cause.__cause__ or cause.__context__:
-            cause = deeper
-        raise TdbError(
-            f"Cannot download {url}: {cause}. Check the address and the network. "
-            "Run the command again, and it resumes."
-        ) from error
+def _request(url: str) -> Iterator[pycurl.Curl]:
+    options = {
+        pycurl.URL: url.encode(),
+        pycurl.USERAGENT: f"tdb/{VERSION} (loads Wikipedia into PostgreSQL)",  # as Wikimedia asks
+        pycurl.PROTOCOLS: pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS,
+        pycurl.FOLLOWLOCATION: True,
+        pycurl.FAILONERROR: True,
+        pycurl.CONNECTTIMEOUT: TIMEOUT,
+        pycurl.LOW_SPEED_TIME: TIMEOUT,
+        pycurl.LOW_SPEED_LIMIT: 1,
+        pycurl.NOPROGRESS: False,
+        pycurl.XFERINFOFUNCTION: lambda *sizes: None,  # Python sees Ctrl-C only in a callback
+    }
+    with closing(pycurl.Curl()) as curl:
+        try:
+            for option, value in options.items():
+                curl.setopt(option, value)
+            yield curl
+        except pycurl.error as error:
+            raise TdbError(
+                f"Cannot download {url}: {error.args[-1]}. Check the address and the network. "
+                "Run the command again, and it resumes."
+            ) from error

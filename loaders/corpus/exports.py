@@ -95,7 +95,7 @@ def _from_file_url(url: str, name: str, progress: Progress) -> Export:
     """A name such as "latest" is used again, so each version of the file gets its own folder."""
     sums = f"{url.rpartition('/')[0]}/{SUMS}"
     digest = _digests(downloads.read_text(sums) or "", sums).get(name)
-    folder = _cache(_short_hash(digest or f"{url} {downloads.describe(url)[1]}"))
+    folder = _cache(_short_hash(digest or f"{url} {downloads.describe(url)}"))
     downloads.fetch([Download(url, folder / name, digest)], folder, progress)
     return _export([folder / name], verified=False)
 

@@ -3,6 +3,7 @@
 import datetime
 import random
 import shutil
+import signal
 
 import pytest
 from mirror import EXPORTS, publish, serving
@@ -130,6 +131,12 @@ def test_a_list_saved_on_windows_is_read(mirror):
 def test_a_name_that_leads_nowhere_is_explained(mirror, name, message):
     with pytest.raises(TdbError, match=message):
         locate(name.format(url=mirror.url, root=mirror.root))
+
+
+def test_ctrl_c_ends_a_download_quietly(capfd):
+    with pytest.raises(KeyboardInterrupt):
+        locate("simplewiki", lambda done, total: signal.default_int_handler(signal.SIGINT, None))
+    assert capfd.readouterr().err == ""
 
 
 def test_a_download_that_cannot_fit_is_not_begun(mirror, monkeypatch):
