@@ -27,14 +27,15 @@ def output_of(conn: Connection, program: str, *args: str) -> Iterator[IO[bytes]]
         assert process.stdout
         try:
             yield process.stdout
-        except BaseException:
-            process.kill()
-            raise
+            process.wait()
+        except Exception:
+            # If the program has failed, that is why its output made no sense.
+            if not process.poll():
+                raise
         finally:
-            # A failure here is the cause of whatever went wrong with the output.
-            if process.wait() > 0:
-                complaints.seek(0)
-                lines = complaints.read().decode(errors="replace").splitlines()
-                raise TdbError(" ".join(lines[:2]))
+            process.kill()
         if process.returncode:
-            raise TdbError(f"{program} was interrupted. Run the command again.")
+            complaints.seek(0)
+            lines = complaints.read().decode(errors="replace").splitlines()
+            cause = " ".join(" ".join(lines[:2]).split()) or f"{program} was interrupted"
+            raise TdbError(f"{cause.rstrip('.')}. Nothing has changed.")
