@@ -148,9 +148,9 @@ class Resolver:
                 nested.append(mark)
             elif isinstance(mark, Tag):
                 tags.append((len(located), mark))
-        text = "".join(texts).strip()
+        text = written = "".join(texts).strip()
         if UNKNOWN in text:
-            text, written = UNKNOWN_MARK.sub("", text).strip(), text
+            text = UNKNOWN_MARK.sub("", text).strip()
             if not located and not text.strip("."):
                 self._marks.report_unknown(written)
         if located:
@@ -158,7 +158,7 @@ class Resolver:
                 _add_loose_title(located[0][0], footnote, text, self._rules)
             if len(text) > 8:
                 _add_loose_identifiers(located, text, self._rules)
-        elif text or not tags:
+        elif written or not tags:
             located = self._short_by_hand(text) or self._free_text(footnote, text, bool(nested))
         return Content(located, nested, _apply(tags, located) if tags else ())
 
@@ -235,7 +235,9 @@ def _apply(tags: list[tuple[int, Tag]], located: Located) -> tuple[str, ...]:
 
 def _add_loose_title(source: Source, footnote: Footnote, text: str, rules: Rules) -> None:
     """A template may name only an encyclopedia, and leave the entry to the words beside it."""
-    if not source.title and (title := sources.from_text(text, text.strip("/. "), rules).title):
+    if source.kind != "encyclopedia" or source.title:
+        return
+    if (title := sources.from_text(text, text.strip("/. "), rules).title):
         source.title, source.wikitext = title, footnote.wikitext
         if not source.identifiers:
             source.work = sources.work_key(title, source.publisher or "", source.year)

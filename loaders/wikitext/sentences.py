@@ -22,7 +22,7 @@ _RUNS_ON = re.compile(
     rf"""
     (?<=[!-~{NO_BREAK}])                                      # N.W.A
     | (?:(?<=\b[A-Z][a-z]\.\ )|(?<=\b[A-Z][a-z][a-z]\.\ ))[0-9]  # Vol. 2
-    | (?<=…\]) | (?<=…\]\ ) | \]                          # A gap ends no sentence.
+    | (?<=…\]) | (?<=…\]\ ) | (?<=…)\]                     # A gap ends no sentence.
     | [—–-]                                               # "It swung." — Herb Jeffries
     | (?:[!-~]{{1,20}}|\([^()]{{0,30}}\))?\W{{0,5}}$           # Ms. Tess.
     """,

@@ -46,9 +46,12 @@ def _title(text: str) -> str | None:
     """The label of the first link, or else what stands in quotes or italics."""
     link = EXTERNAL_LINK.search(text)
     label = field(link[1]) if link else None
-    if (not label or " " not in label) and (quoted := _TITLE_IN_TEXT.search(unlink(text))):
-        return field(quoted[1] or quoted[2] or quoted[3])
-    return label
+    if label and " " in label:
+        return label
+    quoted = _TITLE_IN_TEXT.search(text)
+    if not (quoted or label) and "[[" in text:
+        quoted = _TITLE_IN_TEXT.search(unlink(text))
+    return field(quoted[1] or quoted[2] or quoted[3]) if quoted else label
 
 
 def surname(author: str) -> str:

@@ -16,6 +16,7 @@ _VALUE = re.compile(
 )
 # Bold words that only quotes separate are one name: '''Ann''' "'''Annie'''" '''Ray'''.
 _BOLD = re.compile(r"""'''(?:'')?[^'].*?'''(?:[ "“”]{1,3}'''.+?''')*""")
+_MAIDEN_NAME = re.compile(r"n[ée]e?\W{1,6}?'''\w+'''")
 _NICKNAME = re.compile(r"""[^"“]+ ["“]([^"“”]+)["”] (.+)""")
 _BETWEEN_NAMES = re.compile(r"[;\n•·、]|<br ?/?>|, (?![JS]r\b|Inc\b|Ltd\b|I+\b)| / ", re.I)
 _REMARK = re.compile(r"\s?[(（][^()（）]*[)）]")
@@ -58,14 +59,15 @@ def aliases(page: Page, text: str, fields: dict[str, str]) -> list[str]:
         if page.rules.alias_fields.fullmatch(key):
             for piece in _BETWEEN_NAMES.split(decode(unlink(value))):
                 names.append(_REMARK.sub("", field(piece) or "").strip('*"“”«»„, '))
+    title = page.title.lower()
     usable = (name for name in names if 1 < len(name) <= _MAX_NAME and GAP not in name)
-    return [name for name in dict.fromkeys(usable) if name != page.title][:_MAX_ALIASES]
+    return [name for name in dict.fromkeys(usable) if name.lower() != title][:_MAX_ALIASES]
 
 
 def _bold_names(lead: str) -> Iterator[str]:
     for line in lead.split("\n"):
         if "'''" in line and not line.startswith(("|", "!", "*", ":", "[[")):
-            for bold in _BOLD.findall(line):
+            for bold in _BOLD.findall(_MAIDEN_NAME.sub("", line)):
                 yield (name := (field(bold) or "").strip(", "))
                 if nickname := _NICKNAME.fullmatch(name):
                     yield f"{nickname[1]} {nickname[2]}"
