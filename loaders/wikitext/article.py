@@ -49,7 +49,7 @@ def _citations(layout: Layout, resolver: Resolver) -> list[Citation]:
     for number, placed in groupby(layout.placed, itemgetter(1)):
         # Where the citations of this sentence start, and those of its latest footnote mark.
         first = latest = len(citations)
-        doubts = []
+        doubts: dict[str, None] = {}
         for offset, _, mark in placed:
             if isinstance(mark, (Footnote, Short)):
                 latest = len(citations)
@@ -61,12 +61,12 @@ def _citations(layout: Layout, resolver: Resolver) -> list[Citation]:
                 layout.sentences[number] = layout.sentences[number]._replace(citation_needed=True)
             elif isinstance(mark, Tag):
                 if mark.about == "statement":
-                    doubts.append(mark.warning)
+                    doubts[mark.warning] = None
                 elif mark.about == "citation":
                     _warn(citations, latest, mark.warning)
                 elif latest < len(citations):
                     resolver.warn(citations[-1].reference, mark)
-        for warning in dict.fromkeys(doubts):
+        for warning in doubts:
             _warn(citations, first, warning)
     return citations
 

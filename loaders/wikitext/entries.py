@@ -12,6 +12,8 @@ from tdb.loaders.wikitext.templates import Template
 
 _SCHEMES = frozenset(identifiers.SCHEMES)
 _DESCRIPTIVE = {"title", "url", "id", *_SCHEMES}
+_MORE_TITLES = {"subtitle", "script title", "translated title"}
+_MORE_TITLES |= {"part", "script part", "translated part"}
 _LOCATIONS = [("page", "p. "), ("pages", "pp. "), ("at", "")]
 _AUTHORS = [(f"last{n}", f"first{n}") for n in range(1, MAX_AUTHORS + 1)]
 # Citation Style 1 takes a value in double parentheses as it is written.
@@ -108,7 +110,9 @@ def from_template(work: Work, rules: Rules) -> Source:
 
 def _mentions(work: Work, archive_url: str) -> list[tuple[str, str]]:
     fields = work.fields
-    mentions = [(scheme, decode(fields[scheme])) for scheme in _SCHEMES.intersection(fields)]
+    mentions = []
+    for scheme in _SCHEMES.intersection(fields):
+        mentions.append((scheme, decode(fields[scheme])))
     if "part url" in fields:
         mentions.append(("URL", _link(fields["part url"])))
     if "url" in fields:
@@ -131,7 +135,10 @@ def _set_link_status(source: Source, status: str, rules: Rules) -> None:
 
 
 def _title(fields: Fields) -> str | None:
-    title = field(fields.get("title")) or _in_other_words(fields, "title")
+    title = field(fields.get("title"))
+    if title != GAP and _MORE_TITLES.isdisjoint(fields):
+        return title
+    title = title or _in_other_words(fields, "title")
     if title and "subtitle" in fields and (subtitle := field(fields["subtitle"])):
         title = f"{title}: {subtitle}"
     if part := field(fields["part"]) if "part" in fields else _in_other_words(fields, "part"):

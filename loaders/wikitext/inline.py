@@ -40,6 +40,7 @@ _MARKUP = re.compile(rf"[\[<&\n{OPEN}{NO_BREAK}{UNKNOWN}]|''")
 _QUOTES = re.compile(r"(''+)")
 _ENTITY = re.compile(r"&#?\w{1,31};")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
+_ODD_SPACE = re.compile("[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
 _SWITCH = re.compile("__[A-Z]+__")
 # What is left of "Name ({{IPA|...}}; born 1950)" and the like.
 _EMPTY_START = re.compile(rf"\(((?>(?:{OPEN}[0-9]+{CLOSE}|[\s,;])+)|(?<= \()(?=\)))(\))?")
@@ -94,11 +95,15 @@ def plain(text: str) -> str:
     if UNKNOWN in text:
         text = _GAPS.sub(GAP, text)
     if "&" in text:
-        text = decode(text.replace("&nbsp;", " "))
+        text = " ".join(decode(text.replace("&nbsp;", " ")).split())
     if "(" in text:
         text = _EMPTY_START.sub(_tidy_parenthesis, text)
-    # Of all the kinds of space, only the plain one is printable. Few lines have any other.
-    if "  " in text or not text.replace(OPEN, "").replace(CLOSE, "").isprintable():
+    if (
+        "  " in text
+        or "\n" in text
+        or "\t" in text
+        or (not text.isascii() and _ODD_SPACE.search(text))
+    ):
         text = " ".join(text.split())
     text = _LOOSE_SPACE.sub("", text).strip(" " + NO_BREAK)
     return text.replace(",)", ")").replace(";)", ")") if ")" in text else text

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from operator import itemgetter
 
 from tdb.loaders.wikitext import limits
 from tdb.loaders.wikitext.marks import NO_BREAK, Block, Mark, Work
@@ -10,6 +11,7 @@ from tdb.loaders.wikitext.rules import Rules
 from tdb.loaders.wikitext.sentences import split_line
 
 _WORD = re.compile(r"\w")
+_OFFSET = itemgetter(0)
 _SPLIT = ("prose", "list", "caption")
 
 
@@ -29,17 +31,17 @@ class Layout:
 
     def add(self, place: Place, texts: list[str], marks: list[Mark]) -> None:
         """Add a block: the texts before, between and after its marks."""
-        line, offsets, marks = _join(texts, marks) if marks else (texts[0], [], marks)
+        line, found = _join(texts, marks) if marks else (texts[0], [])
         sentences = self.sentences
         number, start = len(sentences), self._length
         if line[:1].isalnum() or _WORD.search(line):
-            self._add_line(line, place, offsets)
-        elif marks:
+            self._add_line(line, place, map(_OFFSET, found))
+        elif found:
             # Marks on a line of their own belong to the sentence before, or else to the title.
             if not sentences:
                 self._add_line(" ".join(self._title.split()) or "?", "heading", ())
             number, start = len(sentences) - 1, self._length
-        for offset, mark in zip(offsets, marks, strict=True):
+        for offset, mark in found:
             while number + 1 < len(sentences) and sentences[number + 1].start < start + offset:
                 number += 1
             self.placed.append((min(start + offset, sentences[number].end), number, mark))
@@ -51,24 +53,22 @@ class Layout:
         self._lines.append(line)
         self._length += len(line) + 1
         limits.TEXT.check(self._length)
-        spans = split_line(line, self._rules, marks) if place in _SPLIT else [(0, len(line))]
-        self.sentences += [Sentence(start + a, start + b, section, place, False) for a, b in spans]
+        for a, b in split_line(line, self._rules, marks) if place in _SPLIT else [(0, len(line))]:
+            self.sentences.append(Sentence(start + a, start + b, section, place, False))
 
 
-def _join(texts: list[str], marks: list[Mark]) -> tuple[str, list[int], list[Mark]]:
+def _join(texts: list[str], marks: list[Mark]) -> tuple[str, list[tuple[int, Mark]]]:
     """A line without its marks, and those that say something about it, with their offsets."""
     pieces = texts[:1]
-    offsets: list[int] = []
-    kept: list[Mark] = []
+    found: list[tuple[int, Mark]] = []
     offset, last = len(texts[0]), texts[0][-1:]
     for mark, text in zip(marks, texts[1:], strict=True):
         if not isinstance(mark, (Work, Block)):
-            offsets.append(offset)
-            kept.append(mark)
+            found.append((offset, mark))
         if not offset:
             text = text.lstrip(" ,;:." + NO_BREAK)
         elif last in ".,;:!?" and text[:1].isalpha():
             text = " " + text
         pieces.append(text)
         offset, last = offset + len(text), text[-1:] or last
-    return "".join(pieces), offsets, kept
+    return "".join(pieces), found

@@ -103,7 +103,7 @@ class Marks:
 
     def split(self, text: str) -> tuple[list[str], list[Mark]]:
         """The texts before, between and after the marks in a text, and those marks."""
-        if text in self.all:
-            return ["", ""], [self.all[text]]
+        if OPEN not in text:
+            return [text], []
         pieces = MARK.split(text)
         return pieces[::2], list(map(self.all.__getitem__, pieces[1::2]))

@@ -1,5 +1,6 @@
 """Turn a page's refs and templates into words and marks, by the rules of its wiki."""
 
+import re
 from contextlib import suppress
 from typing import cast
 
@@ -15,6 +16,8 @@ _NO_RULE = SourceRule("template", {})
 _SILENT = WordsRule(None)
 # A template with no other arguments than these is a note from one editor to the others.
 _MAINTENANCE = {"date", "reason", "bot", "talk"}
+# The arguments that show a template without a rule to be a source or a tag.
+_WORTH_READING = re.compile(r"\|\s*+(?:ref|refname|last|date)\s*+=")
 _MIN_INFOBOX_FIELDS = 8
 
 
@@ -46,6 +49,8 @@ class Page:
             body = lift(body, self._ref).strip()
         if "{{" in body:
             body = expand(body, self._render_in_footnote) or " "
+        if not attributes:
+            return self.marks.add(Footnote("", "", content, body))
         if "details" in attributes:
             attributes["details"] = self.expand(attributes["details"])
         return self.marks.add(footnotes.ref(attributes, content, body))
@@ -57,7 +62,7 @@ class Page:
         name = first_name(wikitext)
         rule = self.rules.template(name)
         if rule is None:
-            if "ref" in wikitext or "last" in wikitext or "date" in wikitext:
+            if _WORTH_READING.search(wikitext):
                 return None
         elif rule != _SILENT:
             return None

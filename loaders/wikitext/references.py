@@ -100,8 +100,9 @@ class Resolver:
         self._pairs += len(located) or 1
         limits.PAIRS.check(self._pairs)
         cited = [] if reference is None else [(reference, where, warnings)]
-        for footnote in nested if depth < _MAX_DEPTH else ():
-            cited += self.cite(footnote, depth + 1)
+        if nested and depth < _MAX_DEPTH:
+            for footnote in nested:
+                cited += self.cite(footnote, depth + 1)
         return cited
 
     def warn(self, reference: int, tag: Tag) -> None:
@@ -135,6 +136,9 @@ class Resolver:
 
     def read(self, footnote: Footnote) -> Content:
         """The sources that a footnote names, each with its location, and what else it holds."""
+        # Most footnotes hold one citation template and nothing else.
+        if isinstance(only := self._marks.all.get(footnote.body), Work):
+            return Content([(self._entry(only), entries.location(only.fields))], [], ())
         located: Located = []
         nested = []
         tags = []  # Each with the number of sources before it.
@@ -237,7 +241,7 @@ def _add_loose_title(source: Source, footnote: Footnote, text: str, rules: Rules
     """A template may name only an encyclopedia, and leave the entry to the words beside it."""
     if source.kind != "encyclopedia" or source.title:
         return
-    if (title := sources.from_text(text, text.strip("/. "), rules).title):
+    if title := sources.from_text(text, text.strip("/. "), rules).title:
         source.title, source.wikitext = title, footnote.wikitext
         if not source.identifiers:
             source.work = sources.work_key(title, source.publisher or "", source.year)

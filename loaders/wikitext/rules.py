@@ -88,7 +88,7 @@ class Rules:
             rf"\[\[ ?(?i:{_any(text['category'])}) ?:([^\[\]|\n]*+)[^\[\]]*+\]\]"
         )
         self.full_stops = re.escape(text["full_stops"])
-        self.abbreviation = re.compile(rf"(?<![^\W\d])(?:{_any(text['abbreviations'])})\.\s$")
+        self.abbreviations = {f"{word}. " for word in text["abbreviations"]}
         self.pages = re.compile(
             rf"(?<![^\W\d])(?:{_any(text['pages'])})\s?[0-9]+(?:\s?[-–,]\s?[0-9]+){{0,5}}"
         )

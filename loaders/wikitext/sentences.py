@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from itertools import accumulate
 
 from sentencex import segment
 
 from tdb.loaders.wikitext.marks import NO_BREAK
 from tdb.loaders.wikitext.rules import Rules, rules_for
 
-_LINE = re.compile(r"[^\n]+")
+_LINE = re.compile(r"\S(?:[^\n]*\S)?")
+_INNER_STOP = re.compile(r"[.!?]\S* ")
 _FULL_STOP = re.compile(r"""(?:(?<=[.!?])|(?<=[.!?]["”'’)])) ["“«„]?[0-9A-ZÀ-ÞЀ-Я]""")
 # The splitter lets no sentence start with a number, but after a long word a year does start one.
 _YEAR_STARTS = re.compile(r"\. (?<=[^\W\d]{6}\. )(?=[12][0-9]{3} )")
@@ -28,7 +28,6 @@ _RUNS_ON = re.compile(
     """,
     re.VERBOSE,
 )
-_MAX_ABBREVIATION = 8
 
 
 def split_sentences(text: str, language: str = "en") -> list[tuple[int, int]]:
@@ -41,35 +40,43 @@ def split_sentences(text: str, language: str = "en") -> list[tuple[int, int]]:
 
 
 def split_line(line: str, rules: Rules, footnotes: Iterable[int] = ()) -> list[tuple[int, int]]:
-    """The sentences of one line. `footnotes` are the offsets of its footnote marks."""
+    """The sentences of a line with no space at its ends. `footnotes` are its marks' offsets."""
     if rules.full_stops:
-        return _spans(line, _after_full_stops(line, rules.full_stops))
-    guessed = accumulate(map(len, segment(rules.language, line)[:-1]))
-    cuts = {
-        cut
-        for cut in guessed
-        if not (line[cut].islower() or line[cut].isspace() or _RUNS_ON.match(line, cut))
-        and not rules.abbreviation.search(line, max(cut - _MAX_ABBREVIATION, 0), cut)
-    }
+        cuts = _after_full_stops(line, rules.full_stops)
+    elif line.isascii() and not _INNER_STOP.search(line):
+        return [(0, len(line))]
+    else:
+        cuts = _between_words(line, rules, footnotes)
+    spans = []
+    start = 0
+    for cut in cuts:
+        spans.append((start, start + len(line[start:cut].rstrip())))
+        start = cut
+    spans.append((start, len(line)))
+    return spans
+
+
+def _between_words(line: str, rules: Rules, footnotes: Iterable[int]) -> list[int]:
+    cuts = set()
+    cut = 0
+    for sentence in segment(rules.language, line)[:-1]:
+        cut += len(sentence)
+        if not (
+            line[cut].islower()
+            or line[cut].isspace()
+            or sentence[sentence.rfind(" ", 0, -1) + 1 :].lstrip("(«") in rules.abbreviations
+            or _RUNS_ON.match(line, cut)
+        ):
+            cuts.add(cut)
     # A footnote after a full stop settles what "in the U.S." or an open quotation leaves in doubt.
     for offset in footnotes:
         if offset + 1 not in cuts and _FULL_STOP.match(line, offset):
             cuts.add(offset + 1)
-    if ". 1" in line or ". 2" in line:
-        cuts.update(found.end() for found in _YEAR_STARTS.finditer(line))
-    return _spans(line, sorted(cuts))
+    for found in _YEAR_STARTS.finditer(line):
+        cuts.add(found.end())
+    return sorted(cuts)
 
 
 def _after_full_stops(line: str, stops: str) -> list[int]:
     found = re.finditer(rf"{_BRACKETED}|([{stops}]+[」』）”]*\s*)", line)
-    return [each.end() for each in found if each[1]]
-
-
-def _spans(line: str, cuts: list[int]) -> list[tuple[int, int]]:
-    spans = []
-    start = len(line) - len(line.lstrip())
-    for cut in (*cuts, len(line)):
-        if length := len(line[start:cut].rstrip()):
-            spans.append((start, start + length))
-        start = max(start, cut)
-    return spans
+    return [each.end() for each in found if each[1] and each.end() < len(line)]
