@@ -111,7 +111,7 @@ def plain(text: str) -> str:
 
 def field(wikitext: str | None) -> str | None:
     """The plain text of a template's argument, without marks."""
-    if wikitext and _MARKUP.search(wikitext):
+    if wikitext and not wikitext.isalnum() and _MARKUP.search(wikitext):
         return _short_field(wikitext) if len(wikitext) < _MAX_NAME else _field(wikitext)
     return wikitext or None
 
@@ -156,6 +156,10 @@ def _tidy_parenthesis(match: re.Match[str]) -> str:
 
 
 def _without_emphasis(text: str) -> str:
+    if "'''" not in text:
+        pieces = text.split("''")
+        pieces[1::2] = _unbreakable(pieces[1::2])
+        return "".join(pieces)
     pieces = _QUOTES.split(text)
     runs = list(map(len, pieces[1::2]))
     pieces[1::2] = ["'" if run == 4 else "" for run in runs]

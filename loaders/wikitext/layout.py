@@ -1,7 +1,6 @@
 """Lay blocks out as the lines of the plain text, and give each mark its offset and sentence."""
 
 import re
-from collections.abc import Iterable
 from operator import itemgetter
 
 from tdb.loaders.wikitext import limits
@@ -12,7 +11,6 @@ from tdb.loaders.wikitext.sentences import split_line
 
 _WORD = re.compile(r"\w")
 _OFFSET = itemgetter(0)
-_SPLIT = ("prose", "list", "caption")
 
 
 class Layout:
@@ -35,25 +33,27 @@ class Layout:
         sentences = self.sentences
         number, start = len(sentences), self._length
         if line[:1].isalnum() or _WORD.search(line):
-            self._add_line(line, place, map(_OFFSET, found))
+            self._add_line(line, place, [*map(_OFFSET, found)])
         elif found:
             # Marks on a line of their own belong to the sentence before, or else to the title.
             if not sentences:
-                self._add_line(" ".join(self._title.split()) or "?", "heading", ())
+                self._add_line(" ".join(self._title.split()) or "?", "heading", [])
             number, start = len(sentences) - 1, self._length
         for offset, mark in found:
             while number + 1 < len(sentences) and sentences[number + 1].start < start + offset:
                 number += 1
             self.placed.append((min(start + offset, sentences[number].end), number, mark))
 
-    def _add_line(self, line: str, place: Place, marks: Iterable[int]) -> None:
+    def _add_line(self, line: str, place: Place, marks: list[int]) -> None:
         if place == "heading":
             self._section = line[:200].replace(NO_BREAK, " ")
         start, section = self._length, self._section
         self._lines.append(line)
         self._length += len(line) + 1
         limits.TEXT.check(self._length)
-        for a, b in split_line(line, self._rules, marks) if place in _SPLIT else [(0, len(line))]:
+        # Most items that cite nothing are titles or entries of a bibliography, and no sentences.
+        is_split = place == "prose" or (marks and place in ("list", "caption"))
+        for a, b in split_line(line, self._rules, marks) if is_split else [(0, len(line))]:
             self.sentences.append(Sentence(start + a, start + b, section, place, False))
 
 

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from tdb.loaders import identifiers
 from tdb.loaders.wikitext import entries, limits, sources
@@ -39,7 +39,8 @@ _EMPTY = Footnote()
 Located = list[tuple[Source, str | None]]
 
 
-class Content(NamedTuple):
+@dataclass(slots=True)
+class Content:
     """What a footnote holds."""
 
     sources: Located
@@ -90,18 +91,20 @@ class Resolver:
             name, where = mark.name or None, mark.location
             if name and not mark.body:
                 mark = self._definition(mark)
-        if mark not in self._resolved:
+        if resolved := self._resolved.get(mark):
+            reference, content = resolved
+        else:
             if isinstance(mark, Short):
                 content = Content([self._short(mark)], [], ())
             else:
                 content = self.read(mark)
-            self._resolved[mark] = self._reference(name, content.sources), content
-        reference, (located, nested, warnings) = self._resolved[mark]
-        self._pairs += len(located) or 1
+            reference = self._reference(name, content.sources)
+            self._resolved[mark] = reference, content
+        self._pairs += len(content.sources) or 1
         limits.PAIRS.check(self._pairs)
-        cited = [] if reference is None else [(reference, where, warnings)]
-        if nested and depth < _MAX_DEPTH:
-            for footnote in nested:
+        cited = [] if reference is None else [(reference, where, content.warnings)]
+        if content.footnotes and depth < _MAX_DEPTH:
+            for footnote in content.footnotes:
                 cited += self.cite(footnote, depth + 1)
         return cited
 
