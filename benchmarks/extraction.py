@@ -4,6 +4,7 @@ import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import mwparserfromhell
@@ -11,17 +12,27 @@ from harness import arguments, heading, row
 from loading import articles
 
 from tdb.loaders import identifiers
-from tdb.loaders.wikitext import Rejected, extract
+from tdb.loaders.corpus.streams import Damaged
+from tdb.loaders.wikitext import GAP, Article, Rejected, extract
 
 # Stricter than needed: a bar in a song's title or a formula counts too.
 MARKUP = re.compile(r"\{\{|\}\}|\[\[|\]\]|\[http|</?[a-zA-Z][^<>]*>|''|&#?\w{2,};|\||==|__|\(\)")
 UNCLOSED = ["{{a|b ", "{{", "[[a|", "<ref>", "<ref ", "<b>", "{|\n", "[http://a.b ", "'''a", "(a "]
+SAMPLES = {
+    "fr": "frwiki-*", "ru": "ruwiki-*", "de": "de*", "uk": "ukwiki-*", "ja": "jawiki-*",
+    "it": "it-*", "es": "es-*", "pt": "pt-*", "pl": "pl-*", "nl": "nl-*", "zh": "zh-*",
+}  # fmt: skip
+# Listed apart from the wikis' rules, so that a name missing there counts as a miss.
+DATE_FIELDS = {
+    *("date", "year", "année", "datum", "jahr", "год", "дата", "рік", "data", "anno", "fecha"),
+    *("año", "ano", "rok", "jaar"),
+}
 
 Row = tuple[str, str, str]
 
 
 def share(part: int, whole: int) -> str:
-    return f"{part / whole:.2%} of {whole:,}"
+    return f"{part / whole:.2%} of {whole:,}" if whole else "none"
 
 
 def against_the_paper(folder: Path, pages: dict[str, str]) -> Iterator[Row]:
@@ -43,21 +54,64 @@ def against_the_paper(folder: Path, pages: dict[str, str]) -> Iterator[Row]:
     yield f"Citations in its articles (paper: {paper:,})", f"{citations:,}", "9,200"
 
 
-def quality(pages: list[tuple[str, str]]) -> Iterator[Row]:
+def counts(pages: list[tuple[str, str]], language: str) -> Counter[str]:
     count: Counter[str] = Counter()
     for title, wikitext in pages:
-        article = extract(title, wikitext)
+        # Editors write the same sign where they shorten a quotation.
+        article = extract(title, wikitext.replace(GAP, "[...]"), language)
         count.update(names=article.names, shorts=article.short_footnotes)
         count.update(each.kind for each in article.unresolved)
         for number in {citation.sentence for citation in article.citations}:
             sentence = article.sentences[number]
             if sentence.place == "prose":
-                count["prose"] += 1
-                count["markup"] += bool(MARKUP.search(article.text, sentence.start, sentence.end))
+                text = article.text[sentence.start : sentence.end]
+                count.update(prose=1, markup=bool(MARKUP.search(text)), gap=GAP in text)
+        if language != "en":
+            count_templates(article, count)
+    return count
+
+
+def count_templates(article: Article, count: Counter[str]) -> None:
+    """Any source that is one template counts, with or without a rule, except a short footnote."""
+    unresolved = {each.name for each in article.unresolved}
+    for source in article.sources:
+        code = mwparserfromhell.parse(source.wikitext)
+        templates = code.filter_templates(recursive=False)
+        if templates == code.nodes[:1] == code.nodes and (source.title or "") not in unresolved:
+            has_kind = source.kind not in ("template", "text", "link")
+            count.update(templates=1, described=has_kind and bool(source.title))
+            dates = (p.value for p in templates[0].params if p.name.strip().lower() in DATE_FIELDS)
+            if years := re.findall(r"(?<!\d)(?:1\d|20)\d\d(?!\d)", " ".join(map(str, dates))):
+                count.update(dated=1, year=str(source.year) in years)
+
+
+def quality(pages: list[tuple[str, str]]) -> Iterator[Row]:
+    count = counts(pages, "en")
     names, shorts = count["names"], count["shorts"]
     yield "Uses of a name resolved", share(names - count["name"], names), "99.5%"
     yield "Short footnotes resolved", share(shorts - count["short footnote"], shorts), "94%"
     yield "Cited prose sentences with markup", share(count["markup"], count["prose"]), "< 0.5%"
+    yield "Cited prose sentences with a gap", share(count["gap"], count["prose"]), "< 2%"
+
+
+def languages(folder: Path) -> None:
+    heading("Wiki", "Articles", "Kind and title", "Year", "Short footnotes", "Sentences with a gap")
+    row("Target", "", "95%", "95%", "90%", "< 2%")
+    for language, files in SAMPLES.items():
+        pages = []
+        # Two of the samples are the first lines of a dump.
+        with suppress(Damaged):
+            for page in articles(sorted(folder.glob(files))):
+                pages.append(page)
+        count = counts(pages, language)
+        row(
+            language,
+            len(pages),
+            share(count["described"], count["templates"]),
+            share(count["year"], count["dated"]),
+            share(count["shorts"] - count["short footnote"], count["shorts"]),
+            share(count["gap"], count["prose"]),
+        )
 
 
 def seconds(function: Callable[[str], object], texts: list[str]) -> float:
@@ -96,6 +150,7 @@ def main() -> None:
     ):
         for cells in rows:
             row(*cells)
+    languages(data / "languages")
 
 
 if __name__ == "__main__":

@@ -49,7 +49,8 @@ def _citations(layout: Layout, resolver: Resolver) -> list[Citation]:
     for number, placed in groupby(layout.placed, itemgetter(1)):
         # Where the citations of this sentence start, and those of its latest footnote mark.
         first = latest = len(citations)
-        doubts: dict[str, None] = {}
+        # Each warning with the citations that it is about. None is the end of the sentence.
+        warnings: dict[tuple[str, int, int | None], None] = {}
         for offset, _, mark in placed:
             if isinstance(mark, (Footnote, Short)):
                 latest = len(citations)
@@ -61,21 +62,18 @@ def _citations(layout: Layout, resolver: Resolver) -> list[Citation]:
                 layout.sentences[number] = layout.sentences[number]._replace(citation_needed=True)
             elif isinstance(mark, Tag):
                 if mark.about == "statement":
-                    doubts[mark.warning] = None
+                    warnings[mark.warning, first, None] = None
                 elif mark.about == "citation":
-                    _warn(citations, latest, mark.warning)
+                    warnings[mark.warning, latest, len(citations)] = None
                 elif latest < len(citations):
                     resolver.warn(citations[-1].reference, mark)
-        for warning in doubts:
-            _warn(citations, first, warning)
+        for warning, start, end in warnings:
+            citations[start:end] = [_warned(each, warning) for each in citations[start:end]]
     return citations
 
 
-def _warn(citations: list[Citation], start: int, warning: str) -> None:
-    citations[start:] = [
-        each if warning in each.warnings else each._replace(warnings=(*each.warnings, warning))
-        for each in citations[start:]
-    ]
+def _warned(citation: Citation, warning: str) -> Citation:
+    return citation._replace(warnings=tuple(dict.fromkeys([*citation.warnings, warning])))
 
 
 def parse_source(wikitext: str, language: str = "en") -> Source:

@@ -173,10 +173,12 @@ def _merged(files: list[Data]) -> Data:
     return merged
 
 
-def _tags_in(file: Data) -> Iterator[tuple[str, Tag]]:
+def _tags_in(file: Data) -> Iterator[tuple[str, Tag | None]]:
     for about, warnings in file.get("tags", {}).items():
         for warning, names in warnings.items():
             yield _any(names), Tag(about, warning)
+    # On one wiki {{CN}} is a tag, and on another it is China.
+    yield _any(list(file.get("words", {}))), None
 
 
 def _roles_in(file: Data) -> Iterator[tuple[str, str]]:

@@ -9,7 +9,7 @@ from tdb.loaders.wikitext.marks import NO_BREAK
 from tdb.loaders.wikitext.rules import Rules, rules_for
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
-_INNER_STOP = re.compile(r"[.!?]\S* ")
+_INNER_STOP = re.compile(r"[.!?]\S{0,8} ")
 _FULL_STOP = re.compile(r"""(?:(?<=[.!?])|(?<=[.!?]["”'’)])) ["“«„]?[0-9A-ZÀ-ÞЀ-Я]""")
 # The splitter lets no sentence start with a number, but after a long word a year does start one.
 _YEAR_STARTS = re.compile(r"\. (?<=[^\W\d]{6}\. )(?=[12][0-9]{3} )")

@@ -47,15 +47,18 @@ class Wording:
     def compile(self, patterns: str | list[str], strict: bool = False) -> Words:
         """The first pattern whose arguments are all given applies.
 
-        Failing that, the last one applies with what there is, unless `strict`.
+        Failing that, the last applies with what there is, unless it has a condition or `strict`.
         """
-        choices = list(map(self._parse, [patterns] if isinstance(patterns, str) else patterns))
+        patterns = [patterns] if isinstance(patterns, str) else patterns
+        choices = list(map(self._parse, patterns))
+        strict = strict or any("=" in slot for slot in _SLOT.findall(patterns[-1]))
 
         def words(template: Template) -> str:
             for form, slots in choices:
                 values = [slot(template) for slot in slots]
                 if None not in values:
-                    return form.format(*values)
+                    text = form.format(*values)
+                    return text.rstrip(" ") if form.endswith("{}") else text
             return "" if strict else form.format(*(value or "" for value in values)).strip(" ")
 
         return words
@@ -66,6 +69,8 @@ class Wording:
         return form, [self._slot(written.strip("{}")) for written in pieces[1::2]]
 
     def _slot(self, written: str) -> _Slot:
+        if written.startswith("@") and written not in self._arguments:
+            return self.compile(self._patterns[written[1:]])
         written, is_condition, expected = written.partition("=")
         keys, _, name = written.partition(":")
         arguments, change = list(map(self._argument, keys.split("|"))), self._filters[name]
@@ -80,11 +85,7 @@ class Wording:
         return slot
 
     def _argument(self, key: str) -> Words:
-        if key in self._arguments:
-            return self._arguments[key]
-        if key.startswith("@"):
-            return self.compile(self._patterns[key[1:]])
-        return lambda template: template.args.get(key, "")
+        return self._arguments.get(key) or (lambda template: template.args.get(key, ""))
 
     def number(self, text: str) -> str:
         """The text, with the number that starts it written as the wiki writes numbers."""

@@ -16,13 +16,17 @@ TEMPLATES = (
     "cite web,citation,wikicite,sfn,sfnm,harvtxt,harvs,harvid,r,rp,refn,efn,#tag:ref,reflist,cn,"
     "convert,val,frac,as of,birth date,lang,nihongo,hlist,quote,ushr,allmusic,webarchive,isbn,!,"
     "end,eb1911,cite tweet,infobox a,unknown,#if:,formatnum:,pagename,"
+    "retracted,dead link,usurped,fv,dubious,ouvrage,harvsp,unité,citation,s-,1er,книга,нп5,cita"
 )
-KEYS = ",,,1=,name=,group=,url=,title=,last=,authors=,year=,ref=,p=,isbn=,caption=,a_ref=,refname="
+KEYS = (
+    ",,,1=,name=,group=,url=,title=,last=,authors=,year=,ref=,p=,isbn=,caption=,a_ref=,refname=,"
+    "alias=,birth_date=,date=,id=,archive-url=,url-status=,script-title=,details=,follow="
+)
 WORDS = "Ray,It is.,2001,5,to, , ,. ,U.S.,é,锡。,𝔸,²,—,\n,\n\n,\xa0,\u2028,\x00,\x01,\x04,\ud800"
 MARKUP = (
     "{{ }} {{{ }}} { [[ ]] [ ] | || = == '' ''' ( ) , ; \" < > <br> <!-- --> <ref> </ref> <nowiki> "
     "&amp; &#0; &#1; &#10; &#32; &#xD800; &nbsp; \n{| \n|- \n| \n! \n|+ \n|} \n* \n: \n== "
-    "rowspan=2| colspan=0| __A__ <gallery> [[#a|"
+    "rowspan=2| colspan=0| __A__ <gallery> [[#a| [[Category:"
 )
 LINK_PARTS = (
     "http:// https:// // www. WWW. a.org a . / / ? & # = :80 :81 @ % %2F %25 %00 %20 utm_a=1 é İ "
@@ -30,6 +34,7 @@ LINK_PARTS = (
     "arxiv.org/abs/ 1409.6428 v2 books.google.de/books?id= isbn= 0306406152 978 X - 0 PMC ٣ "
     "jstor.org/stable/ 10.2307/ .pdf"
 )
+ATTRIBUTES = ["", " name=a", " name=b group=g", " follow=a", ' name=a details="{{p.|1}} {{x}}"']
 UNSTORABLE = re.compile("[\x00-\x08\ud800-\udfff]")
 
 
@@ -56,7 +61,7 @@ def wikitext(rng, depth=4):
     if depth:
         makers += [
             *[template] * 3,
-            lambda: f"<ref{rng.choice(['', ' name=a', ' name=b group=g'])}>{inner()}</ref>",
+            lambda: f"<ref{rng.choice(ATTRIBUTES)}>{inner()}</ref>",
             lambda: f"[[{rng.choice(['', 'a|', 'File:a|'])}{inner()}]]",
             lambda: f"\n{{|\n!{inner()}!!{inner()}\n|-\n|{inner()}||{inner()}\n|}}\n",
             lambda: f"\n=={inner()}==\n",
@@ -96,14 +101,14 @@ def check_storable(value):
         check_storable([getattr(value, name) for name in value.__slots__])
 
 
-def check_page(page):
+def check_page(page, language="en"):
     try:
-        article = extract("Title", page)
+        article = extract("Title", page, language)
     except Rejected:
         return
     check_article(article)
-    check_storable(parse_source(page))
-    assert all(start < end for start, end in split_sentences(article.text))
+    check_storable(parse_source(page, language))
+    assert all(start < end for start, end in split_sentences(article.text, language))
 
 
 def check_identifier(written):
@@ -114,7 +119,7 @@ def check_identifier(written):
 
 def check(seed):
     rng = random.Random(seed)
-    check_page(wikitext(rng))
+    check_page(wikitext(rng), rng.choice(["en", "en", "fr", "ru", "ja", "it"]))
     for scheme in [*identifiers.SCHEMES, "URL", "URL", "URL"]:
         check_identifier(f"{scheme}:{link(rng)}")
 
