@@ -22,10 +22,16 @@ commands = typer.Typer()
 @loads.command()
 def wikipedia(
     dumps: Annotated[
-        list[Path],
-        typer.Argument(metavar="DUMP...", help="MediaWiki XML, compressed or not. - is stdin."),
+        list[str],
+        typer.Argument(
+            metavar="DUMP...",
+            help="A wiki such as simplewiki, an export's folder or URL, or XML files. - is stdin.",
+        ),
     ],
     corpus: Corpus = "wikipedia",
+    prune: Annotated[
+        bool, typer.Option("--prune", help="Remove the articles that a complete export lacks.")
+    ] = False,
     scheduler: Scheduler = None,
     format: Format = "table",
     db: Db = None,
@@ -36,7 +42,7 @@ def wikipedia(
     """
     with progress_bar("Loading") as progress:
         rows = tdb.load_wikipedia(
-            dumps, corpus=corpus, scheduler=scheduler, progress=progress, db=db
+            dumps, corpus=corpus, prune=prune, scheduler=scheduler, progress=progress, db=db
         )
     print_rows(rows, format)
 

@@ -12,7 +12,7 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tdb.db import TdbError
 
@@ -54,11 +54,38 @@ def workers(scheduler: str | None = None) -> AbstractContextManager[Pool]:
 
 
 @contextmanager
-def _processes() -> Iterator[Pool]:
+def streamed(generate: Callable[[], Iterator[Result]]) -> Iterator[Iterator[Result]]:
+    """A generator's items, none of them None, from a process that keeps a few of them ready."""
+    with _processes(1) as pool:
+        started = pool.executor.submit(_start_stream, generate)
+        ready = deque(pool.executor.submit(_next_in_stream) for _ in range(4))
+
+        def take() -> Any:
+            started.result()
+            ready.append(pool.executor.submit(_next_in_stream))
+            return ready.popleft().result()
+
+        yield iter(take, None)
+
+
+_stream: Iterator[Any] = iter(())  # What this process generates, if `streamed` started it.
+
+
+def _start_stream(generate: Callable[[], Iterator[Any]]) -> None:
+    global _stream
+    _stream = generate()
+
+
+def _next_in_stream() -> Any:
+    return next(_stream, None)
+
+
+@contextmanager
+def _processes(size: int | None = None) -> Iterator[Pool]:
     # Unlike multiprocessing, loky neither forks the open connection nor reruns the user's script.
     import loky
 
-    size = loky.cpu_count()
+    size = size or loky.cpu_count()
     executor = loky.ProcessPoolExecutor(size, initializer=_prepare, initargs=(os.getpid(),))
     finished = False
     try:

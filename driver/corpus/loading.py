@@ -4,36 +4,52 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable
+from datetime import date
 from functools import partial
 from os import PathLike
 from pathlib import Path
 
+from tdb.corpus.connections import connections
+from tdb.corpus.parts import Part
+from tdb.corpus.pipeline import Format, Load
 from tdb.db import Progress, Rows, TdbError, connect, locks
 from tdb.loaders.corpus import csp, dump, wccc
-from tdb.loaders.corpus.corpora import wikipedia
+from tdb.loaders.corpus.exports import Export, locate
 from tdb.loaders.corpus.meta import open_meta
-from tdb.loaders.corpus.pipeline import Format, Load
+from tdb.loaders.corpus.wikis import wikipedia
 from tdb.loaders.pool import workers
 
 log = logging.getLogger("tdb")
 
 File = str | PathLike[str]
 
+_MOST_WRITERS = 16
+_TEMPLATES_SHOWN = 10
+
 
 def load_wikipedia(
     dumps: File | Iterable[File],
     *,
     corpus: str = "wikipedia",
+    prune: bool = False,
     scheduler: str | None = None,
     progress: Progress | None = None,
     db: str | None = None,
 ) -> Rows:
-    """Extract the citations of MediaWiki XML dumps ("-" is standard input).
+    """Extract the citations of MediaWiki XML dumps.
 
-    Resumes where an interrupted call stopped, and replaces articles that have a newer revision.
+    A dump is a file ("-" is standard input), an export's folder, the URL of either, or the name of
+    a wiki such as "simplewiki". Resumes where an interrupted call stopped, and replaces articles
+    that have a newer revision. `prune` removes the articles that a complete export lacks.
     Returns each file's counts.
     """
-    return _load(_paths(dumps), Format(dump.read, dump.parse), corpus, scheduler, progress, db)
+    exports = [locate(name, progress) for name in _listed(dumps)]
+    if prune:
+        _require_complete(exports)
+    paths = [path for export in exports for path in export.parts]
+    newest = max((export.date for export in exports if export.date), default=None)
+    format = Format(dump.read, dump.parse)
+    return _load(paths, format, corpus, scheduler, progress, db, export_date=newest, prune=prune)
 
 
 def load_wccc(
@@ -49,8 +65,8 @@ def load_wccc(
     batches = sorted(Path(folder).rglob("[!.]*.zip"), key=_natural_order)
     if not batches or not (meta := Path(folder, "meta.tsv")).is_file():
         raise TdbError(f"{folder} is not WCCC. Name the folder with meta.tsv and the zip files.")
-    with open_meta(meta, wikipedia(language)) as titles:
-        format = Format(partial(wccc.read, titles), wccc.parse)
+    with open_meta(meta) as name:
+        format = Format(partial(wccc.read, wikipedia(language)), wccc.parse, name)
         return _load(batches, format, corpus, scheduler, progress, db)
 
 
@@ -65,7 +81,7 @@ def load_csp(
     db: str | None = None,
 ) -> Rows:
     """Load CSP files. Titles come from `meta`, or a meta.tsv beside the first file or above it."""
-    paths = _paths(files)
+    paths = list(map(Path, _listed(files)))
     if meta is None and paths[0].is_file():
         nearby = (folder / "meta.tsv" for folder in paths[0].absolute().parents[:2])
         if meta := next(filter(Path.is_file, nearby), None):
@@ -74,8 +90,8 @@ def load_csp(
         paths = [path for path in paths if path.resolve() != Path(meta).resolve()]
     if not paths:
         raise TdbError(f"{meta} holds only the titles. Name CSP's own files, such as batch0.tsv.")
-    with open_meta(Path(meta) if meta else None, wikipedia(language)) as titles:
-        format = Format(partial(csp.read, titles), csp.parse)
+    with open_meta(Path(meta) if meta else None) as name:
+        format = Format(partial(csp.read, wikipedia(language)), csp.parse, name)
         return _load(paths, format, corpus, scheduler, progress, db)
 
 
@@ -86,33 +102,55 @@ def _load(
     scheduler: str | None,
     progress: Progress | None,
     db: str | None,
+    *,
+    export_date: date | None = None,
+    prune: bool = False,
 ) -> Rows:
+    parts = list(map(Part, paths))
     with (
-        connect(db) as writing,
-        locks.exclusive(writing, "corpus", corpus),
-        connect(db) as reading,
+        connect(db) as conn,
+        locks.exclusive(conn, "corpus", corpus),
         workers(scheduler) as pool,
+        connections(db, min(max(2, pool.size // 2), _MOST_WRITERS)) as writers,
     ):
-        summaries = Load(corpus, format, pool, writing, reading, progress).run(paths)
-    if skipped := sum((summary.skipped for summary in summaries), Counter[str]()):
-        reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.most_common())
-        log.info("Skipped pages: %s.", reasons)
-    if any(summary.rejected for summary in summaries):
-        log.info("The view tdb.rejected_pages says why each rejected page is left out.")
+        Load(corpus, format, pool, conn, writers, progress, export_date, prune).run(parts)
+    _tell_what_was_left_out(parts)
     return Rows(
         ["file", "read", "loaded", "skipped", "rejected", "citations", "unresolved"],
         [
-            (path.name, s.read, s.loaded, s.skipped.total(), s.rejected, s.citations, s.unresolved)
-            for path, s in zip(paths, summaries, strict=True)
+            (p.path.name, p.read, p.loaded, p.skipped.total(), p.rejected, p.citations,
+             p.unresolved)
+            for p in parts
         ],
-    )
+    )  # fmt: skip
 
 
-def _paths(files: File | Iterable[File]) -> list[Path]:
-    paths = [Path(files)] if isinstance(files, str | PathLike) else [Path(file) for file in files]
-    if not paths:
+def _tell_what_was_left_out(parts: list[Part]) -> None:
+    if skipped := sum((part.skipped for part in parts), Counter[str]()):
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.most_common())
+        log.info("Skipped pages: %s.", reasons)
+    if any(part.rejected for part in parts):
+        log.info("The view tdb.rejected_pages says why each rejected page is left out.")
+    if templates := sum((part.unknown_templates for part in parts), Counter[str]()):
+        commonest = templates.most_common(_TEMPLATES_SHOWN)
+        log.info(
+            "The commonest templates without a rule: %s. docs/extraction.md says how to add one.",
+            ", ".join(f"{name} ({uses:,})" for name, uses in commonest),
+        )
+
+
+def _require_complete(exports: list[Export]) -> None:
+    if len(exports) > 1 or not (exports[0].complete and exports[0].date):
+        raise TdbError(
+            "--prune needs one complete export: a wiki's name, or a folder with SHA256SUMS and "
+            "every part that it lists. Nothing was loaded or removed."
+        )
+
+
+def _listed(files: File | Iterable[File]) -> list[File]:
+    if not (listed := [files] if isinstance(files, str | PathLike) else list(files)):
         raise TdbError("There is nothing to load. Name at least one file.")
-    return paths
+    return listed
 
 
 def _natural_order(path: Path) -> tuple[list[int], Path]:

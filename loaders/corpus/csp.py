@@ -6,15 +6,16 @@ from operator import itemgetter
 from typing import BinaryIO
 
 from tdb.loaders import identifiers
-from tdb.loaders.corpus.meta import Meta, numbered_lines
+from tdb.loaders.corpus.meta import numbered_lines
 from tdb.loaders.corpus.pages import MAX_PAGE, TOO_LARGE, Page
 from tdb.loaders.corpus.rows import Parsed
 from tdb.loaders.corpus.streams import Damaged
+from tdb.loaders.corpus.wikis import Wiki
 from tdb.loaders.wikitext import Article, Citation, Reference, Sentence, Source
 from tdb.loaders.wikitext.sources import identified
 
 
-def read(meta: Meta, file: BinaryIO) -> Iterator[Page]:
+def read(wiki: Wiki, file: BinaryIO) -> Iterator[Page]:
     """A page for each run of lines with one article number."""
     seen: set[int] = set()
     lines = numbered_lines(file, "an article number, a context and identifiers")
@@ -22,7 +23,7 @@ def read(meta: Meta, file: BinaryIO) -> Iterator[Page]:
         if number in seen:
             raise Damaged(f"the lines of article {number} are apart (`sort -s -n` joins them)")
         seen.add(number)
-        page, content, size = meta.page(number), [], 0
+        page, content, size = Page(wiki, number=number), [], 0
         for _, fields in run:
             # meta.tsv has such lines too, with counts in place of identifiers.
             if all(map(str.isdecimal, fields[1:])):

@@ -6,39 +6,50 @@ from datetime import UTC, datetime
 from typing import BinaryIO, NoReturn
 from xml.parsers import expat
 
-from tdb.loaders.corpus.corpora import Wiki, language_of
-from tdb.loaders.corpus.pages import MAX_PAGE, REDIRECT, TOO_LARGE, Page, integer, recency
+from tdb.loaders.corpus.pages import (
+    BLANK,
+    MAX_PAGE,
+    MAX_TITLE,
+    OTHER_NAMESPACE,
+    REDIRECT,
+    TOO_LARGE,
+    Page,
+    integer,
+    recency,
+)
 from tdb.loaders.corpus.rows import Parsed
-from tdb.loaders.corpus.streams import CHUNK, Damaged, chunks
+from tdb.loaders.corpus.streams import BLOCK, Damaged, blocks
+from tdb.loaders.corpus.wikis import Wiki, language_of
 from tdb.loaders.wikitext import extract
 
 _MAX_DEPTH = 20
-_MAX_TAG = 2**20  # Bytes. expat holds a tag or a comment whole, and rereads it for each chunk.
+_MAX_TAG = 2**20  # Bytes. expat holds a tag or a comment whole, and rereads it for each block.
 
 _FIELDS = {
     "siteinfo": {"base"},
     "namespaces": {"namespace"},
-    "page": {"title", "ns", "id", "redirect"},
+    "page": {"title", "ns", "id"},
     "revision": {"id", "timestamp", "model", "text"},
 }
 _REDIRECTS = re.compile(r"\s*#REDIRECT\s*:?\s*\[\[", re.IGNORECASE)
+_LINK = re.compile(r"\[\[:?([^]|#]*)")
 _NEXT_DOCUMENT = expat.errors.codes[expat.errors.XML_ERROR_JUNK_AFTER_DOC_ELEMENT]
 
 
 def read(file: BinaryIO) -> Iterator[Page]:
     """Every page of a dump, or of several that were concatenated."""
     document, previous = _Document(), b""
-    for chunk in chunks(file):
-        while chunk:
+    for block in blocks(file):
+        while block:
             try:
-                rest = document.feed(chunk, previous)
+                rest = document.feed(block, previous)
             except Damaged:
                 yield from document.take_pages()
                 raise
             yield from document.take_pages()
             if rest:
                 document = _Document()
-            previous, chunk = chunk, rest
+            previous, block = block, rest
     if not document.complete:
         raise Damaged("it is truncated" if document.bytes else "it is empty")
 
@@ -64,22 +75,22 @@ class _Document:
         self._text: list[str] = []
         self._length = 0
         self._parser = parser = expat.ParserCreate(namespace_separator=" ")
-        parser.buffer_text, parser.buffer_size = True, CHUNK
+        parser.buffer_text, parser.buffer_size = True, BLOCK
         parser.StartDoctypeDeclHandler = _refuse_doctype
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end
         parser.CharacterDataHandler = self._characters
 
-    def feed(self, chunk: bytes, previous: bytes) -> bytes:
+    def feed(self, block: bytes, previous: bytes) -> bytes:
         """Parse on. Returns what belongs to a following document."""
-        self.bytes += len(chunk)
+        self.bytes += len(block)
         try:
-            self._parser.Parse(chunk)
+            self._parser.Parse(block)
         except (LookupError, ValueError) as error:
             raise Damaged(f"it is not UTF-8 ({error})") from error
         except expat.ExpatError as error:
             if error.code == _NEXT_DOCUMENT:
-                return (previous + chunk)[self._parser.ErrorByteIndex - self.bytes :]
+                return (previous + block)[self._parser.ErrorByteIndex - self.bytes :]
             problem = "corrupt" if self._path else "not a MediaWiki XML dump"
             raise Damaged(f"it is {problem} ({error})") from error
         if self.bytes - self._parser.CurrentByteIndex > _MAX_TAG:
@@ -100,6 +111,10 @@ class _Document:
             self._wiki = Wiki(language_of(code), None)
         elif len(self._path) == _MAX_DEPTH:
             raise Damaged(f"its XML nests deeper than {_MAX_DEPTH} levels")
+        elif name == "redirect" and self._path[-1] == "page":
+            self._page[name] = attributes.get("title", "")
+        elif name == "text" and self._path[-1] == "revision" and not _is_stub(attributes):
+            self._revision["blank if empty"] = ""
         self._path.append(name)
         self._text, self._length = [], 0
 
@@ -133,28 +148,42 @@ class _Document:
 
     def _finish_page(self, head: dict[str, str], revision: dict[str, str]) -> Page:
         title, text = head.get("title", ""), revision.get("text", "")
-        page = Page(
-            self._wiki,
-            title or None,
-            integer(head.get("id")),
-            integer(revision.get("id")),
-            _time(revision),
-            content=(text,),
-        )
+        page = Page(self._wiki, revision_id=integer(revision.get("id")), content=(text,))
+        page.name(title, integer(head.get("id")))
+        page.revised_at = _time(revision)
         # Schemas before 0.6 have no <ns>, and the oldest no <redirect>.
         prefix, colon, _ = title.partition(":")
-        elsewhere = head["ns"] != "0" if "ns" in head else colon and prefix in self._namespaces
-        if elsewhere:
-            page.skip("in other namespaces")
+        if "ns" in head:
+            page.namespace = integer(head["ns"])
+        elif colon and prefix in self._namespaces:
+            page.namespace = None
+        if page.namespace != 0:
+            page.skip(OTHER_NAMESPACE)
         elif "redirect" in head or _REDIRECTS.match(text):
+            page.target = (head.get("redirect") or _first_link(text))[:MAX_TITLE] or None
             page.skip(REDIRECT)
-        elif not text or revision.get("model", "wikitext").strip() != "wikitext":
-            page.skip("without wikitext")
+        elif not text and "blank if empty" not in revision:
+            page.skip("whose text the dump leaves out")
+        elif not text or text.isspace() or revision.get("model", "wikitext").strip() != "wikitext":
+            page.skip(BLANK)
         elif not title:
             page.reject("no title")
         elif len(text) > MAX_PAGE:
             page.reject(TOO_LARGE)
         return page
+
+
+def _is_stub(attributes: dict[str, str]) -> bool:
+    """Whether a <text> that has no content stands for some, and not for a blank page."""
+    if "bytes" in attributes and "deleted" not in attributes:
+        return attributes["bytes"] != "0"
+    return "deleted" in attributes or "id" in attributes
+
+
+def _first_link(text: str) -> str:
+    """The title that it leads to, as the wiki spells titles."""
+    title = " ".join(link[1].replace("_", " ").split()) if (link := _LINK.search(text)) else ""
+    return title[:1].upper() + title[1:]
 
 
 def _refuse_doctype(*_: object) -> NoReturn:

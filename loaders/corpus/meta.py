@@ -2,35 +2,23 @@
 
 import sqlite3
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from tdb.db import TdbError
 from tdb.loaders.corpus import streams
-from tdb.loaders.corpus.corpora import Wiki
 from tdb.loaders.corpus.pages import MAX_PAGE, Page, integer
 from tdb.loaders.corpus.streams import Damaged
 
 
-class Meta:
-    """The lines of a meta.tsv, or of none."""
-
-    def __init__(self, lines: sqlite3.Connection, wiki: Wiki) -> None:
-        self._lines = lines
-        self._wiki = wiki
-
-    def page(self, number: int) -> Page:
-        """An empty page for the article with this number."""
-        found = self._lines.execute("SELECT title, page_id FROM meta WHERE n = ?", [number])
-        title, page_id = found.fetchone() or (None, None)
-        return Page(self._wiki, title, page_id, number=number)
-
-
 @contextmanager
-def open_meta(path: Path | None, wiki: Wiki) -> Iterator[Meta]:
-    """The published file has 4.8 million lines, so they wait in a temporary database."""
+def open_meta(path: Path | None) -> Iterator[Callable[[Page], None]]:
+    """A function that names a page by its number, if the file has a line for that.
+
+    The published file has 4.8 million lines, so they wait in a temporary database.
+    """
     with closing(sqlite3.connect("")) as lines:
         lines.execute("CREATE TABLE meta (n INTEGER PRIMARY KEY, title TEXT, page_id INTEGER)")
         if path:
@@ -39,7 +27,12 @@ def open_meta(path: Path | None, wiki: Wiki) -> Iterator[Meta]:
                     lines.executemany("REPLACE INTO meta VALUES (?, ?, ?)", _entries(file))
             except Damaged as damage:
                 raise TdbError(f"Cannot read {path}: {damage}.") from damage
-        yield Meta(lines, wiki)
+
+        def name(page: Page) -> None:
+            for line in lines.execute("SELECT title, page_id FROM meta WHERE n = ?", [page.number]):
+                page.name(*line)
+
+        yield name
 
 
 def numbered_lines(file: BinaryIO, layout: str) -> Iterator[tuple[int, list[str]]]:

@@ -3,51 +3,40 @@
 import hashlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
 
-from tdb.loaders.corpus.corpora import Wiki
+from tdb.loaders.corpus.extracted import Extracted
+from tdb.loaders.corpus.wikis import Wiki
 from tdb.loaders.wikitext.limits import WIKITEXT
 
 MAX_PAGE = WIKITEXT.most
 MAX_TITLE = 500  # Characters, so that a title fits a B-tree entry. Wikipedia allows 255 bytes.
 
 TOO_LARGE = f"larger than {MAX_PAGE:,} characters"
+
+# Why a page is no article. One that is newer than an article of its id or title removes that.
 REDIRECT = "redirects"
-
-
-class Extracted(NamedTuple):
-    """An article's rows by table, without the ids that the writer gives out."""
-
-    names: int
-    short_footnotes: int
-    sentence_starts: list[int]
-    sentence_places: str
-    version: int
-    text: str
-    tables: dict[str, list[tuple[Any, ...]]]
-    size: int  # Of the content that it came from.
+BLANK = "without wikitext"
+OTHER_NAMESPACE = "in other namespaces"
+NON_ARTICLES = (REDIRECT, BLANK, OTHER_NAMESPACE)
 
 
 @dataclass(slots=True)
 class Page:
-    """A page on its way into a corpus. It ends up extracted, skipped or rejected."""
+    """A page on its way into a corpus. It ends up with rows, skipped or rejected."""
 
     wiki: Wiki
-    title: str | None
+    title: str | None = None
     page_id: int | None = None
     revision_id: int | None = None
     revised_at: datetime | None = None
     number: int | None = None  # WCCC's and CSP's own.
     digest: str | None = None  # Of the content, where the format has no revisions.
     content: tuple[str, ...] = ()
-    extracted: Extracted | None = None
+    namespace: int | None = 0
+    target: str | None = None  # Of a redirect.
+    rows: Extracted | None = None
     skipped: str | None = None
     rejected: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.title and len(self.title) > MAX_TITLE:
-            self.title = self.title[:MAX_TITLE]
-            self.reject(f"title longer than {MAX_TITLE} characters")
 
     @property
     def label(self) -> str:
@@ -57,15 +46,28 @@ class Page:
     @property
     def size(self) -> int:
         """Roughly how many characters the page holds."""
-        return self.extracted.size if self.extracted else sum(map(len, self.content))
+        return sum(map(len, self.content))
+
+    def name(self, title: str | None, page_id: int | None) -> None:
+        """Give the page the keys that it has in its wiki."""
+        self.title, self.page_id = title[:MAX_TITLE] if title else None, page_id
+        if title and len(title) > MAX_TITLE:
+            self.reject(f"title longer than {MAX_TITLE} characters")
 
     def skip(self, reason: str) -> None:
         """Leave out a page that does not belong in the corpus."""
-        self.skipped, self.rejected, self.content, self.extracted = reason, None, (), None
+        self.skipped, self.rejected, self.content, self.rows = reason, None, (), None
 
     def reject(self, reason: str) -> None:
         """Leave out a page that belongs in the corpus, and have that recorded."""
-        self.rejected, self.content, self.extracted = reason, (), None
+        self.rejected, self.content, self.rows = reason, (), None
+
+    def take(self, parsed: Extracted | str) -> None:
+        """Replace the content by its rows, or by the reason that it has none."""
+        if isinstance(parsed, str):
+            self.reject(parsed)
+        else:
+            self.content, self.rows = (), parsed
 
     def fill(self, *content: str) -> None:
         """Take content that has no revision. PostgreSQL cannot store NUL."""

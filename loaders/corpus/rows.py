@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from itertools import count, repeat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tdb.db.errors import first_line
-from tdb.loaders.corpus.pages import Extracted, Page
+from tdb.loaders.corpus.extracted import Extracted, Row, copy_format
+from tdb.loaders.corpus.pages import Page
 from tdb.loaders.corpus.sites import site_of
 from tdb.loaders.wikitext import Article, Rejected, Source
 
 # Raise this when a release extracts more, so that a load reads unchanged pages again.
 EXTRACTION_VERSION = 2
+
+_BY_SENTENCE = ("sentences", "sentence_sources", "citations")
 
 
 class Parsed(NamedTuple):
@@ -23,21 +26,39 @@ class Parsed(NamedTuple):
 Parser = Callable[[Page], Parsed]
 
 
-def parse_pages(parse: Parser, pages: list[Page]) -> list[Page]:
-    """Replace each page's content by its rows, or by the reason that it has none."""
+def parse_pages(parse: Parser, pages: list[Page]) -> list[Extracted | str]:
+    """Each page's rows, or the reason that it has none."""
+    results: list[Extracted | str] = []
     for page in pages:
-        if not page.content:
-            continue
         try:
-            page.extracted, page.content = _lay_out(*parse(page), page.size), ()
+            results.append(_extract(page, *parse(page)))
         except Rejected as error:
-            page.reject(str(error))
+            results.append(str(error))
         except Exception as error:  # one odd page in millions must not end a day's load
-            page.reject(f"could not be parsed ({type(error).__name__}: {first_line(error):.200})")
-    return pages
+            cause = f"{type(error).__name__}: {first_line(error):.200}"
+            results.append(f"could not be parsed ({cause})")
+    return results
 
 
-def _lay_out(article: Article, source_names: Sequence[str], size: int) -> Extracted:
+def _extract(page: Page, article: Article, source_names: Sequence[str]) -> Extracted:
+    tables = {"articles": [_article_row(page, article)], **_lay_out(article, source_names)}
+    sentences = {table: [row[0] for row in tables[table]] for table in _BY_SENTENCE}
+    tables |= {table: [row[1:] for row in tables[table]] for table in _BY_SENTENCE}
+    lines = {table: copy_format(rows) for table, rows in tables.items()}
+    return Extracted(lines, sentences, article.unknown_templates)
+
+
+def _article_row(page: Page, article: Article) -> Row:
+    starts = ",".join([str(s.start) for s in article.sentences])
+    places = "".join([s.place[0] for s in article.sentences])
+    return (
+        page.title, page.page_id, page.revision_id, page.revised_at, page.number, page.digest,
+        article.names, article.short_footnotes, f"{{{starts}}}", places, EXTRACTION_VERSION,
+        article.text,
+    )  # fmt: skip
+
+
+def _lay_out(article: Article, source_names: Sequence[str]) -> dict[str, list[Row]]:
     """The columns are those of sql/corpus/copy.sql. A cited sentence is counted from 0."""
     text, sentences, references = article.text, article.sentences, article.references
     cited = {old: new for new, old in enumerate(sorted({c.sentence for c in article.citations}))}
@@ -46,7 +67,7 @@ def _lay_out(article: Article, source_names: Sequence[str], size: int) -> Extrac
         for source in references[c.reference].sources:
             link = cited[c.sentence], source
             links[link] = links.get(link, ()) + c.warnings
-    tables: dict[str, list[tuple[Any, ...]]] = {
+    return {
         "sentences": [(new, *_sentence_row(article, old)) for old, new in cited.items()],
         "sentence_sources": [(*link, _joined(links[link])) for link in sorted(links)],
         "citations": [
@@ -71,12 +92,9 @@ def _lay_out(article: Article, source_names: Sequence[str], size: int) -> Extrac
         ],
         "unresolved": [(n, *missing) for n, missing in enumerate(article.unresolved)],
     }
-    starts, places = [s.start for s in sentences], "".join([s.place[0] for s in sentences])
-    counts = article.names, article.short_footnotes
-    return Extracted(*counts, starts, places, EXTRACTION_VERSION, text, tables, size)
 
 
-def _sentence_row(article: Article, n: int) -> tuple[Any, ...]:
+def _sentence_row(article: Article, n: int) -> Row:
     text, s = article.text, article.sentences[n]
     previous = ""
     if n:
@@ -85,7 +103,7 @@ def _sentence_row(article: Article, n: int) -> tuple[Any, ...]:
     return s.start, s.place, s.section, text[s.start : s.end], previous
 
 
-def _source_row(n: int, name: str | None, s: Source) -> tuple[Any, ...]:
+def _source_row(n: int, name: str | None, s: Source) -> Row:
     primary, work = (s.identifiers[0], None) if s.identifiers else (None, s.work)
     return (
         n, primary, work, s.kind, s.title, s.authors, s.date, s.year, s.publisher, s.domain,

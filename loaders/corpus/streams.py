@@ -1,21 +1,20 @@
 """Decompress a file or a pipe, up to the last byte before any damage."""
 
-import bz2
 import gzip
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedReader, RawIOBase
-from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
 
 from indexed_bzip2 import IndexedBzip2FileRaw
+from xopen import xopen
 
 from tdb.db.errors import first_line
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
-CHUNK = 2**16
+BLOCK = 2**16
 
 
 class Damaged(Exception):
@@ -31,19 +30,19 @@ def decompressing() -> Iterator[None]:
         raise Damaged(f"it is truncated or corrupt ({first_line(error)})") from error
 
 
-def chunks(file: BinaryIO) -> Iterator[bytes]:
+def blocks(file: BinaryIO) -> Iterator[bytes]:
     """The text's bytes, in pieces."""
     with decompressing():
         stream = _decompressed(file)
         while True:
             try:
-                size = stream.readinto1(buffer := bytearray(CHUNK))
+                size = stream.readinto1(block := bytearray(BLOCK))
             except Exception:
-                yield bytes(buffer.rstrip(b"\0"))  # what the decoder wrote before it failed
+                yield bytes(block.rstrip(b"\0"))  # what the decoder wrote before it failed
                 raise
             if not size:
                 return
-            yield bytes(buffer[:size])
+            yield bytes(block[:size])
 
 
 def lines(file: BinaryIO, longest: int) -> Iterator[bytes]:
@@ -55,25 +54,27 @@ def lines(file: BinaryIO, longest: int) -> Iterator[bytes]:
 
 
 def _decompressed(file: BinaryIO) -> BufferedReader:
-    stream = cast(BufferedReader, file if hasattr(file, "peek") else BufferedReader(file))
-    magic = stream.peek(2)[:2]
-    if magic == b"BZ" and Path(str(getattr(file, "name", ""))).is_file():
-        return BufferedReader(_FastBzip2(file), CHUNK // 8)
-    codec = {b"BZ": bz2, b"\x1f\x8b": gzip}.get(magic)
-    return codec.open(stream) if codec else stream
+    magic = cast(BufferedReader, file).peek(3) if hasattr(file, "peek") else b""
+    # Nine times as fast as xopen's decoder, but it would keep all of a pipe in memory.
+    if magic.startswith(b"BZh") and file.seekable():
+        return BufferedReader(_FastBzip2(file), BLOCK // 8)
+    # xopen's decoder would lose the last pages before the end of a truncated file.
+    if magic.startswith(b"\x1f\x8b"):
+        return cast(BufferedReader, gzip.GzipFile(fileobj=file))
+    return cast(BufferedReader, xopen(file, "rb", threads=0))
 
 
 class _FastBzip2(RawIOBase):
-    """Ten times as fast as `bz2`. It is only for files, since it keeps all of a pipe in memory."""
+    """indexed_bzip2's decoder, made to move the file's position, which shows as progress."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
-        self._decoder = IndexedBzip2FileRaw(file.name, parallelization=1)
+        self._decoder = IndexedBzip2FileRaw(file, parallelization=1)
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
         size: int = self._decoder.readinto(buffer)
-        self._file.seek(self._decoder.bz2reader.tell_compressed() // 8)  # which shows as progress
+        self._file.seek(self._decoder.bz2reader.tell_compressed() // 8)
         return size

@@ -9,10 +9,10 @@ from itertools import zip_longest
 from typing import BinaryIO
 from zipfile import ZipFile, ZipInfo
 
-from tdb.loaders.corpus.meta import Meta
 from tdb.loaders.corpus.pages import MAX_PAGE, Page, integer
 from tdb.loaders.corpus.rows import Parsed
 from tdb.loaders.corpus.streams import decompressing
+from tdb.loaders.corpus.wikis import Wiki
 from tdb.loaders.wikitext import (
     Article,
     Citation,
@@ -31,7 +31,7 @@ PARTS = ("text", "citations", "references", "sources")
 _MEMBER = re.compile(r"(?:.*/)?(\d{1,18})_(text|citations|references|sources)\.txt")
 
 
-def read(meta: Meta, file: BinaryIO) -> Iterator[Page]:
+def read(wiki: Wiki, file: BinaryIO) -> Iterator[Page]:
     """The articles in one batch's zip file."""
     with decompressing():
         archive = ZipFile(file)
@@ -40,7 +40,7 @@ def read(meta: Meta, file: BinaryIO) -> Iterator[Page]:
         if found := _MEMBER.fullmatch(member.filename):
             articles[int(found[1])][found[2]] = member
     for number, members in sorted(articles.items()):
-        page = meta.page(number)
+        page = Page(wiki, number=number)
         if missing := [part for part in PARTS if part not in members]:
             page.reject(f"{number}_{missing[0]}.txt is missing")
         elif any(member.file_size > MAX_PAGE for member in members.values()):

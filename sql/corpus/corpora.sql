@@ -12,13 +12,16 @@ SELECT corpus_id, language, site
 FROM tdb_wiki.corpora
 WHERE name = %(name)s;
 
+-- name: check_name
+SELECT tdb_meta.check_name('corpus', %(name)s);
+
 -- name: create
 -- A new corpus. An older server may lack the language's stemmer.
 INSERT INTO tdb_wiki.corpora (name, language, site, search_config)
 SELECT %(name)s, %(language)s, %(site)s, coalesce(min(cfgname::text), 'simple') AS search_config
 FROM pg_catalog.pg_ts_config
 WHERE cfgname = %(config)s
-ON CONFLICT (name) DO NOTHING;
+RETURNING corpus_id, language, site;
 
 -- name: drop
 -- Everything else cascades.

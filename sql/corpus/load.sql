@@ -1,92 +1,116 @@
--- The steps of a load, beside the COPY statements.
+-- What a load reads, and its steps beside the batches.
 
--- name: configure
--- LZ4 compresses the articles several times faster than the default, where the server has it.
-SELECT set_config(name, 'lz4', FALSE)
-FROM pg_catalog.pg_settings
-WHERE name = 'default_toast_compression' AND 'lz4' = any(enumvals);
+-- name: newer_export
+-- The date of the corpus's export, if that is later than this one.
+SELECT export_date
+FROM tdb_wiki.corpora
+WHERE name = %(name)s AND export_date > %(date)s;
+
+-- name: note_export
+-- From its first page on, an export keeps older ones from pruning.
+UPDATE tdb_wiki.corpora
+SET export_date = greatest(export_date, %(date)s)
+WHERE corpus_id = %(corpus_id)s;
 
 -- name: last_ids
--- Where the corpus's numbering stands.
+-- Where the corpus's numbering stands. The lock waits for a killed load's last commit.
 SELECT last_article_id, last_sentence_id
 FROM tdb_wiki.corpora
-WHERE corpus_id = %(corpus_id)s;
+WHERE corpus_id = %(corpus_id)s
+FOR SHARE;
 
--- name: advance
--- The numbering moves with the batch, so a resumed load gives the ids of an unbroken one.
-UPDATE tdb_wiki.corpora
-SET last_article_id = %(article_id)s, last_sentence_id = %(sentence_id)s
-WHERE corpus_id = %(corpus_id)s;
+-- name: checkpoint
+-- How far an unfinished load got in a file.
+SELECT c.pages, c.finished
+FROM tdb_wiki.checkpoints AS c
+INNER JOIN tdb_wiki.corpora AS k USING (corpus_id)
+WHERE k.name = %(name)s AND c.file_digest = %(file_digest)s;
 
--- name: held
--- The articles that share a key with any of some pages.
-SELECT article_id, title, page_id, digest, revised_at, revision_id
+-- name: stored
+-- The articles and other pages that share a key with any of some pages.
+SELECT article_id, title, page_id, digest, revised_at, revision_id, extraction_version
 FROM tdb_wiki.articles
 WHERE
     corpus_id = %(corpus_id)s
     AND (
-        title = any(%(title)s::text[])
-        OR page_id = any(%(page_id)s::bigint[])
-        OR digest = any(%(digest)s::text[])
-    );
+        title = any(%(title)b::text[])
+        OR page_id = any(%(page_id)b::bigint[])
+        OR digest = any(%(digest)b::text[])
+    )
+UNION ALL
+SELECT NULL, title, page_id, NULL, revised_at, revision_id, 0
+FROM tdb_wiki.non_articles
+WHERE
+    corpus_id = %(corpus_id)s
+    AND (title = any(%(title)b::text[]) OR page_id = any(%(page_id)b::bigint[]));
 
--- name: delete_articles
--- Remove outdated articles from the tables and the lexical index.
-SELECT tdb_wiki.delete_articles(%(corpus_id)s, %(ids)s::integer[]);
+-- name: absent_articles
+-- The articles that a complete export lacks.
+SELECT article_id
+FROM tdb_wiki.articles
+WHERE
+    corpus_id = %(corpus_id)s
+    AND page_id IN (
+        SELECT page_id FROM tdb_wiki.absent_pages(%(corpus_id)s, %(file_digests)s, %(export_date)s)
+    )
+ORDER BY article_id;
 
--- name: index_articles
--- Add new articles to the lexical index.
-SELECT tdb_wiki.index_articles(%(corpus_id)s, %(ids)s::integer[]);
+-- name: delete_absent_pages
+-- The redirects and rejected pages that the export lacks.
+WITH absent AS (
+    SELECT page_id FROM tdb_wiki.absent_pages(%(corpus_id)s, %(file_digests)s, %(export_date)s)
+),
 
--- name: update_index
-SELECT tdb_wiki.update_index(%(corpus_id)s);
+redirects AS (
+    DELETE FROM tdb_wiki.non_articles
+    WHERE corpus_id = %(corpus_id)s AND page_id IN (SELECT page_id FROM absent)
+)
 
--- name: reject
--- Record why a page is not in the corpus.
-INSERT INTO tdb_wiki.rejected_pages (corpus_id, title, page_id, revision_id, reason)
-VALUES (%(corpus_id)s, %(title)s, %(page_id)s, %(revision_id)s, %(reason)s)
-ON CONFLICT (corpus_id, title) DO UPDATE
-    SET page_id = excluded.page_id, revision_id = excluded.revision_id, reason = excluded.reason;
-
--- name: forget_rejected
--- These pages have loaded since.
 DELETE FROM tdb_wiki.rejected_pages
-WHERE corpus_id = %(corpus_id)s AND title = any(%(titles)s::text[]);
+WHERE corpus_id = %(corpus_id)s AND page_id IN (SELECT page_id FROM absent);
 
--- name: checkpoint
--- How far an unfinished load got in a file.
-SELECT pages, finished
-FROM tdb_wiki.checkpoints
-WHERE corpus_id = %(corpus_id)s AND file_digest = %(file_digest)s;
+-- name: queued
+-- How many documents wait to enter or leave the index.
+SELECT coalesce(sum(abs(documents)), 0)
+FROM tdb_wiki.queued_totals
+WHERE corpus_id = %(corpus_id)s;
 
--- name: save_checkpoint
--- Commits with the pages that it counts.
-INSERT INTO tdb_wiki.checkpoints (corpus_id, file_digest, pages, finished)
-VALUES (%(corpus_id)s, %(file_digest)s, %(pages)s, %(finished)s)
-ON CONFLICT (corpus_id, file_digest) DO UPDATE
-    SET pages = excluded.pages, finished = excluded.finished;
+-- name: apply_queued
+SELECT tdb_wiki.apply_queued(%(corpus_id)s, %(shard)s, %(shards)s);
 
--- name: forget_checkpoints
--- A later load reads these files afresh, and so tries their rejected pages again.
-DELETE FROM tdb_wiki.checkpoints
-WHERE corpus_id = %(corpus_id)s AND file_digest = any(%(file_digests)s::text[]);
+-- name: review_shared
+SELECT tdb_wiki.review_shared(%(corpus_id)s, %(shard)s, %(shards)s);
 
--- name: analyze
--- The keys are enough for the load's own plans, and far quicker to sample than text.
-ANALYZE (SKIP_LOCKED)
-tdb_wiki.articles (corpus_id, article_id, page_id, title, digest),
-tdb_wiki.sentences (corpus_id, article_id, sentence_id),
-tdb_wiki.sentence_sources (corpus_id, article_id),
-tdb_wiki.sources (corpus_id, article_id);
+-- name: vacuum_queues
+-- The queues have no index, so each shard would read their dead rows too.
+VACUUM (SKIP_LOCKED) tdb_wiki.queued_postings, tdb_wiki.queued_citations, tdb_wiki.queued_reviews;
 
--- name: vacuum
+-- name: vacuum_articles
 -- Marks the new pages as visible, which search needs for its index-only scans. Joins between
 -- the views need statistics on every key, and on corpora, which is too small for autovacuum.
 VACUUM (ANALYZE, SKIP_LOCKED)
 tdb_wiki.corpora,
 tdb_wiki.articles (corpus_id, article_id, page_id, title, digest),
+tdb_wiki.non_articles (corpus_id, page_id, title, target, name_key),
+tdb_wiki.article_names (corpus_id, article_id, name_key),
+tdb_wiki.categories (corpus_id, article_id),
 tdb_wiki.sentences (corpus_id, article_id, sentence_id),
-tdb_wiki.sentence_sources,
+tdb_wiki.citations (corpus_id, article_id, sentence_id, reference_id);
+
+-- name: vacuum_sources
+-- The same for the other tables, on another connection.
+VACUUM (ANALYZE, SKIP_LOCKED)
+tdb_wiki.sentence_sources (corpus_id, article_id, sentence_id, source_id),
 tdb_wiki.sources (corpus_id, article_id, source_id, identifier_key),
-tdb_wiki.citations (corpus_id, article_id, sentence_id, reference_id),
+tdb_wiki.identifiers (corpus_id, article_id, source_id),
 tdb_wiki."references" (corpus_id, article_id, reference_id, source_id);
+
+-- name: forget_checkpoints
+-- A later load reads these files afresh, and so tries their rejected pages again.
+WITH seen AS (
+    DELETE FROM tdb_wiki.seen_pages
+    WHERE corpus_id = %(corpus_id)s AND file_digest = any(%(file_digests)s::text[])
+)
+
+DELETE FROM tdb_wiki.checkpoints
+WHERE corpus_id = %(corpus_id)s AND file_digest = any(%(file_digests)s::text[]);

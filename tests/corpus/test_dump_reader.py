@@ -2,6 +2,8 @@
 
 import bz2
 import gzip
+import lzma
+import random
 import tempfile
 import tracemalloc
 from pathlib import Path
@@ -11,6 +13,7 @@ from dumps import dump, many_pages, page, revision
 
 from tdb.loaders.corpus import dump as reader
 from tdb.loaders.corpus import streams
+from tdb.loaders.corpus.chunks import read_chunks
 from tdb.loaders.corpus.pages import MAX_PAGE
 from tdb.loaders.corpus.streams import Damaged
 
@@ -18,10 +21,12 @@ TEN = dump(*many_pages(10))
 
 
 def pages(data):
-    with tempfile.NamedTemporaryFile() as saved:
+    with tempfile.NamedTemporaryFile(suffix=".gz") as saved:  # only the content counts
         Path(saved.name).write_bytes(data)
-        with Path(saved.name).open("rb") as file:
-            yield from reader.read(file)
+        for chunk in read_chunks(reader.read, Path(saved.name), 1, 0):
+            yield from chunk.pages
+            if chunk.damage:
+                raise Damaged(chunk.damage)
 
 
 def fates(data):
@@ -32,6 +37,7 @@ def fates(data):
     "data",
     [
         gzip.compress(TEN),
+        lzma.compress(TEN),
         bz2.compress(TEN),
         bz2.compress(TEN[:500]) + bz2.compress(TEN[500:]),
         b"\xef\xbb\xbf" + TEN,
@@ -40,24 +46,26 @@ def fates(data):
         TEN.replace(b"0.11", b"0.8"),
         dump(*many_pages(10)[:4]) + b'<?xml version="1.0"?>' + dump(*many_pages(10)[4:]),
     ],
-    ids=["gzip", "bz2", "multistream", "bom", "utf-16", "crlf", "schema", "concatenated"],
+    ids=["gzip", "xz", "bz2", "multistream", "bom", "utf-16", "crlf", "schema", "concatenated"],
 )
 def test_packaging_makes_no_difference(data):
     assert len(fates(data)) == 10
     assert fates(data) == fates(TEN)
 
 
-def test_concatenated_dumps_may_meet_anywhere_in_a_chunk(monkeypatch):
+def test_concatenated_dumps_may_meet_anywhere_in_a_block(monkeypatch):
     both = dump(page(1, "A", "a")) + dump(page(2, "B", "b"))
     for size in range(1, 400):
-        monkeypatch.setattr(streams, "CHUNK", size)
+        monkeypatch.setattr(streams, "BLOCK", size)
         assert fates(both) == [("A", "a"), ("B", "b")], size
 
 
 def test_the_position_in_a_bz2_file_shows_progress(save):
-    path = save(b"".join(bz2.compress(bytes([n]) * 100_000) for n in range(1, 5)))
-    with path.open("rb") as file:
-        positions = [file.tell() for _ in streams.chunks(file)]
+    draw = random.Random(1)
+    path = save(
+        bz2.compress(dump(*(page(n, "A", draw.randbytes(10**5).hex()) for n in range(9))), 1)
+    )
+    positions = [chunk.bytes_read for chunk in read_chunks(reader.read, path, 1, 0)][:-1]
     assert positions == sorted(positions)
     assert positions[0] < path.stat().st_size / 2 < positions[-1]
 
@@ -76,6 +84,22 @@ def test_only_articles_are_kept():
         ("Sn", "redirects"),
         ("Stub", "without wikitext"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("element", "fate"),
+    [
+        ('<text bytes="0" xml:space="preserve" />', "without wikitext"),
+        ("<text>\n</text>", "without wikitext"),
+        ('<text bytes="90" id="7" />', "whose text the dump leaves out"),
+        ('<text id="7" />', "whose text the dump leaves out"),
+        ('<text deleted="deleted" />', "whose text the dump leaves out"),
+        ("", "whose text the dump leaves out"),
+        ("<text>Soft.</text><content><model>json</model><text>{}</text></content>", "Soft."),
+    ],
+)
+def test_a_blank_page_is_told_from_one_whose_text_is_elsewhere(element, fate):
+    assert fates(dump(page(1, "Tin", "").replace("<text></text>", element))) == [("Tin", fate)]
 
 
 def test_old_schemas_have_no_ns_or_redirect_element():
@@ -138,9 +162,10 @@ CUT = TEN.index(b"Page 8")
         (TEN[:CUT], "truncated"),
         (TEN[:CUT] + b"\0" + TEN[CUT:], "corrupt"),
         (gzip.compress(TEN[:CUT])[:-8], "truncated"),
+        (lzma.compress(TEN[:CUT])[:-12], "truncated"),
         (bz2.compress(TEN[:CUT]) + bz2.compress(TEN[CUT:])[:-30], "truncated"),
     ],
-    ids=["plain", "nul", "gzip", "bz2"],
+    ids=["plain", "nul", "gzip", "xz", "bz2"],
 )
 def test_the_pages_before_damage_are_read(data, cause):
     titles = []

@@ -14,7 +14,7 @@ from dumps import cited, contents, dump, many_pages, page
 from processes import finish, start_tdb, wait_until
 
 import tdb
-from tdb.loaders.corpus import pipeline
+from tdb.corpus import parts, pipeline, writer
 
 BLOCKED = """
     SELECT pid FROM pg_stat_activity
@@ -36,9 +36,14 @@ def large(save):
 
 @pytest.fixture
 def in_small_batches(save, monkeypatch):
-    monkeypatch.setattr(pipeline, "TASK_SIZE", 2_000)
-    monkeypatch.setattr(pipeline, "COMMIT_SIZE", 20_000)
-    return save(dump(*many_pages(200)))
+    """Three uneven files, which take some fifty chunks and several updates of the index."""
+    for module in (parts, pipeline):
+        monkeypatch.setattr(module, "CHUNK_SIZE", 2_000)
+    monkeypatch.setattr(pipeline, "COMMIT_SIZE", 12_000)
+    monkeypatch.setattr(writer, "INDEX_EVERY", 200)
+    monkeypatch.setattr(writer, "SHARDED_FROM", 0)
+    pages = many_pages(200)
+    return [save(dump(*pages[:90])), save(dump(*pages[90:100])), save(dump(*pages[100:]))]
 
 
 @contextmanager
@@ -48,7 +53,7 @@ def stalled_load(db, rows, path):
         blocker.execute("INSERT INTO tdb_wiki.citations VALUES (1, 20, 0, 0, 0, 0, 'in the way')")
         loader = start_tdb("load", "wikipedia", path, "--format", "csv")
         try:
-            wait_until(lambda: rows(BLOCKED))
+            wait_until(lambda: rows(BLOCKED) and rows("SELECT FROM tdb.articles"))
             yield loader
         except BaseException:
             loader.kill()
@@ -57,16 +62,19 @@ def stalled_load(db, rows, path):
 
 
 def midway(action):
-    """A progress callback that acts when the 130th page has been read."""
-    pages = itertools.count(1)
-    return lambda *_: next(pages) == 130 and action()
+    """A progress callback that acts when the 35th chunk has been read."""
+    chunks = itertools.count(1)
+    return lambda *_: next(chunks) == 35 and action()
 
 
 def assert_as_if_unbroken(rows, path):
     tdb.load_wikipedia(path, corpus="unbroken")
     assert contents() == contents("unbroken")
     assert rows("SELECT * FROM tdb_wiki.checkpoints") == []
-    terms = "SELECT lexeme, documents FROM tdb_wiki.terms WHERE corpus_id {} 1 ORDER BY 1"
+    terms = """
+        SELECT lexeme, postings FROM tdb_wiki.posting_lists
+        WHERE corpus_id {} 1 AND NOT shared ORDER BY 1, 2
+    """
     assert rows(terms.format("=")) == rows(terms.format(">")) != []
 
 
@@ -112,7 +120,7 @@ def test_files_that_an_interrupted_load_finished_are_not_read_again(cli, save):
 def test_a_second_load_waits_and_another_corpus_does_not(db, rows, large):
     with stalled_load(db, rows, large) as first:
         second = start_tdb("load", "wikipedia", large, "--format", "csv")
-        wait_until(lambda: len(rows(BLOCKED)) == 2)
+        assert "Waiting for another command" in second.stderr.readline()
         assert tdb.load_wikipedia(large, corpus="other").rows[0][2] == 30
     assert "0.xml,30,30,0,0" in finish(first)
     assert "0.xml,30,0,30,0" in finish(second)
@@ -122,13 +130,48 @@ def test_a_second_load_waits_and_another_corpus_does_not(db, rows, large):
 def test_a_killed_worker(rows, in_small_batches):
     def kill_a_worker():
         children = psutil.Process().children()
-        next(child for child in children if "popen_loky" in " ".join(child.cmdline())).kill()
+        alive = (child for child in children if not is_gone(child))
+        next(child for child in alive if "popen_loky" in " ".join(child.cmdline())).kill()
 
     with pytest.raises(tdb.TdbError, match="A worker process was killed"):
         tdb.load_wikipedia(in_small_batches, progress=midway(kill_a_worker))
     assert 0 < rows("SELECT count(*) FROM tdb.articles")[0][0] < 200
     tdb.load_wikipedia(in_small_batches)
     assert_as_if_unbroken(rows, in_small_batches)
+
+
+def test_a_resumed_load_has_the_same_ids_on_any_number_of_processes(
+    rows, in_small_batches, monkeypatch
+):
+    def stop():
+        wait_until(lambda: rows("SELECT FROM tdb.articles"))
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        tdb.load_wikipedia(in_small_batches, progress=midway(stop))
+    with monkeypatch.context() as patch:
+        patch.setattr(pipeline, "WORKERS_FED_BY_ONE", 0)
+        patch.setattr(parts, "OWN_PROCESS_FROM", 0)
+        assert 0 < sum(row[2] for row in tdb.load_wikipedia(in_small_batches)) < 200
+    assert_as_if_unbroken(rows, in_small_batches)
+
+
+def test_the_files_before_a_damaged_one_are_loaded_and_indexed(rows, in_small_batches):
+    damaged = in_small_batches[1]
+    damaged.write_bytes(damaged.read_bytes()[:-30])
+    with pytest.raises(tdb.TdbError, match="xml past page 9"):
+        tdb.load_wikipedia(in_small_batches)
+    assert rows("SELECT count(*) FROM tdb.articles WHERE page_id <= 100") == [(99,)]
+    indexed = rows("SELECT documents FROM tdb_wiki.index_totals")
+    assert indexed == rows("SELECT cited_sentences FROM tdb.corpora")
+
+
+def test_a_role_that_may_open_only_two_connections(databases, db, in_small_batches):
+    databases.as_admin(f"ALTER ROLE {databases.role} CONNECTION LIMIT 2")
+    try:
+        assert sum(row[2] for row in tdb.load_wikipedia(in_small_batches)) == 200
+    finally:
+        databases.as_admin(f"ALTER ROLE {databases.role} CONNECTION LIMIT -1")
 
 
 @pytest.fixture

@@ -55,34 +55,26 @@ def test_a_page_fills_the_three_levels(rows, save):
     }
 
 
+def test_sources_have_the_site_and_the_rating_of_their_address(rows, save, reader):
+    hosts = ["news.bbc.co.uk/a", "www.gov.uk", "ann.github.io", "192.0.2.7", "blog.bbc.co.uk/b"]
+    text = " ".join(f"Fact.<ref>http://{host}</ref>" for host in hosts)
+    tdb.load_wikipedia(save(dump(page(1, "Tin", text))))
+    tdb.load_ratings(save(b"domain,rating\nbbc.co.uk,good\nblog.bbc.co.uk,poor\n", ".csv"))
+    assert tdb.query("SELECT site, rating FROM tdb.sources ORDER BY source_id", db=reader).rows == [
+        ("bbc.co.uk", "good"),
+        ("gov.uk", None),
+        ("ann.github.io", None),
+        ("192.0.2.7", None),
+        ("bbc.co.uk", "poor"),
+    ]
+
+
 def test_the_same_dump_twice_changes_nothing(db, save):
     path = save(dump(*many_pages(3), page(4, "T" * 501, "x")))
     assert counts(tdb.load_wikipedia(path)) == [(4, 3, 0, 1)]
     before = contents()
     assert counts(tdb.load_wikipedia(path)) == [(4, 0, 3, 1)]
     assert contents() == before
-
-
-@pytest.mark.parametrize(
-    ("later", "expected"),
-    [
-        (page(1, "Tin", cited("New.", "n"), 3), [("Tin", "New.")]),
-        (page(1, "Tin", cited("Older.", "n"), 1), [("Tin", "Old.")]),
-        (page(1, "Stannum", cited("Moved.", "n"), 3), [("Stannum", "Moved.")]),
-        (page(8, "Tin", cited("Remade.", "n"), 3), [("Tin", "Remade.")]),
-        (page(1, "Tin", "#REDIRECT [[Metal]]", 3), []),
-        (page(1, "Tin", "#REDIRECT [[Metal]]", 1), [("Tin", "Old.")]),
-        (page(1, "Tin", "", 3), [("Tin", "Old.")]),
-    ],
-    ids=["newer", "older", "moved", "remade", "redirected", "once a redirect", "stub dump"],
-)
-def test_the_newest_revision_is_kept(rows, save, later, expected):
-    first = page(1, "Tin", cited("Old.", "o"), 2)
-    tdb.load_wikipedia([save(dump(first)), save(dump(later))])
-    assert rows(SENTENCES) == expected
-    assert rows("SELECT count(*) FROM tdb_wiki.sources") == [(len(expected),)]
-    tdb.load_wikipedia(save(dump(first, later)), corpus="one batch")
-    assert contents("one batch") == contents()
 
 
 def test_ids_are_never_used_again(rows, save):
@@ -131,8 +123,7 @@ def test_a_truncated_dump_keeps_its_pages_and_a_whole_copy_finishes(cli, rows, s
 def test_a_mistake_changes_nothing(cli, rows, save, tmp_path):
     good = save(dump(*many_pages(1)))
     for arguments, cause in [
-        ([good, tmp_path / "missing.xml"], "No such file"),
-        ([good, tmp_path], "is a folder"),
+        ([good, tmp_path / "missing.xml"], "There is no file"),
         ([save(b"<html/>")], "not a MediaWiki XML dump"),
         ([good, "--corpus", " "], "Give the corpus a name"),
         ([good, "--corpus", "x" * 201], "Give the corpus a name"),

@@ -228,17 +228,21 @@ DECLARE
     corpus record;
 BEGIN
     DROP FUNCTION IF EXISTS tdb_wiki.plain(text);
+    IF NOT EXISTS (SELECT FROM tdb_wiki.corpora) THEN
+        RETURN;
+    END IF;
+    ANALYZE
+        tdb_wiki.articles (corpus_id, article_id, page_id, title, digest),
+        tdb_wiki.sentences (corpus_id, article_id, sentence_id), tdb_wiki.sentence_sources,
+        tdb_wiki.sources (corpus_id, article_id, source_id, identifier_key),
+        tdb_wiki.identifiers (corpus_id, article_id, source_id);
     FOR corpus IN SELECT corpus_id, name FROM tdb_wiki.corpora ORDER BY corpus_id LOOP
         RAISE NOTICE 'Indexing corpus %. Loading its dump again would add redirects, categories, '
             'aliases, editors'' tags on citations, and the templates of other languages.',
             corpus.name;
         PERFORM tdb_wiki.rebuild_index(corpus.corpus_id);
     END LOOP;
-    IF FOUND THEN
-        ANALYZE
-            tdb_wiki.sentences, tdb_wiki.sources, tdb_wiki.identifiers, tdb_wiki.article_names,
-            tdb_wiki.documents (corpus_id, sentence_id), tdb_wiki.popularity;
-    END IF;
+    ANALYZE tdb_wiki.article_names (corpus_id, article_id, name_key);
 END
 $$;
 """

@@ -50,8 +50,8 @@ CREATE OR REPLACE TRIGGER articles_cascade
 AFTER DELETE ON tdb_wiki.articles REFERENCING OLD TABLE AS deleted
 FOR EACH STATEMENT EXECUTE FUNCTION tdb_wiki.delete_article_rows();
 
--- Take articles out of a corpus that stays searchable.
-CREATE OR REPLACE FUNCTION tdb_wiki.delete_articles(corpus integer, ids integer[]) RETURNS void
+-- Take articles out of a corpus, and queue their removal from the index.
+CREATE OR REPLACE FUNCTION tdb_wiki.remove_articles(corpus integer, ids integer[]) RETURNS void
 LANGUAGE plpgsql
 SET search_path = pg_catalog, pg_temp
 SET plan_cache_mode = force_custom_plan
@@ -59,8 +59,38 @@ AS $$
 BEGIN
     PERFORM tdb_wiki.unindex_articles(corpus, ids);
     DELETE FROM tdb_wiki.articles WHERE corpus_id = corpus AND article_id = any(ids);
+END
+$$;
+
+-- The same, with the index brought up to date at once.
+CREATE OR REPLACE FUNCTION tdb_wiki.delete_articles(corpus integer, ids integer[]) RETURNS void
+LANGUAGE plpgsql
+SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+    PERFORM tdb_wiki.remove_articles(corpus, ids);
     PERFORM tdb_wiki.update_index(corpus);
 END
+$$;
+
+-- The articles, redirects and rejected pages that an export's files lack. A page that was edited
+-- after the export was taken may have been created after it too, and so does not count.
+CREATE OR REPLACE FUNCTION tdb_wiki.absent_pages(corpus integer, files text[], taken_on date)
+RETURNS TABLE (page_id bigint)
+LANGUAGE sql STABLE
+AS $$
+    SELECT page_id
+    FROM (
+        SELECT corpus_id, page_id, revised_at FROM tdb_wiki.articles
+        UNION ALL
+        SELECT corpus_id, page_id, revised_at FROM tdb_wiki.non_articles WHERE target IS NOT NULL
+        UNION ALL
+        SELECT corpus_id, page_id, NULL FROM tdb_wiki.rejected_pages
+    ) AS pages
+    WHERE corpus_id = corpus AND (revised_at AT TIME ZONE 'UTC' >= taken_on) IS NOT TRUE
+    EXCEPT
+    SELECT unnest(page_ids) FROM tdb_wiki.seen_pages
+    WHERE corpus_id = corpus AND file_digest = any(files)
 $$;
 
 -- ON DELETE CASCADE for the other bulky rows of a corpus.

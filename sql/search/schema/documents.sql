@@ -57,14 +57,17 @@ BEGIN
                 array_agg(tdb_wiki.kind_facet(kind))
                 || array_agg(tdb_wiki.domain_facet(domain))
                 || array_agg(tdb_wiki.year_facet(year)) AS facets
-            FROM tdb_wiki.cited_sources
-            WHERE corpus_id = corpus AND article_id = a.article_id AND identifier_key IS NOT NULL
+            FROM (
+                SELECT * FROM tdb_wiki.cited_sources
+                WHERE corpus_id = corpus AND article_id = a.article_id AND identifier_key IS NOT NULL
+                ORDER BY sentence_id, source_id
+            ) AS sorted
             GROUP BY sentence_id
-            ORDER BY sentence_id
         ) AS cited
         CROSS JOIN LATERAL (
             SELECT * FROM tdb_wiki.sentences
-            WHERE corpus_id = corpus AND sentence_id = cited.sentence_id OFFSET 0
+            WHERE (corpus_id, article_id, sentence_id) = (corpus, a.article_id, cited.sentence_id)
+            OFFSET 0
         ) AS s
     ),
 

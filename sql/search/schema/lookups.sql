@@ -31,13 +31,7 @@ $$;
 CREATE OR REPLACE VIEW tdb_wiki.cited_sources AS
 SELECT link.sentence_id, link.warnings AS citation_warnings, s.*
 FROM tdb_wiki.sentence_sources AS link
-CROSS JOIN LATERAL (
-    SELECT r.* FROM tdb_wiki.rated_sources AS r
-    WHERE
-        r.corpus_id = link.corpus_id AND r.article_id = link.article_id
-        AND r.source_id = link.source_id
-    OFFSET 0  -- noqa: AM09
-) AS s;
+INNER JOIN tdb_wiki.rated_sources AS s USING (corpus_id, article_id, source_id);
 
 -- The sources that a sentence cites, without those that have no key.
 CREATE OR REPLACE FUNCTION tdb_wiki.sources_of(corpus integer, sentence integer)
