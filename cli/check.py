@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+import tdb
 from tdb.cli.options import Corpus, Db
 from tdb.cli.output import notice, print_rows, printable, progress_bar
 from tdb.cli.sources import print_source, print_wrapped
@@ -42,11 +43,10 @@ def check(
     db: Db = None,
 ) -> None:
     """Say whether Wikipedia agrees with a claim, and show its sentence and sources."""
-    from tdb.search import checking
     from tdb.search.check_page import CAUTION
 
     with progress_bar("Checking") as progress:
-        rows = checking.check(
+        rows = tdb.check(
             claim, file=file, corpus=corpus, save=save, output=output, progress=progress, db=db
         )
     results = rows.dicts()

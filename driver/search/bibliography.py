@@ -105,7 +105,7 @@ def _ris(sources: Iterable[Source]) -> str:
             "start_page": _pages(source),
             "doi": identifier.get("doi"),
             "issn": identifier.get("isbn"),  # The tag SN holds either.
-            "urls": [link for link in (source["url"], source["archive_url"]) if link],
+            "urls": [link for link in (source["url"], _second_link(source)) if link],
             "notes": [_warning(source)] if source["warnings"] else [],
         }
         records.append({name: value for name, value in record.items() if value})
@@ -145,10 +145,15 @@ def _wiki_text(text: str) -> str:
 def _wiki_links(source: Source) -> dict[str, str]:
     """The template wants an archived copy's date, which the Wayback Machine puts in its links."""
     links = {"url": source["url"]} if source["url"] else {}
-    if links and (day := re.search(r"/web/(\d{4})(\d\d)(\d\d)", source["archive_url"] or "")):
+    if links and (day := re.search(r"/web/(\d{4})(\d\d)(\d\d)", _second_link(source) or "")):
         date = "-".join(day.groups())
         links |= {"archive-url": source["archive_url"], "archive-date": date, "url-status": "live"}
     return links
+
+
+def _second_link(source: Source) -> str | None:
+    """The archived copy, unless it has taken the place of a dead link."""
+    return None if source["archive_url"] == source["url"] else source["archive_url"]
 
 
 def _on_one_line(source: Source) -> Source:

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from tdb.loaders.wikitext import GAP
+
 _MONTHS = (
     "January", "February", "March", "April", "May", "June", "July", "August", "September",
     "October", "November", "December",
@@ -59,6 +61,8 @@ class Difference(NamedTuple):
 
 def difference(claim: str, sentence: str) -> Difference | None:
     """The first figure of the claim that the sentence lacks, if it has others of that kind."""
+    if GAP in sentence:  # The figure may be in the words that were lost.
+        return None
     claimed, stated = _figures(claim), _figures(sentence)
     unclaimed = [theirs for theirs in stated if not any(_meet(theirs, own) for own in claimed)]
     for own in claimed:

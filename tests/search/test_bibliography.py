@@ -62,6 +62,13 @@ def test_wikitext():
 
 
 @pytest.mark.parametrize("style", ["bibtex", "ris", "wikitext"])
+def test_a_hijacked_link_gives_way_to_its_copy(style):
+    hijacked = PAGE | {"identifier": "URL:taken.example", "url": PAGE["archive_url"]}
+    text = write([hijacked], style)
+    assert (text.count(PAGE["archive_url"]), "taken.example" in text) == (1, False)
+
+
+@pytest.mark.parametrize("style", ["bibtex", "ris", "wikitext"])
 def test_a_source_is_written_once(style):
     assert write([PAPER, PAPER], style) == write([PAPER], style)
     assert write([dict.fromkeys(PAPER)], style) == ""

@@ -4,7 +4,6 @@ import psycopg
 import pytest
 
 import tdb
-from tdb.search.checking import find_sentences
 
 ORLA = """'''Orla Venn''' is an Irish sculptor. She won the Harbour Prize in 1998.
 == Life ==
@@ -24,7 +23,7 @@ def orla(load):
 
 
 def best(claim):
-    return find_sentences(claim, k=1).dicts()[0]
+    return tdb.find_sentences(claim, k=1).dicts()[0]
 
 
 def titles(row):
@@ -63,7 +62,7 @@ def test_a_sentence_of_the_lead_gets_the_sources_of_the_body(orla):
 
 
 def test_every_sentence_is_ranked_once_and_no_heading(orla):
-    rows = find_sentences("Orla Venn", k=100).dicts()
+    rows = tdb.find_sentences("Orla Venn", k=100).dicts()
     assert [row["rank"] for row in rows] == list(range(1, 8))
     assert rows[0]["sentence"] == "Orla Venn is an Irish sculptor."
 
@@ -75,9 +74,9 @@ def test_a_claim_that_matches_nothing_has_no_rows(orla, conn):
 
 def test_mistakes(orla):
     with pytest.raises(tdb.TdbError, match="no corpus called 'other'"):
-        find_sentences("Orla Venn", corpus="other")
+        tdb.find_sentences("Orla Venn", corpus="other")
     with pytest.raises(tdb.TdbError, match="k must be"):
-        find_sentences("Orla Venn", k=0)
+        tdb.find_sentences("Orla Venn", k=0)
 
 
 def test_the_bi_login_can_call_it(orla, reader):

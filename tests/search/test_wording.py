@@ -67,6 +67,7 @@ def test_a_question_becomes_a_statement(question, statement):
         ("about 200 birds", "There are 190 birds.", None),
         ("the second largest", "It is the 3rd largest.", ("second", ["3rd"])),
         ("it has 2000 birds", "It has 2,000 birds since 1990.", None),
+        ("born in 1971", "Born […], she left in 1990.", None),
         ("19 weeks at the top", "It led the Hot 100.", None),
     ],
 )

@@ -1,0 +1,163 @@
+"""tdb check. A judge that is told what to answer tests the rules around the real one."""
+
+import csv
+import io
+import json
+import sys
+
+import pytest
+
+import tdb
+from tdb.search import cross_encoders
+from tdb.search.cross_encoders import Inference
+
+HALE = """'''Tom Hale''' (born 4 May 1931) was an English banjo player.
+== Life ==
+Hale moved to Leeds in 1950.<ref>{{cite news |title=<nowiki><script>Moves</script></nowiki> \
+|url=http://example.org/m |page=4 |quote=He came north.}}</ref> He won the Harbour Prize in 1969.
+
+Ned Hale, Tom's youngest son, played the drums. He was convicted of murder in 1992.
+"""
+AGREE, DISAGREE = Inference(0.999, 0.0), Inference(0.0, 0.999)
+
+
+class ToldJudge:
+    """Finds relevant, and gives its `answer` on, the passages that hold its `word`."""
+
+    word, answer = "", AGREE
+
+    def relevance(self, claim, passages):
+        return [9.0 if self.word in passage else -9.0 for passage in passages]
+
+    def inferences(self, claim, passages):
+        return [self.answer] * len(passages)
+
+
+@pytest.fixture
+def hale(load):
+    load({"Tom Hale": HALE})
+
+
+@pytest.fixture
+def judge(hale, monkeypatch):
+    told = ToldJudge()
+    monkeypatch.setattr(cross_encoders, "load", lambda: told)
+    return told
+
+
+def checked(claim, **options):
+    [row] = tdb.check(claim, **options).dicts()
+    return row
+
+
+def test_a_sentence_about_the_subjects_son_never_counts(judge):
+    judge.word = "murder"
+    row = checked("Tom Hale was involved in a murder")
+    assert (row["verdict"], row["note"]) == (
+        "not settled",
+        "The sentence may be about someone else.",
+    )
+    assert row["context"] == "Ned Hale, Tom's youngest son, played the drums."
+    judge.word = "Prize"
+    assert checked("Tom Hale won the Harbour Prize")["verdict"] == "agrees"
+
+
+def test_a_namesakes_article_never_counts(judge):
+    judge.word = "Leeds"
+    assert checked("Sally Hale moved to Leeds")["verdict"] == "not settled"
+
+
+def test_another_year_is_pointed_out_and_never_agrees(judge):
+    judge.word = "Prize"
+    row = checked("Tom Hale won the Harbour Prize in 1971")
+    assert row["verdict"] == "not settled"
+    assert row["note"] == "The claim has 1971 where the sentence has 1969."
+
+
+def test_an_unrelated_sentence_is_no_disagreement_and_brings_no_sources(judge):
+    judge.word, judge.answer = "vegan", DISAGREE
+    row = checked("Tom Hale was a vegan in Leeds")
+    assert (row["verdict"], row["probability"], row["sources"]) == ("not settled", None, [])
+
+
+def test_an_open_question_gets_its_sentence_and_no_verdict(judge):
+    judge.word = "Leeds"
+    row = checked("When did Tom Hale move to Leeds?")
+    assert (row["verdict"], row["sentence"]) == ("not settled", "Hale moved to Leeds in 1950.")
+
+
+def test_the_terminal_shows_the_sentence_its_revision_and_its_sources(judge, cli):
+    judge.word, judge.answer = "Leeds", DISAGREE
+    result = cli("check", "Did Tom Hale move to Leeds in 1960?")
+    assert result.stdout.splitlines()[:13] == [
+        "Claim: Did Tom Hale move to Leeds in 1960?",
+        "Read as: Tom Hale did move to Leeds in 1960.",
+        "Wikipedia may disagree.",
+        "",
+        "  “Hale moved to Leeds in 1950.”",
+        "  ! The claim has 1960 where the sentence has 1950.",
+        "  Tom Hale › Life, as of 2001-01-01",
+        "  https://en.wikipedia.org/wiki/Tom_Hale?oldid=1",
+        "  Its sources:",
+        "    - <script>Moves</script>",
+        "      example.org · p. 4",
+        "      http://example.org/m",
+        "      It says: “He came north.”",
+    ]
+    assert "not the truth" in result.stderr
+    assert cli("check", "Tom Hale moved to Leeds", "--format", "ris").stdout.startswith(
+        "TY  - NEWS"
+    )
+
+
+def test_a_file_is_checked_saved_and_written_as_a_page(judge, cli, tmp_path):
+    judge.word = "Leeds"
+    (claims := tmp_path / "claims.txt").write_text(
+        "Tom Hale played the banjo. He moved to Leeds.\n<b>Zzz</b> qqq\n"
+    )
+    page = tmp_path / "page.html"
+    for _ in range(2):
+        result = cli("check", "--file", claims, "--save", "desk", "-o", page, "--format", "csv")
+    rows = list(csv.DictReader(io.StringIO(result.stdout)))
+    assert rows[1]["url"] == "http://example.org/m"
+    saved = tdb.query("SELECT claim, verdict FROM tdb.checked_claims ORDER BY position").rows
+    assert saved == [(row["claim"], row["verdict"]) for row in rows]
+    assert saved[1:] == [("Tom Hale moved to Leeds.", "agrees"), ("<b>Zzz</b> qqq", "not settled")]
+    html = page.read_text(encoding="utf-8")
+    assert '<a href="http://example.org/m" rel="noreferrer">&lt;script&gt;Moves' in html
+    assert "<b>" not in html
+
+
+def test_mistakes(cli):
+    for arguments, message in [
+        ([], "either a claim or --file"),
+        ([" "], "has no text"),
+        ([""], "has no text"),
+        (["A claim", "--save", ""], "has no name"),
+        (["A claim", "-o", "claims.txt"], "end claims.txt in .html"),
+        (["A claim", "-o", "no/such.html"], "no folder no"),
+        (["A claim"], "no corpus"),
+    ]:
+        result = cli("check", *arguments)
+        assert (result.exit_code, message in result.stderr) == (1, True), result.stderr
+
+
+def test_without_the_extra_it_shows_the_sentences(hale, cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    monkeypatch.setattr(cross_encoders, "load", cross_encoders.CrossEncoders)
+    result = cli("check", "Tom Hale moved to Leeds in 1960", "--format", "json")
+    [row] = json.loads(result.stdout)
+    assert (row["verdict"], row["sentence"]) == (None, "Hale moved to Leeds in 1950.")
+    assert "pip install" in result.stderr
+
+
+@pytest.mark.slow
+def test_the_real_models(hale):
+    pytest.importorskip("sentence_transformers")
+    verdicts = {
+        "Tom Hale played the banjo": "agrees",
+        "Wasn't Tom Hale born in 1941?": "may disagree",
+        "Tom Hale was involved in a murder": "not settled",
+        "Tom Hale was a vegan": "not settled",
+    }
+    assert {row["claim"]: row["verdict"] for row in tdb.check(verdicts).dicts()} == verdicts
