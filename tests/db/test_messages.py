@@ -44,8 +44,8 @@ def test_notices_are_logged_and_progress_is_passed_on(conn, caplog):
     assert conn.execute("SHOW client_min_messages").fetchone() == ("notice",)
 
 
-@pytest.mark.parametrize("name", [None, "", " ", "a\nb", "x" * 201])
+@pytest.mark.parametrize("name", [None, "", " \n", "x" * 201])
 def test_a_bad_name_is_refused(db, name):
     with pytest.raises(tdb.TdbError, match="Give the corpus a name"), connect() as conn:
         conn.execute("SELECT tdb_meta.check_name('corpus', %s)", [name])
-    tdb.query("SELECT tdb_meta.check_name('corpus', %s)", ["Łódź's 100% wiki"])
+    tdb.query("SELECT tdb_meta.check_name('corpus', %s)", ["Łódź's\t100% wiki"])

@@ -4,7 +4,7 @@ LANGUAGE plpgsql
 SET search_path = pg_catalog, pg_temp
 AS $$
 BEGIN
-    IF (length(name) <= 200 AND name ~ '\S' AND name !~ '[\x01-\x1f\x7f-\x9f]') IS NOT TRUE THEN
+    IF (length(name) <= 200 AND name ~ '\S') IS NOT TRUE THEN
         RAISE invalid_parameter_value USING
             MESSAGE = format('Give the %s a name of 1 to 200 characters of plain text.', kind);
     END IF;
