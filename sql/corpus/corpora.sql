@@ -23,6 +23,11 @@ FROM pg_catalog.pg_ts_config
 WHERE cfgname = %(config)s
 RETURNING corpus_id, language, site;
 
+-- name: drop_embeddings
+-- These go first, so that their tables are listed for dropping under the corpus's name.
+DELETE FROM tdb_wiki.embeddings
+WHERE corpus_id = %(corpus_id)s;
+
 -- name: drop
 -- Everything else cascades.
 DELETE FROM tdb_wiki.corpora
