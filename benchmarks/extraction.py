@@ -18,10 +18,7 @@ from tdb.loaders.wikitext import GAP, Article, Rejected, extract
 # Stricter than needed: a bar in a song's title or a formula counts too.
 MARKUP = re.compile(r"\{\{|\}\}|\[\[|\]\]|\[http|</?[a-zA-Z][^<>]*>|''|&#?\w{2,};|\||==|__|\(\)")
 UNCLOSED = ["{{a|b ", "{{", "[[a|", "<ref>", "<ref ", "<b>", "{|\n", "[http://a.b ", "'''a", "(a "]
-SAMPLES = {
-    "fr": "frwiki-*", "ru": "ruwiki-*", "de": "de*", "uk": "ukwiki-*", "ja": "jawiki-*",
-    "it": "it-*", "es": "es-*", "pt": "pt-*", "pl": "pl-*", "nl": "nl-*", "zh": "zh-*",
-}  # fmt: skip
+LANGUAGES = ["fr", "ru", "de", "uk", "ja", "it", "es", "pt", "pl", "nl", "zh"]
 # Listed apart from the wikis' rules, so that a name missing there counts as a miss.
 DATE_FIELDS = {
     *("date", "year", "année", "datum", "jahr", "год", "дата", "рік", "data", "anno", "fecha"),
@@ -94,14 +91,15 @@ def quality(pages: list[tuple[str, str]]) -> Iterator[Row]:
     yield "Cited prose sentences with a gap", share(count["gap"], count["prose"]), "< 2%"
 
 
-def languages(folder: Path) -> None:
+def languages(data: Path) -> None:
     heading("Wiki", "Articles", "Kind and title", "Year", "Short footnotes", "Sentences with a gap")
     row("Target", "", "95%", "95%", "90%", "< 2%")
-    for language, files in SAMPLES.items():
+    for language in LANGUAGES:
+        files = [*data.glob(f"languages/{language}*"), *data.glob(f"wikipedia/{language}wiki-*")]
         pages = []
         # Two of the samples are the first lines of a dump.
         with suppress(Damaged):
-            for page in articles(sorted(folder.glob(files))):
+            for page in articles(files):
                 pages.append(page)
         count = counts(pages, language)
         row(
@@ -150,7 +148,7 @@ def main() -> None:
     ):
         for cells in rows:
             row(*cells)
-    languages(data / "languages")
+    languages(data)
 
 
 if __name__ == "__main__":
