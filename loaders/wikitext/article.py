@@ -5,6 +5,7 @@ from operator import itemgetter
 
 from tdb.loaders.wikitext import limits, sources, subject
 from tdb.loaders.wikitext.blocks import blocks
+from tdb.loaders.wikitext.contents import Reader
 from tdb.loaders.wikitext.layout import Layout
 from tdb.loaders.wikitext.marks import CITATION_NEEDED, Block, Footnote, Pages, Short, Tag
 from tdb.loaders.wikitext.model import Article, Citation, Source
@@ -36,7 +37,7 @@ def extract(title: str, wikitext: str, language: str = "en") -> Article:
         resolver.sources,
         resolver.unresolved,
         resolver.names,
-        resolver.short_footnotes,
+        resolver.reader.short_footnotes,
         categories,
         subject.aliases(page, text, infobox),
         page.marks.reported,
@@ -84,7 +85,7 @@ def parse_source(wikitext: str, language: str = "en") -> Source:
     limits.WIKITEXT.check(len(wikitext))
     page = Page("", rules_for(language))
     footnote = page.read_footnote(wikitext)
-    content = Resolver("", page.marks, page.rules).read(footnote)
+    content = Reader("", page.marks, page.rules).read(footnote)
     source, *others = [source for source, _ in content.sources] or [Source("", "text")]
     for other in others:
         sources.merge(source, other)

@@ -15,8 +15,8 @@ _ITEM = re.compile(r"\n[*#:]+ *(.+)")
 _ID = re.compile(r"""id ?= ?["']?([^"'<>]+)""")
 # With the letter that tells two works of one year apart.
 _YEAR = re.compile(r"(?<![0-9])(?:1[0-9]|20)[0-9]{2}(?:[a-z]\b|(?![0-9]))")
-# "Ray, A. (2001)" or "A. Ray, Glass, 2001": the last word before the first comma or parenthesis.
-_FIRST_AUTHOR = re.compile(r"(?:[^\s,(]{1,30}+ ){0,3}?([^\s,(]{2,30}+) ?[,(]")
+# "Ray, A. (2001)" or "A. Ray: Glass, 2001": the last word before a comma, colon or parenthesis.
+_FIRST_AUTHOR = re.compile(r"(?:[^\s,(:]{1,30}+ ){0,3}?([^\s,(:]{2,30}+) ?[,(:]")
 _MAX_CANDIDATES = 50
 _MAX_ITEM = 2000
 

@@ -17,7 +17,7 @@ _MORE_TITLES |= {"part", "script part", "translated part"}
 _LOCATIONS = [("page", "p. "), ("pages", "pp. "), ("at", "")]
 _AUTHORS = [(f"last{n}", f"first{n}") for n in range(1, MAX_AUTHORS + 1)]
 # Citation Style 1 takes a value in double parentheses as it is written.
-_AS_WRITTEN = re.compile(r"(?:^|(?<=, ))\(\((.{1,1000}?)\)\)(?=,|$)")
+_AS_WRITTEN = re.compile(r"(?:^|(?<=, ))\(\( ?(.{1,1000}?) ?\)\)(?=,|$)")
 _SCRIPT = re.compile(r"^[a-z]{2,3} ?: ?")
 _VANCOUVER_INITIALS = re.compile(r" [A-Z]{1,3}(?: Jr| Sr)?$")
 # Publishers put this before the title of a paper that they have withdrawn.

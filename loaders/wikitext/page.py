@@ -61,10 +61,7 @@ class Page:
             return None
         name = first_name(wikitext)
         rule = self.rules.template(name)
-        if rule is None:
-            if _WORTH_READING.search(wikitext):
-                return None
-        elif rule != _SILENT:
+        if rule not in (None, _SILENT) or _WORTH_READING.search(wikitext):
             return None
         if wikitext.rfind("{{") and not all(map(self._only_shows_words, names_in(wikitext))):
             return None

@@ -88,9 +88,10 @@ class Rules:
             rf"\[\[ ?(?i:{_any(text['category'])}) ?:([^\[\]|\n]*+)[^\[\]]*+\]\]"
         )
         self.full_stops = re.escape(text["full_stops"])
-        self.abbreviations = {f"{word}. " for word in text["abbreviations"]}
+        self.abbreviations = tuple(f"{word}. " for word in text["abbreviations"])
         self.pages = re.compile(
-            rf"(?<![^\W\d])(?:{_any(text['pages'])})\s?[0-9]+(?:\s?[-–,]\s?[0-9]+){{0,5}}"
+            rf"(?<![^\W\d])(?:{_any(text['pages'])})\s?"
+            r"(?P<numbers>[0-9]+(?:\s?[-–,]\s?[0-9]+){0,5})"
         )
         # Whatever stands before or after a number to say that it is not the year of publication.
         self.before_other_number = re.compile(
@@ -138,7 +139,7 @@ def rules_for(language: str) -> Rules:
         return Rules(language, [tomllib.loads(path.read_text("utf-8-sig")) for path in paths])
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, re.error) as error:
         raise TdbError(
-            f"The rules in {paths[0]} cannot be used ({error!r}). "
+            f"The rules in {paths[0]} cannot be used ({type(error).__name__}: {error}). "
             "docs/extraction.md describes their format."
         ) from error
 

@@ -64,7 +64,10 @@ def _between_words(line: str, rules: Rules, footnotes: Iterable[int]) -> list[in
         if not (
             line[cut].islower()
             or line[cut].isspace()
-            or sentence[sentence.rfind(" ", 0, -1) + 1 :].lstrip("(«") in rules.abbreviations
+            or (
+                sentence.endswith(rules.abbreviations)
+                and _last_word(sentence) in rules.abbreviations
+            )
             or _RUNS_ON.match(line, cut)
         ):
             cuts.add(cut)
@@ -75,6 +78,10 @@ def _between_words(line: str, rules: Rules, footnotes: Iterable[int]) -> list[in
     for found in _YEAR_STARTS.finditer(line):
         cuts.add(found.end())
     return sorted(cuts)
+
+
+def _last_word(sentence: str) -> str:
+    return re.split(r"\W(?=\w)", sentence[-30:])[-1]
 
 
 def _after_full_stops(line: str, stops: str) -> list[int]:

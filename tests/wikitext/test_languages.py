@@ -90,6 +90,11 @@ def test_short_footnotes(language, footnote, entry):
     assert [reference.sources for reference in article.references] == [{0: "p. 5"}]
 
 
+def test_a_short_footnote_written_by_hand():
+    wikitext = "Zinn.<ref>Roth 1990, S. 5 f.</ref>\n* Eva Roth: ''Zinn.'' 1990, ISBN 0306406152."
+    assert cited(wikitext, "de") == [("Zinn.", ["ISBN:9780306406157"])]
+
+
 @pytest.mark.parametrize(
     ("language", "accessed"),
     [

@@ -20,6 +20,7 @@ from tdb.loaders.wikitext import extract, parse_source
         ("ISSN 1476-4687, PMID 1999, 2001-05-03", 2001),
         ("Ray, The War of 1812 (London, 1990)", 1990),
         ("Ray 2001b: 45", 2001),
+        ("All Access Group. March 9, 2012. Retrieved 2015.", 2012),
         ("Accessed on 5 May 2020. Published 2011.", 2011),
         ("[http://example.org/2015/a Tin], archived 3 May 2019", None),
         ("{{cite book|title=Domesday|year=1086}}", 1086),

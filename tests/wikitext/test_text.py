@@ -64,6 +64,7 @@ def test_plain_text(wikitext, text):
         (f"She saw [[Yo! MTV Raps]] on air.{REF}", "She saw Yo! MTV Raps on air."),
         (f"She read ''Go. Stop Now'' twice.{REF}", "She read Go. Stop Now twice."),
         (f"Panic! at the Disco met N.W.A in 2016.{REF}", "Panic! at the Disco met N.W.A in 2016."),
+        (f"It rained. He met then-Sen. Ray.{REF}", "He met then-Sen. Ray."),
         (f"Lt. Gen. Grant wrote Vol. 2 of it.{REF}", "Lt. Gen. Grant wrote Vol. 2 of it."),
         (f"It is {{{{convert|5|km{REF}|mi}}}} long.", "It is 5 km long."),
         (f"It is {{{{abbr|UN|United Nations{REF}}}}} law.", "It is UN law."),

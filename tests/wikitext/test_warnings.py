@@ -68,6 +68,12 @@ def test_a_notice_marks_only_the_work_before_it():
     assert [source.warnings for source in article.sources] == [("retracted",), ()]
 
 
+@pytest.mark.parametrize("first", ["[http://a.org A]", "{{cite web|url=http://a.org}}"])
+def test_a_tag_marks_only_its_own_link(first):
+    article = extract("Title", f"Tin.<ref>{first}; {{{{usurped|1=[{ARCHIVE} Tin]}}}}</ref>")
+    assert [source.link_status for source in article.sources] == [None, "usurped"]
+
+
 def test_a_stored_notice_is_known_for_one():
     notice = parse_source(NOTICE)
     assert (notice.kind, notice.identifiers, notice.warnings) == ("notice", [], ("retracted",))
