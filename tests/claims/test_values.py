@@ -1,12 +1,37 @@
-"""The key function."""
+"""What a spelling means."""
+
+from datetime import UTC, datetime
+from decimal import Decimal
 
 import pytest
+import units
+from psycopg.rows import namedtuple_row
 
-from tdb.loaders.claims.values import readings
+from tdb.db import connect
 
 
-def keys(raw, comparison="mixed"):
-    return [reading.key for reading in readings(raw, comparison)]
+@pytest.fixture(scope="module")
+def readings(databases, template):
+    """tdb_truth.readings, in a session whose settings would mislead PostgreSQL's own input."""
+    with databases.new(like=template) as url, connect(url) as conn:
+        conn.execute("SET DateStyle = 'German'; SET TimeZone = 'Asia/Kathmandu'")
+        conn.execute("SET IntervalStyle = 'sql_standard'")
+        cursor = conn.cursor(row_factory=namedtuple_row, binary=True)
+
+        def read(raw, comparison="mixed", written_as="text", unit=None):
+            given = (raw, written_as, comparison, unit)
+            found, in_full = (
+                cursor.execute(f"SELECT * FROM tdb_truth.{name}(%s, %s, %s, %s)", given).fetchall()
+                for name in ("readings", "full_readings")
+            )
+            assert found == in_full
+            return found
+
+        yield read
+
+
+def keys(readings):
+    return [reading.key for reading in readings]
 
 
 @pytest.mark.parametrize(
@@ -15,6 +40,8 @@ def keys(raw, comparison="mixed"):
         ("text", "new york", ["New York", " NEW  york ", "New\xa0York", "Ｎｅｗ York\u200b"]),
         ("text", "café", ["Café", "CAFE\u0301"]),
         ("text", "strasse", ["Straße", "STRASSE"]),
+        ("text", "οδυσσεύσ łódź", ["Οδυσσεύς Łódź", "ΟΔΥΣΣΕΎΣ ŁÓDŹ"]),
+        ("text", "é 10² ½", ["É  10²\u2003½"]),
         ("text", "o'hare", ["O’Hare", "O'Hare"]),
         ("text", "1.0", ["1.0"]),
         ("exact", " Paris", [" Paris"]),
@@ -48,7 +75,45 @@ def keys(raw, comparison="mixed"):
         ),
         ("mixed", "2011-10-25", ["2011/10/25", "25 Oct 2011", "10-25-11", "2011-10-25 00:00:00"]),
         ("mixed", "2011-10-25T09:00:00", ["9:00 Oct 25 2011", "9am 25oct2011", "9:00 2011-10-25"]),
-        ("mixed", "2011-12-25T15:27:00 est", ["2011-12-25 03:27PM EST", "12/25/2011 15:27 EST"]),
+        ("mixed", "2011-12-25T20:27:00", ["2011-12-25 03:27PM EST", "12/25/2011 21:27 (CET)"]),
+        ("mixed", "2011-12-25T15:27:00 ist", ["2011-12-25 03:27PM IST", "12/25/2011 15:27 IST"]),
+        (
+            "mixed",
+            "2011-12-25T00:00:00.500000",
+            ["2011-12-25 00:00:00.5", "25Dec11 0:00:00,50"],
+        ),
+        ("mixed", "2024-02-29", ["2024-02-29", "29 February 2024", "Feb 29th, 2024"]),
+        ("mixed", "9999-12-31", ["9999-12-31", "12/31/9999"]),
+        ("mixed", "0001-01-01", ["0001-01-01", "1 Jan 0001"]),
+        (
+            "mixed",
+            "26:30:00",
+            ["26:30:00", "26:30", "1 day, 2:30:00", "PT26H30M"],
+        ),
+        ("mixed", "02:30:00", ["2:30:00", "0 days 02:30:00", "P0DT2H30M0S"]),
+        ("mixed", "-01:30:00", ["-01:30:00", "-1 day, 22:30:00", "-1 days +22:30:00", "-PT90M"]),
+        ("mixed", "1200000", ["1.20 million", "$1.2M", "1,2 mn €", "US$ 1200k", "0.0012bn"]),
+        ("boolean", "true", ["true", "TRUE", "t", "Y", "yes ", "1", "1.0"]),
+        ("boolean", "false", ["false", "F", "N", "No", "0"]),
+        ("boolean", "maybe", ["Maybe"]),
+        (
+            "set",
+            '["politics", "sport"]',
+            [
+                "Sport, politics",
+                "sport;politics;",
+                "politics | sport | SPORT",
+                "sport\npolitics",
+                '["sport", "polit\\u0069cs", null]',
+                "['sport', 'politics']",
+                '{sport,"politics",NULL}',
+                "[sport, politics]",
+            ],
+        ),
+        ("set", '["a, b", "c"]', ["a, b; c", '["c", "a, b"]', '{"a, b",c}']),
+        ("set", '["u0000", "ud800"]', ['["\\u0000", "\\ud800"]']),
+        ("set", "[]", ["[]", "{}", ";"]),
+        ("mixed", '["1", "b"]', ['["b", 1]', "{1,b}", " ['B', '1']"]),
         ("mixed", "2024-03-03", ["03/03/2024"]),
         ("mixed", "15:00:00", ["15:00", "3 pm", "3:00:00 P.M."]),
         ("date", "2011-12-25", ["20111225"]),
@@ -80,12 +145,14 @@ def keys(raw, comparison="mixed"):
             ],
         ),
         ("names", "ann jose oneil", ["O'Neil, José &amp; Ann", "Ann and Jose ONeil et al."]),
+        ("names", "jose oneil", ["O&#39;Neil, Jos&eacute;", "Jos&#xE9;&nbsp;O&rsquo;Neil"]),
         ("names", "明 王", ["王 明"]),
         ("names", "j. r.", ["J. R."]),
     ],
 )
-def test_spellings_share_a_key(comparison, key, spellings):
-    assert {raw: keys(raw, comparison) for raw in spellings} == {raw: [key] for raw in spellings}
+def test_spellings_share_a_key(readings, comparison, key, spellings):
+    found = {raw: keys(readings(raw, comparison)) for raw in spellings}
+    assert found == {raw: [key] for raw in spellings}
 
 
 @pytest.mark.parametrize(
@@ -109,10 +176,18 @@ def test_spellings_share_a_key(comparison, key, spellings):
             "1_000",
         ],
         *["Dec 25", "May", "13/13/2011", "2011-02-30", "0000-01-01", "3:27 late", "9" * 70],
+        *[
+            "3M",
+            "5k",
+            "2023-02-29",
+            "9999-12-31 23:00 -05:00",
+            "[citation needed]",
+            '{"a": 1, "b": 2}',
+        ],
     ],
 )
-def test_what_is_no_number_or_date_stays_text(raw):
-    assert readings(raw, "mixed") == [("text", raw.lower(), None)]
+def test_what_is_no_number_or_date_stays_text(readings, raw):
+    assert readings(raw) == [("text", raw.lower(), None, raw, None, None, None)]
 
 
 @pytest.mark.parametrize(
@@ -125,15 +200,54 @@ def test_what_is_no_number_or_date_stays_text(raw):
         ("13/02/2024", [("2024-02-13", "dmy")]),
     ],
 )
-def test_a_reading_names_the_style_that_it_needs(raw, expected):
-    assert [(reading.key, reading.style) for reading in readings(raw, "mixed")] == expected
+def test_a_reading_names_the_format_that_it_needs(readings, raw, expected):
+    assert [(reading.key, reading.format) for reading in readings(raw, "mixed")] == expected
 
 
-def test_a_name_may_hold_what_only_looks_like_an_entity():
+def test_a_name_may_hold_what_only_looks_like_an_entity(readings):
     assert readings("&#" + "9" * 9000 + ";", "names")[0].kind == "names"
 
 
-def test_long_values_get_short_keys_that_differ():
-    first, second = keys("x" * 5000 + "a"), keys("x" * 5000 + "b")
-    assert first != second
-    assert len(first[0]) < 300
+def test_a_typed_value_is_never_guessed_at(readings):
+    assert readings("1.234", written_as="number") == [
+        ("number", "1.234", None, "1.234", Decimal("1.234"), None, None)
+    ]
+    assert keys(readings("-1E-7", written_as="number")) == ["-0.0000001"]
+    assert keys(readings("1e+21", written_as="number")) == keys(readings("1" + "0" * 21))
+    assert readings("true", written_as="boolean")[0].kind == "boolean"
+    [members] = readings('["b; c", "A", "a", 2]', written_as="array")
+    assert (members.key, members.value) == ('["2", "a", "b; c"]', '["2", "A", "b; c"]')
+
+
+def test_a_reading_has_its_number_time_and_currency(readings):
+    [money] = readings("(€ 1.200,50)")
+    assert (money.value_number, money.currency) == (Decimal("-1200.5"), "EUR")
+    for raw in ("2011-12-25T15:27:00Z", "2011-12-25 15:27", "25 Dec 2011 10:27 -05:00"):
+        assert readings(raw)[0].value_time == datetime(2011, 12, 25, 15, 27, tzinfo=UTC)
+    for raw in ("15:27", "2011-12-25 15:27 IST"):
+        assert readings(raw)[0].value_time is None
+
+
+@pytest.mark.parametrize(
+    ("unit", "key", "spellings"),
+    [
+        ("ft", "1200", ["1200 ft", "1200ft", "1200 FEET", "365.76 m", "0,36576 km", "1200"]),
+        ("m", "365.76", ["1200 ft.", "400 yards", "365.76 metres", "36576cm"]),
+        ("ft", "3.28083989501", ["1 m", "100 cm"]),
+        ("°C", "-40", ["-40 °F", "−40℃", "-40 C", "233.15 K"]),
+        ("°F", "0", ["0 degrees Fahrenheit", "0ºF"]),
+        ("km2", "2.58998811034", ["1 sq mi", "2.589988110336 km²", "258.9988110336 ha"]),
+        ("W", "5000000", ["5 MW", "5000000000 mW", "5000 KW"]),
+        ("ft", "5 kg", ["5 kg", "5000 g"]),
+        ("ft", "5g", ["5G", "5g"]),
+        ("m", "3m", ["3M"]),
+        ("m", "12a", ["12A"]),
+    ],
+)
+def test_measures_are_read_in_the_unit_of_their_attribute(readings, unit, key, spellings):
+    found = {raw: keys(readings(raw, "number", unit=unit)) for raw in spellings}
+    assert found == {raw: [key] for raw in spellings}
+
+
+def test_the_units_are_those_of_pint():
+    assert units.FILE.read_text(encoding="utf-8") == units.definition()

@@ -1,0 +1,131 @@
+-- Choose how each attribute's values are compared, from what its spellings look like. These run in
+-- a load's workspace, after the spellings were read as `mixed`.
+
+-- Each spelling that is a number with a known unit, and was read as text so far.
+CREATE OR REPLACE PROCEDURE tdb_truth.find_measures(attribute_ids integer[])
+LANGUAGE plpgsql AS $$
+BEGIN
+    CREATE UNLOGGED TABLE measures AS
+    WITH candidates AS MATERIALIZED (
+        SELECT attribute_id, spelling_id, value, tdb_truth.unit_spelling(value) AS spelling
+        FROM spellings
+        WHERE attribute_id = any(attribute_ids) AND kind = 'text' AND key ~ '^[-+.]?[0-9]'
+    ),
+    known AS MATERIALIZED (
+        SELECT spelling, symbol, base
+        FROM (SELECT DISTINCT spelling FROM candidates) AS written, tdb_truth.find_unit(spelling)
+    )
+    SELECT
+        attribute_id, spelling_id, value, symbol, base,
+        -- The likes of 12C, 5g and 12 C may be seats or gates, unlike 12.5C, 5 g and 12kg.
+        length(spelling) > 1 OR value COLLATE "C" ~ '[.,]| [a-z]$' AS is_sure
+    FROM candidates LEFT JOIN known USING (spelling);
+END
+$$;
+
+-- Give a unit to the attributes that have none, if most of their text that starts with a number is
+-- a measure. It is the unit in which the bare numbers agree most with the measures of their
+-- objects, and failing that the most claimed one. Returns the attributes that got one.
+CREATE OR REPLACE FUNCTION tdb_truth.infer_units(attribute_ids integer[]) RETURNS integer[]
+LANGUAGE plpgsql AS $$
+DECLARE
+    measured integer[];
+BEGIN
+    CALL tdb_truth.find_measures(array(
+        SELECT attribute_id FROM attributes
+        WHERE
+            attribute_id = any(attribute_ids)
+            AND unit IS NULL
+            AND comparison IN ('number', 'quantity', 'mixed')
+    ));
+    measured := array(
+        SELECT attribute_id FROM measures INNER JOIN attributes USING (attribute_id)
+        GROUP BY attribute_id
+        HAVING
+            count(symbol) >= 0.75 * count(*)
+            AND bool_or(symbol IS NOT NULL AND (is_sure OR comparison != 'mixed'))
+    );
+    IF measured != '{}' THEN
+        WITH said AS MATERIALIZED (
+            SELECT * FROM incoming INNER JOIN measures USING (spelling_id)
+            WHERE attribute_id = any(measured) AND symbol IS NOT NULL
+        ),
+        used AS (
+            SELECT attribute_id, symbol, base, count(*) AS claim_count FROM said GROUP BY 1, 2, 3
+        ),
+        bare AS (
+            SELECT DISTINCT ON (object_id) object_id, attribute_id, value_number, said.value, base
+            FROM incoming
+            INNER JOIN spellings USING (spelling_id)
+            INNER JOIN said USING (object_id, attribute_id)
+            WHERE value_number != 0
+            ORDER BY object_id, value_number, said.value
+            LIMIT 1000 * cardinality(measured)
+        ),
+        agreeing AS (
+            SELECT attribute_id, symbol, count(*) AS agreements
+            FROM bare INNER JOIN used USING (attribute_id, base)
+            CROSS JOIN tdb_truth.read_measure(value, symbol)
+            WHERE abs(coalesce(with_point, with_comma) / value_number - 1) < 0.05
+            GROUP BY 1, 2
+        )
+        UPDATE attributes SET unit = best.symbol
+        FROM (
+            SELECT DISTINCT ON (attribute_id) attribute_id, symbol
+            FROM used LEFT JOIN agreeing USING (attribute_id, symbol)
+            ORDER BY attribute_id, agreements DESC NULLS LAST, claim_count DESC, symbol COLLATE "C"
+        ) AS best
+        WHERE attributes.attribute_id = best.attribute_id;
+    END IF;
+    DROP TABLE measures;
+    RETURN measured;
+END
+$$;
+
+-- Set the comparison, and the unit, of attributes that the user said nothing about.
+CREATE OR REPLACE PROCEDURE tdb_truth.infer_comparisons(attribute_ids integer[])
+LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM tdb_truth.infer_units(attribute_ids);
+
+    WITH looks AS (
+        SELECT
+            attribute_id,
+            CASE
+                WHEN kind = 'text' AND unit IS NOT NULL AND key ~ '^[-+.]?[0-9]' THEN 'number'
+                ELSE kind
+            END AS kind,
+            tdb_truth.read_boolean(key) AS answer
+        FROM spellings INNER JOIN attributes USING (attribute_id)
+        WHERE attribute_id = any(attribute_ids) AND key IS NOT NULL
+    ),
+    shares AS (
+        SELECT
+            attribute_id,
+            avg((kind = 'number')::integer) AS numbers,
+            avg((kind = 'date')::integer) AS dates,
+            avg((kind = 'set')::integer) AS sets,
+            avg((answer IS NOT NULL)::integer) AS booleans,
+            bool_or(kind = 'number' AND answer IS NULL) AS has_other_numbers,
+            min(answer) FILTER (WHERE kind != 'number') AS least_word,
+            max(answer) FILTER (WHERE kind != 'number') AS greatest_word
+        FROM looks
+        GROUP BY attribute_id
+    )
+    UPDATE attributes
+    SET comparison = CASE
+        -- A source may give one member alone, or a delimited cell, beside others' arrays.
+        WHEN sets >= 0.1 THEN 'set'
+        -- Beside other labels, both answers must occur as words: M and F are not booleans.
+        WHEN booleans = 1 AND least_word IS NOT NULL THEN 'boolean'
+        WHEN booleans >= 0.5 AND least_word != greatest_word AND NOT has_other_numbers
+            THEN 'boolean'
+        WHEN numbers + dates + sets = 0 THEN 'text'
+        WHEN numbers >= 0.5 AND dates = 0 THEN 'number'
+        WHEN dates >= 0.5 AND numbers = 0 THEN 'date'
+        ELSE 'mixed'
+    END
+    FROM shares
+    WHERE attributes.attribute_id = shares.attribute_id;
+END
+$$;

@@ -1,0 +1,62 @@
+-- Read a number with a unit, such as 1200 ft.
+
+-- The unit that a spelling names. Its case counts only where it tells units apart, as in mW and
+-- MW, or where it is one letter: 5G and 3M are not grams and metres.
+CREATE OR REPLACE FUNCTION tdb_truth.find_unit(spelling text) RETURNS SETOF tdb_truth.units
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
+SELECT units.* FROM tdb_truth.units
+WHERE spelling = any(units.exactly) OR lower(spelling COLLATE "C") = any(units.in_any_case)
+$$;
+
+-- What follows the number in a cell that starts with one.
+CREATE OR REPLACE FUNCTION tdb_truth.unit_spelling(cell text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE
+    WHEN length(cell) <= 60
+        THEN rtrim(ltrim(normalize(replace(cell, 'º', '°'), nfkc), '0123456789.,''’ +-−'), '.')
+END;
+
+-- Twelve significant digits hide the error of a conversion that no decimal gives exactly.
+CREATE OR REPLACE FUNCTION tdb_truth.rounded(number numeric) RETURNS numeric
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN trim_scale(to_char(round(number, 18), '9.99999999999EEEE')::numeric);
+
+-- A measure under either decimal mark, in the unit `wanted`. One of another dimension is given in
+-- that dimension's base unit, which `other_unit` then names.
+CREATE OR REPLACE FUNCTION tdb_truth.read_measure(
+    cell text, wanted text, OUT with_point numeric, OUT with_comma numeric, OUT other_unit text
+)
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    spelling text := tdb_truth.unit_spelling(cell);
+    plain text := rtrim(normalize(replace(cell, 'º', '°'), nfkc), '.');
+    number record := tdb_truth.read_number(tdb_truth.fold(left(plain, -length(spelling))));
+    given tdb_truth.units;
+    target tdb_truth.units;
+BEGIN
+    IF coalesce(number.with_point, number.with_comma) IS NULL THEN
+        RETURN;
+    ELSIF spelling = wanted THEN
+        with_point := tdb_truth.rounded(number.with_point);
+        with_comma := tdb_truth.rounded(number.with_comma);
+        RETURN;
+    END IF;
+    SELECT * INTO given FROM tdb_truth.find_unit(spelling);
+    SELECT * INTO target FROM tdb_truth.units WHERE symbol = wanted;
+    IF given.base != target.base THEN
+        -- A lone letter of another dimension is more likely part of a code.
+        IF length(spelling) = 1 AND plain NOT LIKE '% _' THEN
+            RETURN;
+        END IF;
+        other_unit := given.base;
+        target.factor := 1;
+        target.zero := 0;
+    END IF;
+    with_point := tdb_truth.rounded(
+        (number.with_point * given.factor + given.zero - target.zero) / target.factor
+    );
+    with_comma := tdb_truth.rounded(
+        (number.with_comma * given.factor + given.zero - target.zero) / target.factor
+    );
+END
+$$;

@@ -1,0 +1,68 @@
+-- Read the members of a set from an array or a delimited cell.
+
+-- Whether text is a list of strings and numbers as JSON or Python writes it, or an SQL array.
+CREATE OR REPLACE FUNCTION tdb_truth.is_array(cell text) RETURNS boolean
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN left(cell, 1) IN ('[', '{') AND cell COLLATE "C" ~ '(?x) ^(?:
+    \[ (?: \s* (?: "(?:[^"\\]|\\.)*" | ''(?:[^''\\]|\\.)*'' | -?[\d.]+ | null ) \s* (?:,|(?=\])) )*
+    \s* \]
+    | \{ (?: "(?:[^"\\]|\\.)*" | [^",:{}]+ ) (?: , (?: \s*"(?:[^"\\]|\\.)*" | [^",:{}]+ ) )+ \}
+)$';
+
+-- An array's item without its quotes and escapes. NULL for a null.
+CREATE OR REPLACE FUNCTION tdb_truth.unquoted(item text) RETURNS text
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE
+    WHEN item IN ('null', 'NULL', 'None') THEN NULL
+    -- A JSON string that PostgreSQL accepts has no NUL, and no half of a surrogate pair alone.
+    WHEN item COLLATE "C" ~ '(?x) ^"(?: [^"\\\u0001-\u001f] | \\["\\/bfnrt]
+        | \\u(?!0000|[dD][89a-fA-F])[[:xdigit:]]{4}
+        | \\u[dD][89abAB][[:xdigit:]]{2} \\u[dD][c-fC-F][[:xdigit:]]{2} )*"$'
+        THEN item::jsonb #>> '{}'
+    WHEN left(item, 1) IN ('"', '''') AND right(item, 1) = left(item, 1)
+        THEN regexp_replace(substr(left(item, -1), 2), '\\(.)', '\1', 'g')
+    ELSE item
+END;
+
+-- The members as they are written. A cell is split at commas only if it has no other separator,
+-- so that "Knuth, Donald; Graham, Ronald" has two.
+CREATE OR REPLACE FUNCTION tdb_truth.written_members(cell text, written_as text) RETURNS text[]
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+BEGIN
+    IF written_as = 'array' THEN
+        RETURN array(SELECT json_array_elements_text(cell::json));
+    ELSIF written_as != 'text' THEN
+        RETURN ARRAY[cell];
+    ELSIF tdb_truth.is_array(cell) OR cell COLLATE "C" ~ '^(?:\[[^\[\]]*\]|\{[^{}]*\})$' THEN
+        RETURN array(
+            SELECT tdb_truth.unquoted(tdb_truth.trimmed(item[1]))
+            FROM regexp_matches(
+                substr(left(cell, -1), 2) COLLATE "C",
+                '\s*"(?:[^"\\]|\\.)*"\s*|\s*''(?:[^''\\]|\\.)*''\s*|[^,]+', 'g'
+            ) AS item
+        );
+    ELSIF cell != translate(cell, E';|\n', '') THEN
+        RETURN string_to_array(translate(cell, E'|\n', ';;'), ';');
+    END IF;
+    RETURN string_to_array(cell, ',');
+END
+$$;
+
+-- A set as JSON arrays of its members' keys, sorted, and of the members as shown, in that order.
+CREATE OR REPLACE FUNCTION tdb_truth.as_set(members text[], OUT key text, OUT value text)
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+BEGIN
+    SELECT
+        coalesce(jsonb_agg(folded ORDER BY folded), '[]'),
+        coalesce(jsonb_agg(shown ORDER BY folded), '[]')
+    INTO key, value
+    FROM (
+        SELECT
+            tdb_truth.fold(member) COLLATE "C" AS folded,
+            min(tdb_truth.trimmed(member) COLLATE "C") AS shown
+        FROM unnest(members) AS member
+        GROUP BY folded
+    ) AS distinct_members
+    WHERE folded != '';
+END
+$$;
