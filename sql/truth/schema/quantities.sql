@@ -1,0 +1,96 @@
+-- Tell numbers that measure something from codes, ids and numbered classes. This runs in a run's
+-- workspace, and looks only at the claims, of up to 2,000 objects for each attribute.
+
+CREATE OR REPLACE FUNCTION tdb_truth.quantity_attributes()
+RETURNS TABLE (attribute_id integer, reason text)
+LANGUAGE plpgsql AS $$
+#variable_conflict use_column
+DECLARE
+    code_names CONSTANT text := '(?x) (?:^|[^a-z])
+        (?: id|key|code|zip|zipcode|postcode|phone|fax|calling|isbn|sku|ean|upc|version|class|label
+          | category|year|number|no ) \.?$';
+BEGIN
+    RETURN QUERY
+    SELECT attribute_id, 'it was loaded as a quantity' FROM attributes WHERE comparison = 'quantity';
+    IF NOT EXISTS (SELECT FROM attributes WHERE comparison = 'number') THEN
+        RETURN;
+    END IF;
+
+    RETURN QUERY
+    WITH sample AS (
+        SELECT
+            object_id, attribute_id,
+            row_number() OVER (PARTITION BY attribute_id ORDER BY hashtext(objects.name)) AS place
+        FROM objects INNER JOIN attributes USING (attribute_id)
+        WHERE
+            comparison = 'number'
+            AND tdb_truth.fold(regexp_replace(
+                coalesce(attributes.name, ''), '([a-z])([A-Z])', '\1 \2', 'g'
+            )) COLLATE "C" !~ code_names
+    ),
+
+    claimed AS MATERIALIZED (
+        SELECT
+            attribute_id, place, value_number AS x, cardinality(sources) AS votes,
+            value ~ '[$€£¥₹%]|[a-df-zA-DF-Z]' AS has_unit
+        FROM facts
+        INNER JOIN (SELECT * FROM sample WHERE place <= 2000) AS sampled USING (object_id)
+        INNER JOIN source_sets USING (source_set_id)
+        WHERE until_revision IS NULL AND value_number IS NOT NULL AND sources != '{}'
+    ),
+
+    -- Each object's most claimed number, and that of an unrelated object.
+    leaders AS (
+        SELECT *, lead(leader) OVER (PARTITION BY attribute_id ORDER BY place) AS stranger
+        FROM (
+            SELECT DISTINCT ON (attribute_id, place)
+                attribute_id, place, x AS leader,
+                2 * votes > sum(votes) OVER whole AS has_majority,
+                sum(votes) OVER whole > 1 AS is_shared
+            FROM claimed
+            WINDOW whole AS (PARTITION BY attribute_id, place)
+            ORDER BY attribute_id, place, votes DESC, x
+        ) AS best
+    ),
+
+    -- A wrong measure is nearer to its object's leader than to a stranger. A wrong code is nearer
+    -- only half of the time.
+    evidence AS (
+        SELECT
+            attribute_id,
+            count(DISTINCT x) AS numbers,
+            count(*) FILTER (WHERE x = leader) AS objects,
+            max(x) - min(x) AS width,
+            max(abs(x)) > 10 * min(abs(x)) FILTER (WHERE x != 0) AS has_many_sizes,
+            avg(has_unit::integer) AS units,
+            avg((x % 1 != 0)::integer) AS fractions,
+            avg((x % 5 = 0)::integer) FILTER (WHERE x != 0) AS round_numbers,
+            avg((NOT has_majority)::integer) FILTER (WHERE x = leader AND is_shared) AS undecided,
+            count(stranger) FILTER (WHERE x != leader) AS rivals,
+            avg((sign(abs(x - stranger) - abs(x - leader)) + 1) / 2) FILTER (WHERE x != leader)
+                AS nearer
+        FROM claimed INNER JOIN leaders USING (attribute_id, place)
+        GROUP BY attribute_id
+    ),
+
+    judged AS (
+        SELECT
+            attribute_id,
+            CASE
+                WHEN units >= 0.1 OR unit IS NOT NULL THEN 'its numbers have units'
+                WHEN fractions >= 0.05 AND (objects < 20 OR numbers > 10)
+                    AND (rivals < 20 OR nearer >= 0.6)
+                    THEN 'its numbers have decimals'
+                WHEN numbers < 8 OR width <= 20 THEN NULL
+                WHEN undecided >= 0.5 AND nearer >= 0.5 + greatest(0.2, 1 / sqrt(rivals + 1))
+                    THEN 'sources seldom give the same number, but often a close one'
+                WHEN round_numbers BETWEEN 0.6 AND 0.99 AND has_many_sizes AND rivals >= objects
+                    AND rivals >= 20
+                    THEN 'its numbers are mostly round, as guesses and ratings are'
+            END AS reason
+        FROM evidence INNER JOIN attributes USING (attribute_id)
+    )
+
+    SELECT attribute_id, reason FROM judged WHERE reason IS NOT NULL;
+END
+$$;
