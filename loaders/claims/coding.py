@@ -1,137 +1,125 @@
-"""Send observations to PostgreSQL as integer codes, and each distinct text only once."""
+"""Give observations integer codes, so that each distinct cell is sent to PostgreSQL only once."""
 
-import unicodedata
-from collections.abc import Iterator, Sequence
-from itertools import count
-from operator import getitem
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tdb.loaders.claims.attributes import Attributes
-from tdb.loaders.claims.columns import Positions
-from tdb.loaders.claims.dataset import Dataset
-from tdb.loaders.claims.observations import Observations, keyed_rows, observations
-from tdb.loaders.tabular import Batch
+from tdb.loaders.claims.observations import Observations, constant
+from tdb.loaders.tabular import Column
+from tdb.loaders.tabular.cells import Codes
 
-MEMORY = 360_000_000  # The bytes that the codebooks may take before they start afresh.
+_ENTRY = 200  # The bytes that an entry of a codebook takes beside its text.
 
-_ENTRY = 125  # The bytes that an entry takes beside its text.
-_COPY_START, _COPY_END = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
-
-Codes = NDArray[np.integer]
-Part = tuple[int, Batch, Positions]
-"""A file's id, some of its rows, and where its columns are."""
+Key = tuple[Any, ...]
 
 
-class _Codebook(dict[str, int]):
-    """Gives each new text the next code."""
+class Codebook(dict[Key, int]):
+    """Gives each new key the next code, from 1."""
 
-    def __init__(self, shelf: "_Codebooks") -> None:
-        self._shelf = shelf
+    def __init__(self) -> None:
+        self.size = 0  # In bytes, roughly.
+        self._last = 0
 
-    def __missing__(self, text: str) -> int:
-        shelf = self._shelf
-        if shelf.of_names and (name := unicodedata.normalize("NFC", text.strip())) != text:
-            return self[name]
-        shelf.size += _ENTRY + len(text)
-        self[text] = code = next(shelf.codes)
-        return code
+    def __missing__(self, key: Key) -> int:
+        self[key] = self._last = self._last + 1
+        return self._last
 
+    def encode(self, columns: Sequence[Column], rows: Codes, *, typed: bool = False) -> Codes:
+        """The code of each row's cells. If `typed`, the last cell's type is part of the key."""
+        combinations, count = _combined(columns, rows)
+        examples = np.full(count, -1)
+        examples[combinations] = rows
+        used = np.flatnonzero(examples >= 0)
+        positions = [column.codes[examples[used]].tolist() for column in columns]
+        fields = [_pick(column.texts, at) for column, at in zip(columns, positions, strict=True)]
+        if typed:
+            fields.append(_pick(columns[-1].types, positions[-1]))
+        known, codes = len(self), np.zeros(count, np.int32)
+        codes[used] = np.fromiter(map(self.__getitem__, zip(*fields, strict=True)), np.int32)
+        if added := len(self) - known:
+            self.size += added * (_ENTRY + sum(len("".join(f)) for f in fields) // len(used))
+        return codes[combinations]
 
-class _Codebooks(dict[int, _Codebook]):
-    """A codebook for each attribute, with one series of codes among them."""
-
-    def __init__(self, *, of_names: bool) -> None:
-        self.of_names, self.codes, self.size = of_names, count(1), 0
-
-    def __missing__(self, attribute_id: int) -> _Codebook:
-        self[attribute_id] = _Codebook(self)
-        return self[attribute_id]
-
-    def encode(self, texts: Sequence[str], attribute: int | Sequence[int] = 0) -> Codes:
-        if isinstance(attribute, int):
-            codes = map(self[attribute].__getitem__, texts)
-        else:
-            codes = map(getitem, map(self.__getitem__, attribute), texts)
-        return np.fromiter(codes, np.int32, len(texts))
-
-    def drain(self) -> Iterator[tuple[int, int, str]]:
+    def drain(self) -> Iterator[tuple[int, Key]]:
+        """Hand over the entries and forget them. A key that comes again gets a new code."""
+        yield from zip(self.values(), self, strict=True)
+        self.clear()
         self.size = 0
-        while self:
-            attribute_id, book = self.popitem()
-            yield from ((code, attribute_id, text) for text, code in book.items())
 
 
 class Coder:
-    """Codes rows in the order in which they come, so a first load's codes can serve as its ids."""
+    """Codes the observations of a load, and counts them."""
 
-    def __init__(self, dataset: Dataset, attributes: Attributes, lone_source: int) -> None:
-        self._dataset, self._attributes, self._lone_source = dataset, attributes, lone_source
-        self._books = {
-            kind: _Codebooks(of_names=kind in ("sources", "objects"))
-            for kind in ("sources", "objects", "spellings", "times")
-        }
-        self._rejected: list[tuple[int, int, str, str]] = []
-        self._rejected_size = 0
-        self.total = self.empty = 0
-        self.restarted = False  # If so, one text may have several codes.
+    def __init__(self, *, is_timed: bool) -> None:
+        self.sources, self.attributes = Codebook(), Codebook()
+        self.objects, self.values, self.times = Codebook(), Codebook(), Codebook()
+        self.staged = self.empty = 0
+        self._is_timed = is_timed
 
-    def send(self, parts: Iterator[Part], statement: str) -> None:
-        """COPY the rows by this statement, and the codebooks into their tables."""
-        while True:
-            with self._dataset.conn.cursor().copy(self._dataset.statement(statement)) as copy:
-                copy.write(_COPY_START)
-                while not (is_full := self._size() > MEMORY) and (part := next(parts, None)):
-                    copy.write(b"".join(self._encode(*part)))
-                copy.write(_COPY_END)
-            for kind, books in self._books.items():
-                self._dataset.copy(f"staging.copy_{kind}", books.drain())
-            self._dataset.copy("staging.copy_rejected", self._rejected)
-            self._rejected, self._rejected_size = [], 0
-            if not is_full:
-                return
-            self.restarted = True
-
-    def _size(self) -> int:
-        return self._rejected_size + sum(books.size for books in self._books.values())
-
-    def _encode(self, file_id: int, batch: Batch, at: Positions) -> Iterator[bytes]:
-        batch = keyed_rows(batch, at)
-        self._rejected += [(file_id, *rejection) for rejection in batch.rejected]
-        self._rejected_size += sum(2 * _ENTRY + len(row.content) for row in batch.rejected)
-        self.total += len(batch.rejected)
-        for column in observations(batch, at):
-            said = column.not_empty()
-            self.total += len(column.values)
-            self.empty += len(column.values) - len(said.values)
-            if column.sources and said is not column:
-                self._books["sources"].encode(column.sources)  # A silent source is a source too.
-            if said.values:
-                yield _binary_rows(len(said.values), self._fields(file_id, said))
-
-    def _fields(self, file_id: int, said: Observations) -> Iterator[Codes | int]:
-        books, ids = self._books, self._attributes
-        attribute = (
-            ids[said.attributes]
-            if isinstance(said.attributes, str)
-            else list(map(ids.__getitem__, said.attributes))
-        )
-        yield books["objects"].encode(said.objects, attribute)
-        yield books["sources"].encode(said.sources) if said.sources else self._lone_source
-        yield books["spellings"].encode(said.values, attribute)
-        yield file_id
-        lines = said.lines
-        yield np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines)
-        if said.times:
-            yield books["times"].encode(said.times)
+    def encode(self, file_id: int, found: Observations) -> Iterator[bytes]:
+        """Rows of the staging table, in COPY's binary format."""
+        at, columns, size = found.at, found.columns, len(found.lines)
+        kept = np.flatnonzero(found.is_kept)
+        if not len(kept):
+            return
+        # Sources are coded before empty cells are dropped, since a silent source is a source too.
+        sources, times = np.ones(size, np.int32), np.zeros(size, np.int32)
+        if at.source is not None:
+            sources[kept] = self.sources.encode([columns[at.source]], kept)
+        if at.time is not None:
+            timed = kept[found.is_filled[at.time][kept]]
+            times[timed] = self.times.encode([columns[at.time]], timed, typed=True)
+        for position, name in at.values:
+            if at.names_sources:
+                sources[:] = self.sources[name,]
+            if at.attribute is None:
+                attribute = constant("" if at.names_sources else name, size)
+            else:
+                attribute = columns[at.attribute]
+            rows = kept[found.is_filled[position][kept]]
+            self.staged += len(rows)
+            self.empty += len(kept) - len(rows)
+            self.attributes.encode([attribute], rows)
+            fields = [
+                self.objects.encode([attribute, *(columns[n] for n in at.object)], rows),
+                sources[rows],
+                self.values.encode([attribute, columns[position]], rows, typed=True),
+                np.full(len(rows), file_id),
+                found.lines[rows],
+            ]
+            yield from _with_times(fields, times[rows]) if self._is_timed else [_binary(fields)]
 
 
-def _binary_rows(length: int, fields: Iterator[Codes | int]) -> bytes:
-    """Rows of integers in COPY's binary format: a count, then each field's size and value."""
-    columns = list(fields)
-    rows = np.empty(length, [("count", ">i2"), ("fields", ">i4", (len(columns), 2))])
-    rows["count"], rows["fields"][:, :, 0] = len(columns), 4
-    for position, column in enumerate(columns):
-        rows["fields"][:, position, 1] = column
+def _combined(columns: Sequence[Column], rows: Codes) -> tuple[Codes, int]:
+    """A number for each row's combination of cells, and a bound on those numbers."""
+    combinations, count = columns[-1].codes[rows], len(columns[-1].texts)
+    for column in columns[:-1]:
+        if len(column.texts) > 1:
+            pairs = combinations.astype(np.int64) * len(column.texts) + column.codes[rows]
+            distinct, combinations = np.unique(pairs, return_inverse=True)
+            count = len(distinct)
+    return combinations, count
+
+
+def _pick(texts: Sequence[str], positions: Iterable[int]) -> list[str]:
+    return list(map(texts.__getitem__, positions))
+
+
+def _with_times(fields: Sequence[Codes], times: Codes) -> list[bytes]:
+    """Rows without a time end in a NULL, and so have another length."""
+    has_time = times > 0
+    return [
+        _binary([field[has_time] for field in [*fields, times]]),
+        _binary([field[~has_time] for field in fields], nulls=1),
+    ]
+
+
+def _binary(fields: Sequence[Codes], nulls: int = 0) -> bytes:
+    """Each row has a count of fields, then each field's size and value. A NULL has size -1."""
+    shape = [("count", ">i2"), ("fields", ">i4", (len(fields), 2)), ("nulls", ">i4", (nulls,))]
+    rows = np.empty(len(fields[0]), shape)
+    rows["count"], rows["fields"][:, :, 0], rows["nulls"] = len(fields) + nulls, 4, -1
+    for position, field in enumerate(fields):
+        rows["fields"][:, position, 1] = field
     return rows.tobytes()

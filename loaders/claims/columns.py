@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from tdb.db import TdbError
-from tdb.loaders.tabular import find_column
-from tdb.loaders.tabular.batches import column_key
+from tdb.loaders.tabular import Header
 
 _USUAL = {
     "source": ("source", "worker", "annotator"),
@@ -17,7 +16,10 @@ _USUAL = {
 }
 _USUAL_ANSWER = ("truth", "true_label", "gold", *_USUAL["value"])
 _OTHER_WAYS = {
-    "source": ", take it from the file's name with --from-name '{source}'",
+    "source": (
+        ", take it from the file's name with --from-name '{source}'"
+        ", give --source-columns if each column is a source"
+    ),
     "value": ", give --wide if each column is an attribute",
 }
 _EXTENSIONS = (
@@ -34,8 +36,15 @@ class Positions:
     object: Sequence[int]
     attribute: int | None
     time: int | None
-    values: Sequence[tuple[int, str]]  # Each value column, and its attribute if the form is wide.
+    values: Sequence[tuple[int, str]]  # Each value column, and its name if that is loaded too.
     width: int  # Columns from here on come from the file's name.
+    names_sources: bool = False  # The value columns are named for sources, not for attributes.
+
+    @property
+    def loaded(self) -> list[int]:
+        """All the columns that are loaded, in the table's order."""
+        keys = {self.source, *self.object, self.attribute, self.time}
+        return sorted({n for n in keys if n is not None} | {n for n, _ in self.values})
 
 
 @dataclass(frozen=True)
@@ -50,14 +59,31 @@ class Columns:
     time: str | None = None
     wide: bool = False
     from_name: str | None = None
+    source_columns: bool = False
+    usual_time: str | None = None  # The dataset's time column, which is used where a table has it.
 
     def __post_init__(self) -> None:
         if self.wide and self.attribute:
             raise TdbError("--wide takes attributes from the header. Leave out --attribute.")
+        if self.source_columns and self.source:
+            raise TdbError("--source-columns takes sources from the header. Leave out --source.")
+        if self.source_columns and self.wide:
+            raise TdbError("A header names sources or attributes. Give --source-columns or --wide.")
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether a table may give times."""
+        return bool(self.time or self.usual_time)
 
     def wanted(self) -> list[Sequence[str]]:
         """The names by which to recognise the header."""
-        named = [self.source, self.attribute, self.time, *self.object, *self.value]
+        named = [
+            self.source,
+            self.attribute,
+            self.time or self.usual_time,
+            *self.object,
+            *self.value,
+        ]
         parts = {part for name in named if name for part in (name, *name.split(","))}
         usual = _USUAL | {"value": _USUAL_ANSWER}
         return [*usual.values(), *([part] for part in parts)]
@@ -75,44 +101,53 @@ class Columns:
             raise TdbError(f"The name {table} does not match --from-name {self.from_name!r}.")
         return dict(zip(filter(None, names), found.groups(), strict=True))
 
-    def locate(self, header: Sequence[str], table: str) -> Positions:
+    def locate(self, names: Sequence[str], table: str) -> Positions:
         """Find each part in a header, or say which is missing."""
-
-        def need(role: str, names: Sequence[str]) -> int:
-            if (position := find_column(header, names, table)) is None:
-                more = "" if role == "value" and self.wide else _OTHER_WAYS.get(role, "")
-                raise TdbError(
-                    f"{table} has no column called {names[0]!r}, only: {', '.join(header)[:200]}. "
-                    f"Name it with --{role}{more}, or give --columns if there is no header."
-                )
-            return position
-
-        def named(role: str, names: Sequence[str]) -> list[int]:
-            whole = set(map(column_key, header))
-            split = ([n] if column_key(n) in whole else n.split(",") for n in names)
-            return [need(role, [part]) for parts in split for part in parts]
-
+        header, width = Header(names, table), len(names) - len(self.in_name(table))
         source = None
-        if self.has_source:
-            source = need("source", [self.source] if self.source else _USUAL["source"])
-        object = named("object", self.object) or [need("object", _USUAL["object"])]
-        time = need("time", [self.time]) if self.time else None
-        values, attribute = named("value", self.value), None
-        width = len(header) - len(self.in_name(table))
-        if self.wide:
-            values = values or [
-                n for n in range(width) if header[n] and n not in (source, time, *object)
-            ]
-            if not values:
-                raise TdbError(f"{table} has no columns left for attributes. Leave out --wide.")
-            for position in values:
-                find_column(header, [header[position]], table)  # Refuses two of one name.
-            return Positions(source, object, None, time, [(n, header[n]) for n in values], width)
-        if len(values) > 1:
-            raise TdbError("Several value columns need --wide, which makes each an attribute.")
-        (value,) = values or [need("value", _USUAL["value"] if self.has_source else _USUAL_ANSWER)]
-        if self.attribute:
-            attribute = need("attribute", [self.attribute])
-        elif (found := find_column(header, _USUAL["attribute"], table)) not in (value, *object):
-            attribute = found
-        return Positions(source, object, attribute, time, [(value, "")], width)
+        if self.has_source and not self.source_columns:
+            source = self._need(header, "source", [self.source] if self.source else ())
+        object = self._named(header, "object", self.object) or [self._need(header, "object")]
+        values = self._named(header, "value", self.value)
+        time = self._need(header, "time", [self.time]) if self.time else None
+        if time is None and self.usual_time:
+            time = _unless_taken(header.find(self.usual_time), [source, *object, *values])
+        attribute = self._need(header, "attribute", [self.attribute]) if self.attribute else None
+        if attribute is None and not self.wide:
+            attribute = _unless_taken(header.find(*_USUAL["attribute"]), [*object, *values])
+        if not (self.wide or self.source_columns):
+            if len(values) > 1:
+                raise TdbError("Several value columns need --wide, which makes each an attribute.")
+            (value,) = values or [self._need(header, "value")]
+            return Positions(source, object, attribute, time, [(value, "")], width)
+        keys = {source, time, attribute, *object}
+        values = values or [n for n in range(width) if names[n] and n not in keys]
+        if not values:
+            what, flag = ("attributes", "--wide") if self.wide else ("sources", "--source-columns")
+            raise TdbError(f"{table} has no columns left for {what}. Leave out {flag}.")
+        for position in values:
+            header.find(names[position])  # This refuses two columns of one name.
+        named = [(n, names[n]) for n in values]
+        return Positions(source, object, attribute, time, named, width, self.source_columns)
+
+    def _named(self, header: Header, role: str, names: Sequence[str]) -> list[int]:
+        """A name with commas is a list, unless a column has that very name."""
+        split = (name.split(",") if header.find(name) is None else [name] for name in names)
+        return [self._need(header, role, [part]) for parts in split for part in parts]
+
+    def _need(self, header: Header, role: str, names: Sequence[str] = ()) -> int:
+        names = names or (
+            _USUAL_ANSWER if role == "value" and not self.has_source else _USUAL[role]
+        )
+        if (position := header.find(*names)) is None:
+            is_wide = self.wide or self.source_columns
+            more = "" if role == "value" and is_wide else _OTHER_WAYS.get(role, "")
+            raise TdbError(
+                f"{header.table} has no column called {names[0]!r}, only: {header}. "
+                f"Name it with --{role}{more}, or give --columns if there is no header."
+            )
+        return position
+
+
+def _unless_taken(position: int | None, taken: Sequence[int | None]) -> int | None:
+    return None if position in taken else position

@@ -1,82 +1,83 @@
-"""Turn a table's rows, long or wide, into observations: a source's value for an object."""
+"""Sort a table's rows into those that are blank, those that are rejected and those to load."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import compress
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
 
 from tdb.loaders.claims.columns import Positions
-from tdb.loaders.tabular import Batch, Rejection
-from tdb.loaders.tabular.batches import batch_of
+from tdb.loaders.tabular import Batch, Column
+from tdb.loaders.tabular.batches import UNSTORABLE
+from tdb.loaders.tabular.cells import Codes, Mask, text_column
+
+_LONGEST_CONTENT = 2_000
 
 
 @dataclass(frozen=True)
 class Observations:
-    """Parallel columns. One text in place of `attributes` holds for every row."""
+    """The columns of a batch that are loaded. No cell of any other column is here."""
 
-    lines: Sequence[int]
-    sources: Sequence[str] | None
-    objects: Sequence[str]
-    attributes: Sequence[str] | str
-    values: Sequence[str]
-    times: Sequence[str] | None
-
-    def not_empty(self) -> "Observations":
-        """Those that have a value."""
-        if all(map(str.strip, self.values)):
-            return self
-        said = list(map(str.strip, self.values))
-        kept: dict[str, Any] = {
-            name: list(compress(column, said))
-            for name, column in vars(self).items()
-            if not isinstance(column, str | None)
-        }
-        return replace(self, **kept)
+    at: Positions
+    lines: Codes
+    columns: Mapping[int, Column]
+    is_filled: Mapping[int, Mask]  # For each column, the rows whose cell is not empty.
+    is_kept: Mask
+    rejected: Sequence[tuple[int, str, str]]  # Each row's line, reason and content.
 
 
-def observations(batch: Batch, at: Positions) -> Iterator[Observations]:
-    """The observations in each value column."""
-    cells = batch.columns
-    objects = _object_names([cells[position] for position in at.object])
-    for position, attribute in at.values:
-        yield Observations(
-            batch.lines,
-            None if at.source is None else cells[at.source],
-            objects,
-            attribute if at.attribute is None else cells[at.attribute],
-            cells[position],
-            None if at.time is None else cells[at.time],
-        )
+def observations_in(batch: Batch, at: Positions, in_name: Sequence[str]) -> Observations:
+    """`in_name` has the columns that the file's name gives, which follow the table's own."""
+    size = len(batch.lines)
+    columns = {
+        n: batch.column(n) if n < at.width else constant(in_name[n - at.width], size)
+        for n in at.loaded
+    }
+    is_filled = {n: column.where(str.strip) for n, column in columns.items()}
+    is_kept = _any(size, (filled for n, filled in is_filled.items() if n < at.width))
+    rejected = list(_ragged_rows(batch, at))
+    flaws = [
+        *batch.flaws(columns.values()),
+        *([] if at.source is None else [("no source", ~is_filled[at.source])]),
+        ("no object", ~_any(size, (is_filled[n] for n in at.object))),
+        ("repeats the header", _is_header(batch, at, columns)),
+    ]
+    for reason, is_flawed in flaws:
+        for row in np.flatnonzero(is_flawed & is_kept).tolist():
+            cells = (column[row] for column in columns.values())
+            rejected.append((int(batch.lines[row]), reason, _content(cells)))
+        is_kept &= ~is_flawed
+    return Observations(at, batch.lines, columns, is_filled, is_kept, sorted(rejected))
 
 
-def keyed_rows(batch: Batch, at: Positions) -> Batch:
-    """The batch, with the rows that name no source or no object among the rejected."""
-    first = at.object[0]
-    keys = [batch.columns[position] for position in (at.source, first) if position is not None]
-    if all(all(map(str.strip, key)) for key in keys) and batch.header[first] not in keys[-1]:
-        return batch
-    kept, rejected = [], []
-    for line, cells in batch.rows(at.width):
-        if reason := _flaw(cells, batch.header, at):
-            rejected.append(Rejection.of(line, reason, cells))
-        else:
-            kept.append((line, cells))
-    return replace(batch_of(batch.header, kept), rejected=batch.rejected + rejected)
+def constant(text: str, size: int) -> Column:
+    """A column that has one text in every row."""
+    return text_column(np.zeros(size, np.int32), [text])
 
 
-def _flaw(cells: Sequence[str], header: Sequence[str], at: Positions) -> str | None:
-    if at.source is not None and not cells[at.source].strip():
-        return "no source"
-    if not any(cells[position].strip() for position in at.object):
-        return "no object"
-    if all(cells[position] == header[position] for position in (*at.object, at.values[0][0])):
-        return "repeats the header"
-    return None
+def _ragged_rows(batch: Batch, at: Positions) -> Iterator[tuple[int, str, str]]:
+    """Any cell of such a row may belong to any column, so it is kept only if all are loaded."""
+    is_all_loaded = set(at.loaded) >= set(range(at.width))
+    for line, reason, cells in batch.rejected:
+        yield line, reason, _content(cells) if is_all_loaded else ""
 
 
-def _object_names(parts: Sequence[Sequence[str]]) -> Sequence[str]:
-    """Parts are joined by |, which is escaped within them so that keys stay apart."""
-    if len(parts) == 1:
-        return parts[0]
-    escaped = ([c.strip().replace("\\", r"\\").replace("|", r"\|") for c in part] for part in parts)
-    return list(map("|".join, zip(*escaped, strict=True)))
+def _is_header(batch: Batch, at: Positions, columns: Mapping[int, Column]) -> Mask:
+    """Files that were joined end to end repeat their header, perhaps after a byte order mark."""
+    is_header = np.ones(len(batch.lines), bool)
+    for n in (at.values[0][0], *at.object):
+        if n < at.width and is_header.any():
+            name = batch.header[n]
+            is_header &= columns[n].where(lambda cell: cell.strip(" \ufeff") == name)  # noqa: B023
+    return is_header
+
+
+def _any(size: int, masks: Iterable[Mask]) -> Mask:
+    found = np.zeros(size, bool)
+    for mask in masks:
+        found |= mask
+    return found
+
+
+def _content(cells: Iterable[str]) -> str:
+    """Enough of a row to recognise it, in characters that PostgreSQL can store."""
+    return UNSTORABLE.sub("\ufffd", " | ".join(cells)[:_LONGEST_CONTENT])

@@ -1,15 +1,26 @@
-"""Read a table of text from a file as people save it, from stdin, or from a DataFrame."""
+"""Read a table from a file as people save it, from stdin, or from a DataFrame."""
 
-from tdb.loaders.tabular.batches import Batch, Layout, Rejection, find_column
-from tdb.loaders.tabular.reading import Tabular, name_of, read_lines, read_records, read_table
+from tdb.loaders.tabular.batches import Batch, Rejection
+from tdb.loaders.tabular.cells import Column
+from tdb.loaders.tabular.headers import Header, Layout
+from tdb.loaders.tabular.reading import (
+    Tabular,
+    name_of,
+    naming,
+    read_lines,
+    read_records,
+    read_table,
+)
 
 __all__ = [
     "Batch",
+    "Column",
+    "Header",
     "Layout",
     "Rejection",
     "Tabular",
-    "find_column",
     "name_of",
+    "naming",
     "read_lines",
     "read_records",
     "read_table",

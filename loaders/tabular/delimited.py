@@ -1,135 +1,105 @@
 """Read CSV and its kin, whatever the separator."""
 
 import csv
-import re
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 
-from tdb.loaders.tabular.batches import (
-    HEADER_ROWS,
-    MAX_CELL,
-    Batch,
-    Layout,
-    Row,
-    UnreadableError,
-    batch_of,
-    split_header,
-    too_long,
-)
-from tdb.loaders.tabular.text import lines_of
+import numpy as np
+import pyarrow
+from pyarrow import csv as arrow_csv
+
+from tdb.loaders.tabular.batches import Batch, UnreadableError, ragged
+from tdb.loaders.tabular.cells import Column, text_column
+from tdb.loaders.tabular.headers import HEADER_ROWS, Layout, split_header
+from tdb.loaders.tabular.quotes import Quotes
+from tdb.loaders.tabular.text import Text, count_lines, lines_of
 
 # The tab comes first, so that a table of one column keeps its commas.
 _SEPARATORS = "\t,;|"
-_LONE_RETURN = re.compile("\r(?!\n)")
+_CODED_TEXT = pyarrow.dictionary(pyarrow.int32(), pyarrow.string())
 
 
-@dataclass(frozen=True)
-class _Dialect:
-    separator: str
-    padded: bool = False  # A space follows each separator.
-
-    def parse(self, lines: Iterable[str], *, strict: bool = True) -> Iterator[list[str]]:
-        return csv.reader(
-            lines, delimiter=self.separator, skipinitialspace=self.padded, strict=strict
-        )
-
-    def cells(self, line: str) -> list[str]:
-        """The cells of one line, whose quotes may be out of place."""
-        with suppress(csv.Error):
-            return next(self.parse([line], strict=self.separator == "\t"), [])
-        # Tab-separated files often have no quoting, so a stray quote is part of its cell.
-        return line.rstrip("\r\n").split(self.separator)
+def read_delimited(top: Sequence[str], text: Text, layout: Layout) -> Iterator[Batch]:
+    """Batches of the rows below the header, which is among the lines at the top."""
+    separator = layout.separator or max(_SEPARATORS, key=lambda it: _fit(top, it, layout))
+    if len(separator.encode()) != 1 or separator in '"\r\n\0':
+        raise UnreadableError(f"{separator!r} cannot separate cells. Give one ASCII character")
+    rows = _top_rows(top, separator)
+    header, skipped = split_header(list(rows.values()) or [[]], layout)
+    if not header:
+        raise UnreadableError(f"it has no header in its first {HEADER_ROWS} lines")
+    above = [0, *rows][skipped]
+    quotes, line = Quotes(separator), above + 1
+    for block in chain(["".join(top[above:]) + text.block()], text):
+        batch, line = _parse(quotes.mended(block, line, text.line), header, separator, line)
+        yield batch
 
 
-def read_delimited(blocks: Iterator[str], layout: Layout) -> Iterator[Batch]:
-    """Batches of the rows below the header."""
-    top: list[str] = []
-    while len(top) < HEADER_ROWS and (block := next(blocks, "")):
-        top += lines_of(block)
-    if not "".join(top).strip():
-        return
-    dialect = _dialect_of(top[:HEADER_ROWS], layout)
-    header, line = split_header([dialect.cells(text) for text in top[:HEADER_ROWS]], layout)
-    for block in chain(["".join(top[line:])], blocks):
-        if columns := _regular_columns(block, dialect, len(header)):
-            yield Batch(header, range(line + 1, line + 1 + len(columns[0])), columns)
-            line += len(columns[0])
-        else:
-            rows, line = _irregular_rows(deque(lines_of(block)), blocks, dialect, line)
-            yield batch_of(header, rows)
+def _top_rows(lines: Sequence[str], separator: str) -> dict[int, list[str]]:
+    """The rows in these lines, by the line on which each ends."""
+    mended = Quotes(separator).loosely_mended("".join(lines))
+    reader, rows = csv.reader(lines_of(mended), delimiter=separator), {}
+    with suppress(csv.Error):  # A cell past the limit is refused later, with its line.
+        for row in reader:
+            rows[reader.line_num] = row
+    return rows
 
 
-def _dialect_of(lines: Sequence[str], layout: Layout) -> _Dialect:
-    """The separator is the one that yields the columns sought."""
-
-    def fit(separator: str) -> tuple[int, int]:
-        rows = list(map(_Dialect(separator).cells, lines))
-        if layout.columns:
-            width = len(layout.columns)
-            return sum(len(row) >= width and not any(row[width:]) for row in rows), 0
-        return max(map(layout.fit, rows))
-
-    separator = layout.separator or max(_SEPARATORS, key=fit)
-    if len(separator) != 1 or separator in '"\r\n':
-        raise UnreadableError(f"{separator!r} cannot separate cells. Give one character")
-    text = re.sub('"[^"]*"', "", "".join(lines))
-    padded = separator == " " or 2 * text.count(separator + " ") > text.count(separator)
-    return _Dialect(separator, padded)
+def _fit(lines: Sequence[str], separator: str, layout: Layout) -> tuple[int, int]:
+    """How well a separator yields the columns sought."""
+    rows = _top_rows(lines, separator).values()
+    if layout.columns:
+        width = len(layout.columns)
+        return sum(len(row) >= width and not any(row[width:]) for row in rows), 0
+    return max(map(layout.fit, rows), default=(0, 0))
 
 
-def _regular_columns(block: str, dialect: _Dialect, width: int) -> list[list[str]] | None:
-    """The usual case, where every line is one full row, with no Python run for each row."""
-    if len(block) > MAX_CELL or "\0" in block or not block.endswith("\n"):
-        return None
-    if '"' in block or dialect.padded or _LONE_RETURN.search(block):
-        lines, cells = lines_of(block), list[str]()
-        with suppress(csv.Error):
-            ends = list(map(len, map(cells.__iadd__, dialect.parse(lines))))
-            if ends == [width * n for n in range(1, len(lines) + 1)]:
-                return [cells[n::width] for n in range(width)]
-        return None
-    # Without quotes, splitting takes a third of the parser's time. A NUL marks each row's end.
-    between = dialect.separator
-    cells = block.replace("\r", "").replace("\n", f"{between}\0{between}").split(between)[:-1]
-    if cells[width :: width + 1] != ["\0"] * block.count("\n"):
-        return None
-    return [cells[n :: width + 1] for n in range(width)]
+def _parse(block: str, header: Sequence[str], separator: str, line: int) -> tuple[Batch, int]:
+    """The rows of a block that starts on this line, and the line that follows it."""
+    names, misfits = [str(n) for n in range(len(header))], {}
+
+    def set_aside(row: arrow_csv.InvalidRow) -> str:
+        misfits[row.number - 1] = row.text
+        return "skip"
+
+    data = block.encode() or b"\n"
+    table = arrow_csv.read_csv(
+        pyarrow.py_buffer(data),
+        arrow_csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
+        arrow_csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, _CODED_TEXT)),
+    )
+
+    @cache
+    def column(position: int) -> Column:
+        coded = table.column(position).combine_chunks()
+        return text_column(np.from_dlpack(coded.indices).astype(int), coded.dictionary.to_pylist())
+
+    # A row takes one line, and one more for each line end within its cells.
+    heights = np.ones(len(table) + len(misfits), int)
+    fits = np.ones(len(heights), bool)
+    fits[list(misfits)] = False
+    if '"' in block and count_lines(block.removesuffix("\n").removesuffix("\r")) >= len(heights):
+        heights[~fits] += np.array([count_lines(row) for row in misfits.values()], int)
+        for coded in map(column, range(len(names))):
+            heights[fits] += np.array(list(map(count_lines, coded.texts)), int)[coded.codes]
+    lines = line + heights.cumsum() - heights
+    rejected = [
+        ragged(int(lines[row]), cells, len(header))
+        for row, written in misfits.items()
+        if "".join(cells := _cells(written, separator)).strip()
+    ]
+    return Batch(header, lines[fits], column, rejected), line + int(heights.sum())
 
 
-def _irregular_rows(
-    lines: deque[str], blocks: Iterator[str], dialect: _Dialect, line: int
-) -> tuple[list[Row], int]:
-    """Rows one by one, and the last line read. A quoted cell may run on into the next block."""
-    rows: list[Row] = []
-    taken: list[str] = []
-
-    def feed() -> Iterator[str]:
-        while True:
-            if not lines:
-                lines.extend(lines_of(next(blocks, "")))
-            if not lines:
-                return
-            taken.append(lines.popleft())
-            yield taken[-1]
-
-    while lines:
-        taken.clear()
-        try:
-            cells = next(dialect.parse(feed()))
-        except csv.Error as error:
-            if dialect.separator != "\t" and "field limit" in str(error):
-                raise too_long(line + 1) from error
-            if dialect.separator != "\t" and (len(taken) > 1 or "end of data" in str(error)):
-                raise UnreadableError(
-                    f"line {line + 1} opens a quote that it does not close. "
-                    'Close it, and write a quote within a cell as ""'
-                ) from error
-            lines.extendleft(reversed(taken[1:]))
-            del taken[1:]
-            cells = dialect.cells(taken[0])
-        rows.append((line + 1, cells))
-        line += len(taken)
-    return rows, line
+def _cells(row: str, separator: str) -> list[str]:
+    with suppress(csv.Error):
+        return next(csv.reader([row], delimiter=separator))
+    return row.split(separator)

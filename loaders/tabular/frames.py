@@ -1,52 +1,85 @@
 """Read Parquet and DataFrames."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import IO, Any
 
+import numpy as np
+import pyarrow
+
 from tdb.db.errors import first_line
-from tdb.loaders.tabular.batches import BATCH_ROWS, Batch, UnreadableError, batch_of
-from tdb.loaders.tabular.typed import typed_batch
+from tdb.loaders.tabular.batches import BATCH_CELLS, Batch, UnreadableError, batch_of
+from tdb.loaders.tabular.cells import Column, Impossible, column_of, typed_column
 
 
 def read_parquet(stream: IO[bytes]) -> Iterator[Batch]:
     """A Parquet file, whose lines are its row numbers."""
-    from pyarrow import ArrowException, parquet
+    from pyarrow import parquet
 
     try:
         file = parquet.ParquetFile(stream)
-        yield from _read_arrow(file.schema_arrow.names, file.iter_batches(BATCH_ROWS))
-    except ArrowException as error:
+        header = file.schema_arrow.names
+        yield from _read_arrow(header, file.iter_batches(_batch_rows(header)))
+    except (pyarrow.ArrowException, OSError) as error:
         raise UnreadableError(f"it is damaged: {first_line(error)}") from error
 
 
 def read_frame(frame: Any) -> Iterator[Batch]:
     """A DataFrame of pandas, or of any library that speaks Arrow."""
     if not hasattr(frame, "iloc"):
-        import pyarrow
-
         table = pyarrow.table(frame)
-        yield from _read_arrow(table.column_names, table.to_batches(BATCH_ROWS))
+        header = table.column_names
+        yield from _read_arrow(header, table.to_batches(_batch_rows(header)))
         return
     # Arrow would refuse a column of mixed types, which pandas allows.
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index()
-    size, lines = 10 * BATCH_ROWS, range(1, len(frame) + 1)
-    for start in range(0, len(frame) or 1, size):
-        columns = [_series_cells(series) for _, series in frame.iloc[start : start + size].items()]
-        yield typed_batch(list(map(str, frame.columns)), lines[start : start + size], columns)
+    header = list(map(str, frame.columns))
+    for start in range(0, len(frame) or 1, size := _batch_rows(header)):
+        part = frame.iloc[start : start + size]
+        yield Batch(header, start + 1 + np.arange(len(part)), partial(_pandas_column, part))
 
 
-def _series_cells(series: Any) -> Any:
-    if str(series.dtype).lower() == "float32":  # Widened directly, 0.1 would gain ten digits.
-        series = series.astype("string").astype("Float64")
-    return series.astype(object).where(series.notna(), None).tolist()
+def _batch_rows(header: Sequence[str]) -> int:
+    return max(BATCH_CELLS // (len(header) or 1), 1_000)
 
 
 def _read_arrow(header: Sequence[str], parts: Iterable[Any]) -> Iterator[Batch]:
     yield batch_of(header, [])
-    start = 0
+    start = 1
     for part in parts:
-        columns = (c.cast("string") if str(c.type) == "float" else c for c in part.columns)
-        lines = range(start + 1, start + 1 + len(part))
-        yield typed_batch(header, lines, [column.to_pylist() for column in columns])
+        yield Batch(header, start + np.arange(len(part)), partial(_arrow_column, part))
         start += len(part)
+
+
+def _pandas_column(frame: Any, position: int) -> Column:
+    series = frame.iloc[:, position]
+    if "float32" in str(series.dtype).lower():  # As a Python float, 0.1 would gain ten digits.
+        return column_of(list(series.to_numpy("float32", na_value=np.nan)))
+    return column_of(series.tolist())
+
+
+def _arrow_column(part: Any, position: int) -> Column:
+    cells = part.column(position)
+    if pyarrow.types.is_dictionary(cells.type):
+        cells = cells.dictionary_decode()
+    if pyarrow.types.is_float32(cells.type):  # Widened directly, 0.1 would gain ten digits.
+        cells = cells.cast("string").cast("double")
+    if pyarrow.types.is_timestamp(cells.type) and cells.type.unit == "ns":
+        cells = cells.cast(pyarrow.timestamp("us", cells.type.tz), safe=False)
+    try:
+        coded = cells.dictionary_encode(null_encoding="encode")
+    except pyarrow.ArrowNotImplementedError:  # Lists, for one, have no dictionary form.
+        return column_of(_values(cells))
+    if coded.indices.null_count:
+        return column_of(_values(cells))
+    return typed_column(np.from_dlpack(coded.indices).astype(int), _values(coded.dictionary))
+
+
+def _values(cells: Any) -> list[Any]:
+    try:
+        return list(cells.to_pylist())
+    except (OverflowError, ValueError):
+        if len(cells) == 1:
+            return [Impossible(str(cells.type))]
+        return _values(cells[: len(cells) // 2]) + _values(cells[len(cells) // 2 :])

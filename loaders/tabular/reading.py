@@ -7,16 +7,19 @@ import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import chain
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from xopen import xopen
 
 from tdb.db import TdbError
-from tdb.loaders.tabular import frames, records, text
-from tdb.loaders.tabular.batches import UNSTORABLE, Batch, Layout, UnreadableError, find_column
-from tdb.loaders.tabular.delimited import read_delimited
+from tdb.loaders.tabular import records
+from tdb.loaders.tabular.batches import UNSTORABLE, Batch, UnreadableError
+from tdb.loaders.tabular.encodings import encoding_of
+from tdb.loaders.tabular.headers import HEADER_ROWS, Header, Layout
+from tdb.loaders.tabular.text import Text, head_of
 
 Tabular: TypeAlias = Any
 """A path, `-` for stdin, a DataFrame, or an iterable of dicts or tuples."""
@@ -32,53 +35,64 @@ def name_of(table: Tabular) -> str:
     return "<stdin>" if str(table) == "-" else UNSTORABLE.sub("\ufffd", os.fspath(table))
 
 
+@contextmanager
+def naming(table: Tabular) -> Iterator[None]:
+    """Turn a reader's complaint into an error that names the table."""
+    try:
+        yield
+    except UnreadableError as error:
+        raise TdbError(f"Cannot read {name_of(table)}: {error}.") from error
+
+
 def read_table(table: Tabular, layout: Layout) -> Iterator[Batch]:
     """The rows below the header: at least one batch, unless there is no header either."""
-    try:
+    with naming(table):
         if isinstance(table, str | os.PathLike):
             yield from _read_file(Path(table), layout)
         elif hasattr(table, "iloc") or hasattr(table, "__arrow_c_stream__"):
-            yield from frames.read_frame(table)
+            from tdb.loaders.tabular.frames import read_frame
+
+            yield from read_frame(table)
         else:
             yield from records.read_rows(table, layout)
-    except UnreadableError as error:
-        raise TdbError(f"Cannot read {name_of(table)}: {error}.") from error
 
 
 def read_records(
     table: Tabular,
     required: Mapping[str, Sequence[str]],
     optional: Mapping[str, Sequence[str]] | None = None,
+    layout: Layout | None = None,
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line and trimmed cells, by field. A field maps to the names its column may have.
 
     An optional field without a column is empty. A malformed row is an error.
     """
     name, fields = name_of(table), {**required, **(optional or {})}
-    for batch in read_table(table, Layout(list(fields.values()))):
-        found = {field: find_column(batch.header, names, name) for field, names in fields.items()}
+    for batch in read_table(table, replace(layout or Layout(), wanted=list(fields.values()))):
+        header = Header(batch.header, name)
+        found = {field: header.find(*names) for field, names in fields.items()}
         for field, names in required.items():
             if found[field] is None:
                 raise TdbError(
-                    f"{name} has no column called {' or '.join(names)}. "
-                    f"Its header is: {', '.join(batch.header)[:200]}."
+                    f"{name} has no column called {' or '.join(names)}. Its header is: {header}."
                 )
-        for line, reason, _ in batch.rejected:
+        columns = {field: batch.column(n) for field, n in found.items() if n is not None}
+        with naming(table):
+            flaws = [(batch.lines[rows][0], why) for why, rows in batch.flaws(columns.values())]
+        for line, reason, *_ in [*batch.rejected, *flaws]:
             raise TdbError(f"Cannot read {name}, line {line}: {reason}. Mend or remove that row.")
-        for line, cells in batch.rows():
-            yield line, {key: "" if n is None else cells[n].strip() for key, n in found.items()}
+        for row, line in enumerate(batch.lines.tolist()):
+            cells = {field: column[row].strip() for field, column in columns.items()}
+            if any(cells.values()):
+                yield line, dict.fromkeys(fields, "") | cells
 
 
 def read_lines(path: str | os.PathLike[str]) -> list[tuple[int, str]]:
     """The numbered and trimmed lines of a text that is no table."""
-    try:
-        with _seekable(Path(path)) as file:
-            encoding = text.encoding_of(text.head_of(_unpacked(file)))
-            blocks = text.blocks(_unpacked(file), encoding)
-            lines = chain.from_iterable(map(text.lines_of, blocks))
-            return [(number, line.strip()) for number, line in enumerate(lines, 1)]
-    except UnreadableError as error:
-        raise TdbError(f"Cannot read {name_of(path)}: {error}.") from error
+    with naming(path), _seekable(Path(path)) as file:
+        encoding = encoding_of(head_of(_unpacked(file)))
+        lines = iter(Text(_unpacked(file), encoding).line, "")
+        return [(number, line.strip()) for number, line in enumerate(lines, 1)]
 
 
 def _read_file(path: Path, layout: Layout) -> Iterator[Batch]:
@@ -90,27 +104,35 @@ def _read_file(path: Path, layout: Layout) -> Iterator[Batch]:
 
 
 def _read_format(file: IO[bytes], layout: Layout) -> Iterator[Batch]:
-    head = text.head_of(_unpacked(file))
+    """Each format's library is slow to import, so only the one that is needed is."""
+    head = head_of(_unpacked(file))
     if head.startswith(b"PAR1"):
-        yield from frames.read_parquet(_unpacked(file))
+        from tdb.loaders.tabular.frames import read_parquet
+
+        yield from read_parquet(_unpacked(file))
     elif head.startswith(_WORKBOOKS):
-        from tdb.loaders.tabular.workbooks import read_workbook  # Slow to import.
+        from tdb.loaders.tabular.workbooks import read_workbook
 
         yield from read_workbook(_unpacked(file), layout)
     else:
-        encoding = layout.encoding or text.encoding_of(head)
+        encoding = layout.encoding or encoding_of(head)
         del head  # Or its megabytes would stay for the whole load.
-        for batch in _read_text(text.blocks(_unpacked(file), encoding), layout):
+        text = Text(_unpacked(file), encoding)
+        for batch in _read_text(text, layout):
             if not layout.encoding and not encoding.lower().startswith("utf"):
                 batch.guessed_encoding = encoding
             yield batch
 
 
-def _read_text(blocks: Iterator[str], layout: Layout) -> Iterator[Batch]:
-    first = next(blocks, "").removeprefix("\ufeff")  # Which --encoding utf-8 leaves in.
-    if start := _JSON.match(first):
-        return records.read_json(chain([first], blocks), is_array=bool(start["array"]))
-    return read_delimited(chain([first], blocks), layout)
+def _read_text(text: Text, layout: Layout) -> Iterator[Batch]:
+    top = [text.line().removeprefix("\ufeff")]  # Which --encoding utf-8 leaves in.
+    top += islice(iter(text.line, ""), HEADER_ROWS - 1)
+    if start := _JSON.match("".join(top)):
+        yield from records.read_json(chain(top, text), is_array=bool(start["array"]))
+    elif any(map(str.strip, top)) or any(map(str.strip, text)):
+        from tdb.loaders.tabular.delimited import read_delimited
+
+        yield from read_delimited(top, text, layout)
 
 
 def _unpacked(file: IO[bytes]) -> IO[bytes]:

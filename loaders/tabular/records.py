@@ -1,33 +1,41 @@
-"""Read JSON, and Python's dicts and tuples."""
+"""Read JSON, and Python's dicts and tuples.
+
+Arrow's JSON reader is of no use here: it refuses a field that is a number in one row and text in
+the next, as a column of values often is, and it turns 1.10 into 1.1.
+"""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain, compress, islice, repeat
 from typing import Any
 
+import numpy as np
+
 from tdb.db.errors import first_line
 from tdb.loaders.tabular.batches import (
-    BATCH_ROWS,
     UNSTORABLE,
     Batch,
-    Layout,
     Rejection,
     UnreadableError,
     batch_of,
-    column_key,
+    ragged,
 )
+from tdb.loaders.tabular.cells import Column, Numeral, column_of, spell
+from tdb.loaders.tabular.headers import Layout, column_key
 from tdb.loaders.tabular.text import lines_of
-from tdb.loaders.tabular.typed import as_text, typed_batch
 
-# Numbers stay as they were written: 1.10 may be a version, and a long id is no float.
-_decode = json.JSONDecoder(parse_float=str, parse_int=str).decode
+_BATCH_ROWS = 20_000
+
+_decode = json.JSONDecoder(parse_float=Numeral, parse_int=Numeral).decode
 
 _Chunk = tuple[Sequence[int], Sequence[Any]]
 """Some records' lines, and the records."""
 
 
-def read_json(blocks: Iterator[str], *, is_array: bool) -> Iterator[Batch]:
+def read_json(blocks: Iterable[str], *, is_array: bool) -> Iterator[Batch]:
     """JSON Lines, or one array of objects, whose lines are then the positions in it."""
     if not is_array:
         return _read_mappings(_json_lines(blocks))
@@ -43,19 +51,26 @@ def read_rows(rows: Iterable[Any], layout: Layout) -> Iterator[Batch]:
         yield from _read_mappings(_chunks(rows))
         return
     yield batch_of(layout.columns, [])
+    width = len(layout.columns)
     for lines, chunk in _chunks(rows):
-        texts = (list(map(as_text, row)) for row in chunk)
-        yield batch_of(layout.columns, zip(lines, texts, strict=True))
+        numbered = list(zip(lines, chunk, strict=True))
+        batch = batch_of(layout.columns, (row for row in numbered if len(row[1]) == width))
+        batch.rejected = [
+            ragged(line, [spell(cell)[0] for cell in row], width)
+            for line, row in numbered
+            if len(row) not in (0, width)
+        ]
+        yield batch
 
 
 def _chunks(records: Iterable[Any]) -> Iterator[_Chunk]:
     rest, start = iter(records), 1
-    while chunk := list(islice(rest, BATCH_ROWS)):
+    while chunk := list(islice(rest, _BATCH_ROWS)):
         yield range(start, start + len(chunk)), chunk
         start += len(chunk)
 
 
-def _json_lines(blocks: Iterator[str]) -> Iterator[_Chunk]:
+def _json_lines(blocks: Iterable[str]) -> Iterator[_Chunk]:
     for lines, texts in _chunks(map(str.strip, chain.from_iterable(map(lines_of, blocks)))):
         yield list(compress(lines, texts)), _decode_each(list(filter(None, texts)))
 
@@ -69,22 +84,22 @@ def _decode_each(texts: list[str]) -> list[Any]:
 
 
 def _read_mappings(chunks: Iterator[_Chunk]) -> Iterator[Batch]:
-    header: list[str] = []
-    by_key: dict[str, int] = {}
-    position: dict[object, int] = {}
+    spellings = defaultdict[str, list[Any]](list)  # The keys that name each column.
     for chunk in chunks:
         (lines, records), rejected = _only_dicts(*chunk)
-        for name in dict.fromkeys(chain.from_iterable(records)):
-            if name not in position:
-                position[name] = by_key.setdefault(column_key(str(name)), len(header))
-                if position[name] == len(header):
-                    header.append(UNSTORABLE.sub("\ufffd", str(name)))
-        columns: list[list[Any]] = [[None] * len(records) for _ in header]
-        for name, n in position.items():
-            columns[n] = list(map(dict.get, records, repeat(name), columns[n]))
-        batch = typed_batch(tuple(header), lines, columns)
-        batch.rejected += rejected
-        yield batch
+        for key in dict.fromkeys(chain.from_iterable(records)):
+            if key not in (keys := spellings[column_key(str(key))]):
+                keys.append(key)
+        fields = list(spellings.values())
+        header = [UNSTORABLE.sub("\ufffd", str(keys[0])) for keys in fields]
+        yield Batch(header, np.array(lines, int), partial(_field, records, fields), rejected)
+
+
+def _field(records: Sequence[dict[Any, Any]], fields: list[list[Any]], position: int) -> Column:
+    cells: list[Any] = [None] * len(records)
+    for key in fields[position]:
+        cells = list(map(dict.get, records, repeat(key), cells))
+    return column_of(cells)
 
 
 def _only_dicts(lines: Sequence[int], records: Sequence[Any]) -> tuple[_Chunk, list[Rejection]]:
@@ -95,5 +110,5 @@ def _only_dicts(lines: Sequence[int], records: Sequence[Any]) -> tuple[_Chunk, l
         if isinstance(record, Mapping):
             kept[line] = dict(record)
         else:
-            rejected.append(Rejection.of(line, "not an object with named fields", [str(record)]))
+            rejected.append(Rejection(line, "not an object with named fields"))
     return (list(kept), list(kept.values())), rejected

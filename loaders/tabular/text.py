@@ -1,22 +1,41 @@
 """Turn a file's bytes into blocks of whole lines."""
 
 import io
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
-import chardet
-
 from tdb.db.errors import first_line
 from tdb.loaders.tabular.batches import MAX_LINE, UnreadableError
 
-# A table has too little prose to tell other code pages from these.
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
-# What Windows-1252 would garble: an accent in UTF-8, or a word in another script.
-_NOT_WESTERN = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\xbf]{2}|[\x80-\xff]{4}")
 _HEAD = 1 << 24
-_BLOCK = 1 << 15  # Small enough that a block's cells stay in the processor's cache.
+_BLOCK = MAX_LINE
+
+
+class Text:
+    """A stream of bytes, read as text."""
+
+    def __init__(self, stream: IO[bytes], encoding: str) -> None:
+        with _reading():
+            self._lines = io.TextIOWrapper(stream, encoding, newline="")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.block, "")
+
+    def block(self) -> str:
+        """Some megabytes that end with a line, or nothing at the end of the text."""
+        with _reading():
+            return self._lines.read(_BLOCK) + self.line()
+
+    def line(self) -> str:
+        """The next line, with its end."""
+        with _reading():
+            line = self._lines.readline(MAX_LINE)
+        if len(line) == MAX_LINE:
+            raise UnreadableError(
+                f"it has a line of more than {MAX_LINE:,} characters. Give each row its own line"
+            )
+        return line
 
 
 def head_of(stream: IO[bytes]) -> bytes:
@@ -25,37 +44,14 @@ def head_of(stream: IO[bytes]) -> bytes:
         return stream.read(_HEAD)
 
 
-def encoding_of(head: bytes) -> str:
-    """UTF-8, unless the head shows another."""
-    found = chardet.detect(head, max_bytes=_HEAD, include_encodings=_ENCODINGS)["encoding"]
-    if found == "Windows-1252" and _NOT_WESTERN.search(head):
-        raise UnreadableError(
-            "it is not UTF-8 or Windows-1252 throughout. "
-            "Save it as UTF-8, or name its encoding with --encoding"
-        )
-    return found if found and found != "ascii" else "utf-8"
-
-
-def blocks(stream: IO[bytes], encoding: str) -> Iterator[str]:
-    """The text, in pieces that end with a line."""
-    with _reading():
-        text = io.TextIOWrapper(stream, encoding, newline="")
-        try:
-            while start := text.read(_BLOCK):
-                if len(rest := text.readline(MAX_LINE)) == MAX_LINE:
-                    raise UnreadableError(
-                        f"it has a line of more than {MAX_LINE:,} characters. "
-                        "Give each row its own line"
-                    )
-                yield start + rest
-        finally:
-            if not text.closed:
-                text.detach()  # The stream is its opener's to close.
-
-
-def lines_of(block: str) -> list[str]:
+def lines_of(block: str) -> Iterator[str]:
     """Unlike `str.splitlines`, this breaks only at carriage returns and line feeds."""
-    return io.StringIO(block, newline="").readlines()
+    return io.StringIO(block, newline="")
+
+
+def count_lines(block: str) -> int:
+    """The number of line ends."""
+    return block.count("\n") + block.count("\r") - block.count("\r\n")
 
 
 @contextmanager

@@ -1,0 +1,27 @@
+-- How Python fills the staging tables.
+
+-- name: observations
+COPY {staging_table} (object_id, source_id, spelling_id, file_id, line)
+FROM STDIN (FORMAT binary);
+
+-- name: timed_observations
+COPY {staging_table} (object_id, source_id, spelling_id, file_id, line, time_code)
+FROM STDIN (FORMAT binary);
+
+-- name: sources
+COPY staged_sources (code, name) FROM STDIN;
+
+-- name: attributes
+COPY staged_attributes (code, name) FROM STDIN;
+
+-- name: objects
+COPY staged_objects (code, attribute_code, name, parts) FROM STDIN (FORMAT binary);
+
+-- name: values
+COPY staged_values (code, attribute_code, raw_value, written_as) FROM STDIN (FORMAT binary);
+
+-- name: times
+COPY staged_times (code, raw_value, written_as) FROM STDIN;
+
+-- name: rejections
+COPY staged_rejections (file_id, line, reason, content) FROM STDIN;
