@@ -1,30 +1,19 @@
 """Print rows to stdout, and notices and progress to stderr."""
 
-import csv
 import json
-import math
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date
-from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from tdb.cli.options import FormatName
+from tdb.cli.terminal import CONTROL
+from tdb.cli.terminal import printable as printable
 
 if TYPE_CHECKING:
     from tdb.db import Progress, Rows
 
 TABLE_ROWS = 1_000
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_FORMULA = re.compile(r"(?!-+\Z|[+-][\d.,]+(?:[eE][+-]?\d+)?\Z)\s*[=+@-]")
-
-
-def printable(text: str) -> str:
-    """Text with the characters that would steer a terminal spelled out."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def notice(text: str) -> None:
@@ -61,34 +50,15 @@ def _print_table(rows: "Rows") -> None:
 
 
 def _print_csv(rows: "Rows") -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(_inert, rows.columns))
-    writer.writerows(map(_inert, row) for row in rows)
+    from tdb.db.writing import csv_lines
 
-
-def _inert(cell: object) -> object:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe leads it."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    lines = csv_lines(rows.columns, rows.rows)
+    sys.stdout.writelines(map(printable, lines) if sys.stdout.isatty() else lines)
 
 
 def _print_json(rows: "Rows") -> None:
+    from tdb.db.writing import jsonable
+
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    print("[" + ",\n ".join(encode(_jsonable(row)) for row in rows.dicts()) + "]")
-
-
-def _jsonable(cell: object) -> object:
-    match cell:
-        case None | str() | int():
-            return cell
-        case float() | Decimal() if not math.isfinite(cell):
-            return str(Decimal(cell))  # JSON has no NaN or Infinity, so text, as in PostgreSQL
-        case float():
-            return cell
-        case Decimal():
-            return int(cell) if cell == int(cell) else float(cell)
-        case dict():
-            return {name: _jsonable(value) for name, value in cell.items()}
-        case list() | tuple():
-            return list(map(_jsonable, cell))
-        case _:
-            return cell.isoformat() if isinstance(cell, date) else str(cell)
+    text = "[" + ",\n ".join(encode(jsonable(row)) for row in rows.dicts()) + "]"
+    print(CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text))

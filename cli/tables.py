@@ -1,17 +1,19 @@
-"""Lay rows out for a person: as columns where they fit the terminal, and as records otherwise."""
+"""Lay rows out for a person: as columns where they fit the terminal, and as records otherwise.
 
-import shutil
+Rich's tables would do the columns, but take 0.47 s for a thousand rows where these take 0.01 s.
+"""
+
 import sys
-import textwrap
 from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 from itertools import zip_longest
 from typing import NamedTuple
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
-from tdb.cli.output import printable
+from tdb.cli.terminal import printable, terminal_width, wrapped
+from tdb.db.writing import as_text
 
 _GAP = "  "
 _NARROWEST_WRAPPED = 10
@@ -29,17 +31,19 @@ class _Column(NamedTuple):
     @property
     def least_width(self) -> int:
         """Long text may wrap, but not a name or a number."""
-        return (
-            self.width if self.numeric else max(len(self.name), min(self.width, _NARROWEST_WRAPPED))
-        )
+        least = max(cell_len(self.name), min(self.width, _NARROWEST_WRAPPED))
+        return self.width if self.numeric else least
 
 
-def print_table(names: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    """In a pipe a row stays on one line, for grep."""
+def print_table(
+    names: Sequence[str], rows: Sequence[Sequence[object]], *, always_fit: bool = False
+) -> None:
+    """Unless `always_fit`, a row in a pipe stays on one line, for grep."""
     columns = [_column(name, [row[n] for row in rows]) for n, name in enumerate(names)]
     if len(columns) > 1:  # most datasets have no attributes
         columns = [column for column in columns if column.name != "attribute" or any(column.cells)]
-    if not rows or not sys.stdout.isatty() or sum(c.width for c in columns) <= _room(columns):
+    must_fit = rows and (always_fit or sys.stdout.isatty())
+    if not must_fit or sum(c.width for c in columns) <= _room(columns):
         _print_columns(columns, [column.width for column in columns])
         return
     # Where room is short, a flag that no row raises goes first.
@@ -51,7 +55,7 @@ def print_table(names: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
 
 
 def _room(columns: list[_Column]) -> int:
-    return shutil.get_terminal_size().columns - len(_GAP) * (len(columns) - 1)
+    return terminal_width() - len(_GAP) * (len(columns) - 1)
 
 
 def _column(name: str, values: list[object]) -> _Column:
@@ -73,7 +77,7 @@ def _text(value: object, decimals: int) -> str:
         case datetime():
             return f"{value:%Y-%m-%d %H:%M:%S}"
         case _:
-            return printable(str(value)).replace("\n", " ").replace("\t", " ")
+            return printable(as_text(value)).replace("\n", " ").replace("\t", " ")
 
 
 def _narrowed(columns: list[_Column]) -> list[int]:
@@ -97,17 +101,16 @@ def _print_columns(columns: list[_Column], widths: list[int]) -> None:
     print_line([column.name for column in columns])
     print_line(["─" * width for width in widths])
     for row in zip(*(column.cells for column in columns), strict=True):
-        wrapped = [
-            [cell] if cell_len(cell) <= width else textwrap.wrap(cell, width)
-            for cell, width in zip(row, widths, strict=True)
-        ]
-        for line in zip_longest(*wrapped, fillvalue=""):
+        for line in zip_longest(*map(wrapped, row, widths), fillvalue=""):
             print_line(line)
 
 
 def _print_records(columns: list[_Column]) -> None:
-    width = max(len(column.name) for column in columns)
+    width = min(max(cell_len(column.name) for column in columns), terminal_width() // 2)
+    room = terminal_width() - width - len(_GAP)
     for row in zip(*(column.cells for column in columns), strict=True):
         for column, cell in zip(columns, row, strict=True):
-            print(f"{column.name:<{width}}{_GAP}{cell}".rstrip())
+            lines = wrapped(column.name, width), wrapped(cell, room)
+            for name, text in zip_longest(*lines, fillvalue=""):
+                print(f"{set_cell_size(name, width)}{_GAP}{text}".rstrip())
         print()

@@ -1,5 +1,6 @@
 """The table of results that a verb returns."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
@@ -7,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import psycopg
 from psycopg.abc import QueryNoTemplate
+
+from tdb.db import writing
 
 if TYPE_CHECKING:
     import pandas
@@ -42,14 +45,22 @@ class Rows:
 
     def dicts(self) -> list[dict[str, Any]]:
         """Each row by column name. A second column called `value` is `value_2`, and so on."""
-        names: list[str] = []
-        for column in self.columns:
-            spare = (name for n in count(2) if (name := f"{column}_{n}") not in self.columns)
-            names.append(next(name for name in chain([column], spare) if name not in names))
+        names = self._distinct_names()
         return [dict(zip(names, row, strict=True)) for row in self.rows]
+
+    def save(self, file: str | os.PathLike[str]) -> None:
+        """Write a .csv, .xlsx or .parquet file."""
+        writing.save(self._distinct_names(), self.rows, file)
 
     def to_pandas(self) -> "pandas.DataFrame":
         """The rows as a DataFrame. Needs pandas."""
         import pandas
 
         return pandas.DataFrame(list(self.rows), columns=list(self.columns))
+
+    def _distinct_names(self) -> list[str]:
+        names: dict[str, None] = {}
+        for column in self.columns:
+            spare = (name for n in count(2) if (name := f"{column}_{n}") not in self.columns)
+            names[next(name for name in chain([column], spare) if name not in names)] = None
+        return list(names)

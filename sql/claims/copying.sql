@@ -2,11 +2,11 @@
 
 -- name: observations
 COPY {staging_table} (object_id, source_id, spelling_id, file_id, line)
-FROM STDIN (FORMAT binary);
+FROM STDIN WITH (FORMAT binary);
 
 -- name: timed_observations
 COPY {staging_table} (object_id, source_id, spelling_id, file_id, line, time_code)
-FROM STDIN (FORMAT binary);
+FROM STDIN WITH (FORMAT binary);
 
 -- name: sources
 COPY staged_sources (code, name) FROM STDIN;
@@ -15,10 +15,10 @@ COPY staged_sources (code, name) FROM STDIN;
 COPY staged_attributes (code, name) FROM STDIN;
 
 -- name: objects
-COPY staged_objects (code, attribute_code, name, parts) FROM STDIN (FORMAT binary);
+COPY staged_objects (code, attribute_code, name, parts) FROM STDIN WITH (FORMAT binary);
 
 -- name: values
-COPY staged_values (code, attribute_code, raw_value, written_as) FROM STDIN (FORMAT binary);
+COPY staged_values (code, attribute_code, raw_value, written_as) FROM STDIN WITH (FORMAT binary);
 
 -- name: times
 COPY staged_times (code, raw_value, written_as) FROM STDIN;

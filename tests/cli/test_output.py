@@ -10,6 +10,9 @@ import sys
 import pytest
 from processes import start_tdb
 
+from tdb import Rows
+from tdb.cli.output import print_rows
+
 
 def select(text):
     return f"SELECT $text${text}$text$::text AS value"
@@ -30,6 +33,28 @@ def test_other_text_is_written_as_it_is(cli, text):
 def test_text_cannot_steer_the_terminal(cli):
     printed = cli("sql", select("[red]:smile:[/] \x1b[2J")).stdout
     assert r"[red]:smile:[/] \x1b[2J" in printed
+
+
+def test_a_carriage_return_stays_within_its_cell(cli):
+    printed = cli("sql", select("ok\r=2+2"), "--format=csv").stdout_bytes
+    assert printed == b'value\n"ok\r=2+2"\n'
+
+
+@pytest.mark.parametrize("format", ["table", "csv", "json"])
+def test_no_format_sends_a_control_character_to_a_terminal(format, monkeypatch, capsys):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    text = "a\x1b[2J\r\x07\x9b\x7f\u202e"
+    print_rows(Rows([text], [(text,), ([text],)]), format)
+    printed = capsys.readouterr().out
+    assert printed.replace("\n", "").isprintable()
+    assert format != "json" or json.loads(printed)[0] == {text: text}
+
+
+def test_csv_holds_lists_and_objects_as_json(cli):
+    printed = cli(
+        "sql", """SELECT '{a,b}'::text[] AS l, '{"k": true}'::jsonb AS o""", "--format=csv"
+    )
+    assert list(csv.reader(io.StringIO(printed.stdout)))[1] == ['["a", "b"]', '{"k": true}']
 
 
 def test_json_keeps_types_and_text(cli):

@@ -3,6 +3,7 @@
 import sys
 
 import pytest
+from rich.cells import cell_len
 
 from tdb.cli.tables import print_table
 
@@ -50,3 +51,10 @@ def test_too_many_columns_become_records(shown):
 def test_a_flag_that_no_row_raises_makes_room(shown):
     names = ["object", "confidence", "tied", "pinned"]
     assert shown(names, ("a new one", 1, True, False))[0] == "object     confidence  tied"
+
+
+@pytest.mark.parametrize("names", [["a", "b"], ["a long name " * 5, "another long name"]])
+def test_no_line_is_wider_than_the_terminal(shown, names):
+    lines = shown(names, ("x" * 200, "東京" * 50))
+    assert max(map(cell_len, lines)) <= 30
+    assert ("".join(lines).count("x"), "".join(lines).count("東")) == (200, 50)
