@@ -1,6 +1,6 @@
-"""Datasets: their sources, objects, facts and claims, and the record of what was loaded.
+"""Datasets: their sources, objects, claims and facts, and the record of what was loaded.
 
-Sources, attributes and objects are numbered from 1 in each dataset, and keep their numbers.
+Sources, attributes and objects are numbered in each dataset, and keep their numbers.
 
 The bulky tables have a partition for each dataset, which its first load fills before indexing it.
 They have no foreign keys, which PostgreSQL would check row by row.
@@ -14,11 +14,13 @@ from sqlalchemy import (
     Boolean,
     CheckConstraint,
     Column,
+    Computed,
     DateTime,
     ForeignKey,
     Identity,
     Index,
     Integer,
+    Interval,
     Numeric,
     PrimaryKeyConstraint,
     Table,
@@ -26,6 +28,7 @@ from sqlalchemy import (
     UniqueConstraint,
     false,
     func,
+    true,
 )
 from sqlalchemy.schema import SchemaItem
 
@@ -33,9 +36,10 @@ from tdb.db.tables.base import metadata
 
 _OUTCOMES = (
     "added", "changed", "unchanged", "outdated",
-    "repeated", "contradicted", "empty", "missing", "rejected",
+    "repeated", "contradicted", "empty", "missing", "rejected", "members",
 )  # fmt: skip
 _KEY = Text(collation="C")
+_TIME = DateTime(timezone=True)
 
 
 def _table(name: str, *items: SchemaItem) -> Table:
@@ -45,12 +49,16 @@ def _table(name: str, *items: SchemaItem) -> Table:
 
 
 def _partitioned(name: str, *items: SchemaItem) -> Table:
-    """Keys end with dataset_id, since within a partition it tells no rows apart."""
+    """Keys end with dataset_id, since within a partition it tells no rows apart.
+
+    The dataset's name lets the planner skip other partitions when a view is filtered by it.
+    """
     return Table(
         name,
         metadata,
         *_not_null(Integer, "dataset_id"),
         *items,
+        *_not_null(Text, "dataset"),
         schema="tdb_truth",
         postgresql_partition_by="LIST (dataset_id)",
     )
@@ -60,10 +68,18 @@ def _not_null(type_: Any, *names: str, default: Any = None) -> list[Column[Any]]
     return [Column(name, type_, nullable=False, server_default=default) for name in names]
 
 
+def _typed_value() -> list[Column[Any]]:
+    return [*_not_null(Text, "value"), Column("value_number", Numeric), Column("value_time", _TIME)]
+
+
 def _observation() -> list[Column[Any]]:
     return [
         *_not_null(Integer, "object_id", "source_id", "spelling_id", "file_id", "line"),
-        Column("observed_at", DateTime(timezone=True)),
+        Column("observed_at", _TIME),
+        Column("first_observed_at", _TIME),  # Set once a later row has confirmed this one.
+        # The object and the source that the row named, where an alias led to another.
+        Column("written_object_id", Integer),
+        Column("written_source_id", Integer),
     ]
 
 
@@ -73,7 +89,8 @@ def _answers(name: str) -> Table:
         name,
         *_not_null(Integer, "object_id", "spelling_id"),
         *_not_null(_KEY, "key"),
-        *_not_null(Text, "value"),
+        *_typed_value(),
+        *_not_null(ARRAY(Integer), "written_object_ids"),  # They differ under aliases.
         PrimaryKeyConstraint("dataset_id", "object_id"),
     )
 
@@ -83,10 +100,14 @@ datasets = Table(
     metadata,
     Column("dataset_id", Integer, Identity(), primary_key=True),
     Column("name", Text, nullable=False, unique=True),
-    # Goes up whenever facts or pins change, so a run that saw a lower one is out of date.
+    # Goes up whenever claims or pins change, so a run that saw a lower one is out of date.
     *_not_null(Integer, "revision", default="0"),
-    *_not_null(DateTime(timezone=True), "revised_at", default=func.now()),
+    *_not_null(_TIME, "revised_at", default=func.now()),
     *_not_null(ARRAY(Text), "missing", default="{}"),
+    *_not_null(Boolean, "finds_placeholders", default=true()),
+    Column("time_column", Text),  # The last one that a load named.
+    # A release that reads values otherwise sets this, and the next load reads them again.
+    *_not_null(Boolean, "has_old_readings", default=false()),
     schema="tdb_truth",
 )
 
@@ -94,6 +115,13 @@ sources = _table(
     "sources",
     *_not_null(Integer, "source_id"),
     *_not_null(Text, "name"),
+    *_not_null(Boolean, "is_dropped", default=false()),  # So is one that an alias joins to another.
+    # When it spoke: by the times of its rows if it has any, and otherwise by those of its loads.
+    *_not_null(Boolean, "has_times", default=false()),
+    Column("first_seen", _TIME),
+    Column("last_seen", _TIME),
+    Column("longest_gap", Interval),
+    Column("loaded_at", _TIME),  # Equal for the sources that last came in one load.
     PrimaryKeyConstraint("dataset_id", "source_id"),
     UniqueConstraint("dataset_id", "name"),
 )
@@ -105,46 +133,79 @@ attributes = _table(
     *_not_null(Text, "comparison"),
     *_not_null(Boolean, "inferred", "tolerance_is_relative", default=false()),
     *_not_null(Numeric, "tolerance", default="0"),
+    Column("unit", Text),
     PrimaryKeyConstraint("dataset_id", "attribute_id"),
     UniqueConstraint("dataset_id", "name", postgresql_nulls_not_distinct=True),
     CheckConstraint(
-        "comparison IN ('exact', 'text', 'number', 'date', 'mixed', 'time', 'names')",
+        "comparison IN ('exact', 'text', 'number', 'quantity', 'date', 'mixed', 'time', 'names', "
+        "'boolean', 'set')",
         name="comparison_is_known",
     ),
     CheckConstraint("tolerance >= 0", name="tolerance_is_not_negative"),
 )
 
-# How a source writes dates and numbers. Source 0 stands for the truth, and -1 for the pins.
-styles = _table(
-    "styles",
+# Texts such as N/A that an attribute has met, and whether each was found to make no claim.
+placeholders = _table(
+    "placeholders",
+    *_not_null(Integer, "attribute_id"),
+    *_not_null(Text, "text"),
+    *_not_null(Boolean, "is_missing"),
+    PrimaryKeyConstraint("dataset_id", "attribute_id", "text"),
+)
+
+aliases = _table(
+    "aliases",
+    Column("alias_id", Integer, Identity(), primary_key=True),
+    *_not_null(Text, "kind", "alias", "name"),
+    Column("attribute_id", Integer),  # NULL where it holds for every attribute.
+    CheckConstraint("kind IN ('source', 'object', 'value')", name="kind_is_known"),
+    Index(None, "dataset_id"),
+)
+
+# How a source writes dates and numbers. The truth and the pins each have one source, number 1.
+source_formats = _table(
+    "source_formats",
+    *_not_null(Text, "load_kind"),
     *_not_null(Integer, "source_id"),
-    *_not_null(Text, "kind", "style"),
-    PrimaryKeyConstraint("dataset_id", "source_id", "kind"),
+    *_not_null(Text, "kind", "format"),
+    PrimaryKeyConstraint("dataset_id", "load_kind", "source_id", "kind"),
     CheckConstraint(
-        "kind || ' ' || style IN ('date mdy', 'date dmy', 'number point', 'number comma')",
-        name="style_fits_kind",
+        "kind || ' ' || format IN ('date mdy', 'date dmy', 'number point', 'number comma')",
+        name="format_fits_kind",
     ),
 )
 
 objects = _partitioned(
     "objects",
     *_not_null(Integer, "object_id", "attribute_id"),
-    # The dataset's name lets the planner skip other partitions when a view is filtered by it.
-    *_not_null(Text, "name", "dataset"),
+    *_not_null(Text, "name"),
+    # The views show this as object_id, which is thus a key across datasets too.
+    Column(
+        "global_id",
+        BigInteger,
+        Computed("dataset_id * 10000000000 + object_id", persisted=True),
+        nullable=False,
+    ),
     PrimaryKeyConstraint("object_id", "dataset_id"),
     UniqueConstraint("name", "attribute_id", "dataset_id"),
+    UniqueConstraint("global_id", "dataset_id"),
 )
 
 # Each way in which a value was written, and what it means. One that can be read in two ways, as
-# 01/02/2024 can, has a second row under the negative of its number.
+# 01/02/2024 can, has a second row that points to its first.
 spellings = _partitioned(
     "spellings",
     *_not_null(Integer, "spelling_id", "attribute_id"),
     *_not_null(BigInteger, "digest"),  # Values can outgrow an index entry.
-    *_not_null(Text, "raw_value", "value", "kind"),
+    *_not_null(Text, "raw_value", "kind"),
+    *_not_null(Text, "written_as", default="text"),  # The type that the value came with.
     Column("key", _KEY),  # NULL for a value that makes no claim.
-    Column("style", Text),  # The date order or decimal mark that this reading needs.
-    *_not_null(Boolean, "ambiguous"),
+    *_typed_value(),
+    Column("currency", Text),
+    Column("format", Text),  # The date order or decimal mark that this reading needs.
+    *_not_null(Boolean, "is_ambiguous"),
+    Column("first_reading_id", Integer),
+    Column("part_ids", ARRAY(Integer)),  # The spellings of a set that came in several rows.
     PrimaryKeyConstraint("spelling_id", "dataset_id"),
     Index(None, "digest"),
 )
@@ -156,8 +217,8 @@ claims = _partitioned(
 )
 
 # The observations that are not, or are no longer, claims. Most that only repeat one are left out.
-set_aside = _partitioned(
-    "set_aside",
+inactive_observations = _partitioned(
+    "inactive_observations",
     *_observation(),
     *_not_null(Text, "reason"),
     # A later load. Each load between the two that replaced this source's claims repeated this one.
@@ -169,15 +230,35 @@ set_aside = _partitioned(
     ),
 )
 
-# Derived from the claims by each load, so that a run need not read them.
+# Loads derive the next three from the claims, so that a run need not read those.
+
+source_sets = _partitioned(
+    "source_sets",
+    *_not_null(Integer, "source_set_id"),
+    *_not_null(ARRAY(Integer), "sources"),  # In order.
+    PrimaryKeyConstraint("source_set_id", "dataset_id"),
+    Index(None, "sources", postgresql_using="hash"),
+)
+
+# The objects of one pattern have their sources divided alike, so they all rank alike.
+vote_patterns = _partitioned(
+    "vote_patterns",
+    *_not_null(Integer, "pattern_id", "attribute_id", "object_count"),
+    *_not_null(ARRAY(Integer), "source_sets"),  # By fact_number.
+    PrimaryKeyConstraint("pattern_id", "dataset_id"),
+    Index(None, "source_sets", postgresql_using="hash"),
+)
+
+# A fact never changes. When its object does, it ends, and a run of an earlier revision still has it.
 facts = _partitioned(
     "facts",
-    *_not_null(Integer, "fact_id", "object_id"),
+    *_not_null(Integer, "object_id", "since_revision"),
+    Column("until_revision", Integer),
+    *_not_null(Integer, "fact_number"),  # From 1, in the byte order of the object's values.
+    *_not_null(Integer, "pattern_id", "source_set_id"),
     *_not_null(_KEY, "key"),
-    *_not_null(Text, "value"),
-    *_not_null(ARRAY(Integer), "sources"),  # In order. Empty for an unclaimed fact.
-    PrimaryKeyConstraint("fact_id", "dataset_id"),
-    UniqueConstraint("object_id", "key", "dataset_id"),
+    *_typed_value(),
+    PrimaryKeyConstraint("object_id", "since_revision", "fact_number", "dataset_id"),
 )
 
 gold = _answers("gold")
@@ -187,10 +268,10 @@ loads = _table(
     "loads",
     Column("load_id", Integer, Identity(), primary_key=True),
     *_not_null(Text, "kind"),
-    *_not_null(DateTime(timezone=True), "loaded_at", default=func.now()),
+    *_not_null(_TIME, "loaded_at", default=func.now()),
     *_not_null(ARRAY(Integer), "replaced_sources", default="{}"),
     *_not_null(BigInteger, "total", *_OUTCOMES, "withdrawn", "unparsed", default="0"),
-    CheckConstraint("kind IN ('claims', 'truth', 'pins')", name="kind_is_known"),
+    CheckConstraint("kind IN ('claims', 'truth', 'pins', 'aliases')", name="kind_is_known"),
     CheckConstraint(f"total = {' + '.join(_OUTCOMES)}", name="counts_add_up"),
     Index(None, "dataset_id"),
 )
@@ -209,6 +290,9 @@ rejected_rows = Table(
     metadata,
     Column("file_id", ForeignKey(files.c.file_id, ondelete="CASCADE"), nullable=False, index=True),
     *_not_null(Integer, "line"),
-    *_not_null(Text, "reason", "content"),
+    *_not_null(Text, "reason"),
+    Column("content", Text),
+    # Release 0.1.0 stored whole rows, with columns that were not loaded. No view shows these.
+    Column("private_content", Text),
     schema="tdb_truth",
 )

@@ -1,29 +1,46 @@
 -- The claims as they stand now. Results, which change only with a run, are in other views.
 
+-- Whether an outer join found a row. Unlike IS NOT NULL, this does not make it an inner join.
+CREATE OR REPLACE FUNCTION tdb_truth.is_found(cell anyelement) RETURNS boolean
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS 'SELECT (cell IS NULL) IS FALSE';
+
+-- Views start from the objects and reach all else by outer joins on keys. The planner leaves those
+-- out when a query asks for none of their columns. Nor can it take the result for a few rows, and
+-- then pair every source with every object. A dropped dataset's partitions may linger for a while.
+CREATE OR REPLACE VIEW tdb_truth.live_objects AS
+SELECT
+    objects.dataset, dataset_id, objects.object_id, objects.global_id, objects.name, attribute_id,
+    attributes.name AS attribute
+FROM tdb_truth.objects
+LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
+WHERE tdb_truth.is_found(attributes.attribute_id);
+
 CREATE OR REPLACE VIEW tdb.claims AS
 SELECT
-    datasets.name AS dataset,
+    objects.dataset,
     sources.name AS source,
     objects.name AS object,
-    attributes.name AS attribute,
+    objects.attribute,
     facts.value,
     spellings.raw_value,
     claims.observed_at,
     files.load_id,
     files.name AS file,
-    claims.line
-FROM tdb_truth.objects  -- First, so that its dataset_id picks the partitions of the outer joins.
-INNER JOIN tdb_truth.datasets USING (dataset_id)
-INNER JOIN tdb_truth.facts USING (dataset_id, object_id)
-CROSS JOIN LATERAL unnest(facts.sources) AS supporter (source_id)
--- Outer joins, which the planner leaves out when a query asks for none of their columns. Nor can it
--- pair every source with every object first, as it would where it takes both for a few rows.
-LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
+    claims.line,
+    objects.global_id AS object_id,
+    facts.value_number,
+    facts.value_time
+FROM tdb_truth.live_objects AS objects
+LEFT JOIN (
+    SELECT * FROM tdb_truth.facts
+    WHERE until_revision IS NULL
+) AS facts USING (dataset, dataset_id, object_id)
+LEFT JOIN tdb_truth.source_sets USING (dataset, dataset_id, source_set_id)
+CROSS JOIN LATERAL unnest(source_sets.sources) AS supporter (source_id)
 LEFT JOIN tdb_truth.sources USING (dataset_id, source_id)
-LEFT JOIN tdb_truth.claims USING (dataset_id, object_id, source_id)
-LEFT JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
-LEFT JOIN tdb_truth.files USING (file_id)
-WHERE objects.dataset = datasets.name;
+LEFT JOIN tdb_truth.claims USING (dataset, dataset_id, object_id, source_id)
+LEFT JOIN tdb_truth.spellings USING (dataset, dataset_id, spelling_id)
+LEFT JOIN tdb_truth.files USING (file_id);
 
 COMMENT ON VIEW tdb.claims IS 'What each source says now about each object and attribute.';
 COMMENT ON COLUMN tdb.claims.dataset IS 'The dataset''s name.';
@@ -32,7 +49,10 @@ COMMENT ON COLUMN tdb.claims.object IS 'What the claim is about.';
 COMMENT ON COLUMN tdb.claims.attribute IS 'Which property of the object; NULL if there is one.';
 COMMENT ON COLUMN tdb.claims.value IS 'The fact claimed, in its commonest spelling.';
 COMMENT ON COLUMN tdb.claims.raw_value IS 'The value as this source wrote it.';
-COMMENT ON COLUMN tdb.claims.observed_at IS 'The row''s time, if the load had a time column.';
+COMMENT ON COLUMN tdb.claims.observed_at IS 'The time of the latest row that said so, if it had one.';
 COMMENT ON COLUMN tdb.claims.load_id IS 'The load that brought the claim.';
 COMMENT ON COLUMN tdb.claims.file IS 'The file that holds the claim.';
 COMMENT ON COLUMN tdb.claims.line IS 'Its line or row in that file.';
+COMMENT ON COLUMN tdb.claims.object_id IS 'The key of this object and attribute, in every view.';
+COMMENT ON COLUMN tdb.claims.value_number IS 'The value as a number, if it is surely one.';
+COMMENT ON COLUMN tdb.claims.value_time IS 'The value as a date or moment, if it is surely one.';

@@ -21,17 +21,19 @@ SELECT
     loads.missing,
     loads.rejected,
     loads.withdrawn,
-    loads.unparsed
+    loads.unparsed,
+    loads.members
 FROM tdb_truth.loads
 INNER JOIN tdb_truth.datasets USING (dataset_id);
 
 COMMENT ON VIEW tdb.loads IS 'Each load that brought something new, and what became of its values.';
 COMMENT ON COLUMN tdb.loads.dataset IS 'The dataset''s name.';
 COMMENT ON COLUMN tdb.loads.load_id IS 'Later loads have greater numbers.';
-COMMENT ON COLUMN tdb.loads.kind IS 'claims, truth or pins.';
+COMMENT ON COLUMN tdb.loads.kind IS 'claims, truth, pins or aliases.';
 COMMENT ON COLUMN tdb.loads.loaded_at IS 'When the load began.';
 COMMENT ON COLUMN tdb.loads.files IS 'What it read; NULL if it read nothing.';
-COMMENT ON COLUMN tdb.loads.total IS 'Values read: the sum of the columns from added to rejected.';
+COMMENT ON COLUMN tdb.loads.total IS
+'Values read: the sum of the columns from added to rejected, and members.';
 COMMENT ON COLUMN tdb.loads.added IS 'New claims.';
 COMMENT ON COLUMN tdb.loads.changed IS 'Claims that now have another value or spelling.';
 COMMENT ON COLUMN tdb.loads.unchanged IS 'What the source already said.';
@@ -39,10 +41,12 @@ COMMENT ON COLUMN tdb.loads.outdated IS 'Older, by the time column, than the sou
 COMMENT ON COLUMN tdb.loads.repeated IS 'The same as another row of this load.';
 COMMENT ON COLUMN tdb.loads.contradicted IS 'Lost to another value from its source in this load.';
 COMMENT ON COLUMN tdb.loads.empty IS 'Empty cells.';
-COMMENT ON COLUMN tdb.loads.missing IS 'Named by --missing, or without the clock time sought.';
+COMMENT ON COLUMN tdb.loads.missing IS
+'A placeholder, named by --missing, or without the clock time sought.';
 COMMENT ON COLUMN tdb.loads.rejected IS 'Rows in tdb.rejected_rows.';
 COMMENT ON COLUMN tdb.loads.withdrawn IS 'Earlier claims that --replace took back.';
 COMMENT ON COLUMN tdb.loads.unparsed IS 'Kept as text, in an attribute of numbers or dates.';
+COMMENT ON COLUMN tdb.loads.members IS 'Rows that added a member to another row''s set.';
 
 CREATE OR REPLACE VIEW tdb.rejected_rows AS
 SELECT
@@ -63,7 +67,8 @@ COMMENT ON COLUMN tdb.rejected_rows.load_id IS 'The load that read it.';
 COMMENT ON COLUMN tdb.rejected_rows.file IS 'The file that holds it.';
 COMMENT ON COLUMN tdb.rejected_rows.line IS 'Its line or row in that file.';
 COMMENT ON COLUMN tdb.rejected_rows.reason IS 'What is wrong with it.';
-COMMENT ON COLUMN tdb.rejected_rows.content IS 'Its cells, up to 2,000 characters.';
+COMMENT ON COLUMN tdb.rejected_rows.content IS
+'Its cells in the columns that were loaded, up to 2,000 characters. NULL for loads of 0.1.0.';
 
 CREATE OR REPLACE VIEW tdb.attributes AS
 SELECT
@@ -73,16 +78,33 @@ SELECT
     attributes.inferred,
     attributes.tolerance,
     attributes.tolerance_is_relative,
-    array_to_string(datasets.missing, ', ') AS missing
+    array_to_string(datasets.missing, ', ') AS missing,
+    attributes.unit
 FROM tdb_truth.attributes
 INNER JOIN tdb_truth.datasets USING (dataset_id);
 
 COMMENT ON VIEW tdb.attributes IS 'How each attribute''s values are compared.';
 COMMENT ON COLUMN tdb.attributes.dataset IS 'The dataset''s name.';
 COMMENT ON COLUMN tdb.attributes.attribute IS 'NULL where the claims name none.';
-COMMENT ON COLUMN tdb.attributes.comparison IS 'exact, text, number, date, mixed, time or names.';
+COMMENT ON COLUMN tdb.attributes.comparison IS
+'exact, text, number, quantity, date, mixed, time, names, boolean or set.';
 COMMENT ON COLUMN tdb.attributes.inferred IS 'Whether tdb chose it, and not --as.';
 COMMENT ON COLUMN tdb.attributes.tolerance IS 'Numbers this close are one fact.';
 COMMENT ON COLUMN tdb.attributes.tolerance_is_relative IS
 'Whether the tolerance is a share of the value.';
-COMMENT ON COLUMN tdb.attributes.missing IS 'The values that make no claim.';
+COMMENT ON COLUMN tdb.attributes.missing IS 'The values that --missing named.';
+COMMENT ON COLUMN tdb.attributes.unit IS 'The unit of value_number, if the values have units.';
+
+CREATE OR REPLACE VIEW tdb.aliases AS
+SELECT
+    datasets.name AS dataset, aliases.kind, aliases.alias, aliases.name, attributes.name AS attribute
+FROM tdb_truth.aliases
+INNER JOIN tdb_truth.datasets USING (dataset_id)
+LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id);
+
+COMMENT ON VIEW tdb.aliases IS 'The names and values that stand for others.';
+COMMENT ON COLUMN tdb.aliases.dataset IS 'The dataset''s name.';
+COMMENT ON COLUMN tdb.aliases.kind IS 'source, object or value.';
+COMMENT ON COLUMN tdb.aliases.alias IS 'What some rows say.';
+COMMENT ON COLUMN tdb.aliases.name IS 'What that stands for.';
+COMMENT ON COLUMN tdb.aliases.attribute IS 'Where it holds. NULL for every attribute.';

@@ -3,46 +3,44 @@
 -- Each half has its own joins, since the planner has no statistics on the columns of a union.
 CREATE OR REPLACE VIEW tdb.observations AS
 SELECT
-    datasets.name AS dataset,
+    objects.dataset,
     sources.name AS source,
     objects.name AS object,
-    attributes.name AS attribute,
+    objects.attribute,
     spellings.raw_value,
     spellings.kind AS read_as,
     'claim' AS status,
     claims.observed_at,
     files.load_id,
     files.name AS file,
-    claims.line
-FROM tdb_truth.claims
-INNER JOIN tdb_truth.datasets USING (dataset_id)
+    claims.line,
+    objects.global_id AS object_id
+FROM tdb_truth.live_objects AS objects
+LEFT JOIN tdb_truth.claims USING (dataset, dataset_id, object_id)
 LEFT JOIN tdb_truth.sources USING (dataset_id, source_id)
-INNER JOIN tdb_truth.objects USING (dataset_id, object_id)
-LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
-LEFT JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
+LEFT JOIN tdb_truth.spellings USING (dataset, dataset_id, spelling_id)
 LEFT JOIN tdb_truth.files USING (file_id)
-WHERE objects.dataset = datasets.name
+WHERE tdb_truth.is_found(claims.line)
 UNION ALL
 SELECT
-    datasets.name AS dataset,
+    objects.dataset,
     sources.name AS source,
     objects.name AS object,
-    attributes.name AS attribute,
+    objects.attribute,
     spellings.raw_value,
     spellings.kind AS read_as,
-    set_aside.reason AS status,
-    set_aside.observed_at,
+    inactive.reason AS status,
+    inactive.observed_at,
     files.load_id,
     files.name AS file,
-    set_aside.line
-FROM tdb_truth.set_aside
-INNER JOIN tdb_truth.datasets USING (dataset_id)
+    inactive.line,
+    objects.global_id AS object_id
+FROM tdb_truth.live_objects AS objects
+LEFT JOIN tdb_truth.inactive_observations AS inactive USING (dataset, dataset_id, object_id)
 LEFT JOIN tdb_truth.sources USING (dataset_id, source_id)
-INNER JOIN tdb_truth.objects USING (dataset_id, object_id)
-LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
-LEFT JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
+LEFT JOIN tdb_truth.spellings USING (dataset, dataset_id, spelling_id)
 LEFT JOIN tdb_truth.files USING (file_id)
-WHERE objects.dataset = datasets.name;
+WHERE tdb_truth.is_found(inactive.line);
 
 COMMENT ON VIEW tdb.observations IS
 'Each value loaded, as it came, and what became of it. Most that repeat a claim are left out.';
@@ -53,36 +51,39 @@ COMMENT ON COLUMN tdb.observations.attribute IS
 'Which property of the object; NULL if there is one.';
 COMMENT ON COLUMN tdb.observations.raw_value IS 'The value as the source wrote it.';
 COMMENT ON COLUMN tdb.observations.read_as IS
-'text, number, date, time, names, or missing if it makes no claim.';
+'text, number, date, time, names, boolean, set, or missing if it makes no claim.';
 COMMENT ON COLUMN tdb.observations.status IS
 'claim, repeated, contradicted, missing, unchanged, outdated, replaced or withdrawn.';
 COMMENT ON COLUMN tdb.observations.observed_at IS 'The row''s time, if the load had a time column.';
 COMMENT ON COLUMN tdb.observations.load_id IS 'The load that read it.';
 COMMENT ON COLUMN tdb.observations.file IS 'The file that holds it.';
 COMMENT ON COLUMN tdb.observations.line IS 'Its line or row in that file.';
+COMMENT ON COLUMN tdb.observations.object_id IS
+'The key of this object and attribute, in every view.';
 
 CREATE OR REPLACE VIEW tdb.contradictions AS
 SELECT
-    datasets.name AS dataset,
+    objects.dataset,
     sources.name AS source,
     objects.name AS object,
-    attributes.name AS attribute,
+    objects.attribute,
     spellings.raw_value,
     kept.raw_value AS kept_value,
     files.load_id,
     files.name AS file,
-    set_aside.line
-FROM tdb_truth.set_aside
-INNER JOIN tdb_truth.datasets USING (dataset_id)
+    inactive.line,
+    objects.global_id AS object_id
+FROM tdb_truth.live_objects AS objects
+LEFT JOIN tdb_truth.inactive_observations AS inactive USING (dataset, dataset_id, object_id)
 LEFT JOIN tdb_truth.sources USING (dataset_id, source_id)
-INNER JOIN tdb_truth.objects USING (dataset_id, object_id)
-LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
-LEFT JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
+LEFT JOIN tdb_truth.spellings USING (dataset, dataset_id, spelling_id)
 LEFT JOIN tdb_truth.files USING (file_id)
-LEFT JOIN tdb_truth.claims USING (dataset_id, object_id, source_id)
+LEFT JOIN tdb_truth.claims USING (dataset, dataset_id, object_id, source_id)
 LEFT JOIN tdb_truth.spellings AS kept
-    ON claims.dataset_id = kept.dataset_id AND claims.spelling_id = kept.spelling_id
-WHERE set_aside.reason = 'contradicted' AND objects.dataset = datasets.name;
+    ON
+        (objects.dataset, objects.dataset_id, claims.spelling_id)
+        = (kept.dataset, kept.dataset_id, kept.spelling_id)
+WHERE inactive.reason = 'contradicted';
 
 COMMENT ON VIEW tdb.contradictions IS
 'Values that lost to another from the same source in the same load.';
@@ -96,23 +97,25 @@ COMMENT ON COLUMN tdb.contradictions.kept_value IS 'What the source claims now; 
 COMMENT ON COLUMN tdb.contradictions.load_id IS 'The load that read it.';
 COMMENT ON COLUMN tdb.contradictions.file IS 'The file that holds it.';
 COMMENT ON COLUMN tdb.contradictions.line IS 'Its line or row in that file.';
+COMMENT ON COLUMN tdb.contradictions.object_id IS
+'The key of this object and attribute, in every view.';
 
 CREATE OR REPLACE VIEW tdb.known_answers AS
 SELECT
-    datasets.name AS dataset,
+    objects.dataset,
     known.kind,
     objects.name AS object,
-    attributes.name AS attribute,
-    known.value
+    objects.attribute,
+    known.value,
+    objects.global_id AS object_id,
+    known.value_number,
+    known.value_time
 FROM (
-    SELECT dataset_id, object_id, value, 'truth' AS kind FROM tdb_truth.gold
+    SELECT *, 'truth' AS kind FROM tdb_truth.gold
     UNION ALL
-    SELECT dataset_id, object_id, value, 'pin' AS kind FROM tdb_truth.pins
+    SELECT *, 'pin' AS kind FROM tdb_truth.pins
 ) AS known
-INNER JOIN tdb_truth.datasets USING (dataset_id)
-INNER JOIN tdb_truth.objects USING (dataset_id, object_id)
-LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
-WHERE objects.dataset = datasets.name;
+INNER JOIN tdb_truth.live_objects AS objects USING (dataset_id, object_id);
 
 COMMENT ON VIEW tdb.known_answers IS 'The truth and the pins that were loaded.';
 COMMENT ON COLUMN tdb.known_answers.dataset IS 'The dataset''s name.';
@@ -121,3 +124,7 @@ COMMENT ON COLUMN tdb.known_answers.object IS 'What the value is about.';
 COMMENT ON COLUMN tdb.known_answers.attribute IS
 'Which property of the object; NULL if there is one.';
 COMMENT ON COLUMN tdb.known_answers.value IS 'The answer as it was written.';
+COMMENT ON COLUMN tdb.known_answers.object_id IS
+'The key of this object and attribute, in every view.';
+COMMENT ON COLUMN tdb.known_answers.value_number IS 'The answer as a number, if it is one.';
+COMMENT ON COLUMN tdb.known_answers.value_time IS 'The answer as a date or moment, if it is one.';

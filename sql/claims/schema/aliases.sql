@@ -1,0 +1,225 @@
+-- Aliases join sources, objects or values. Observations remember the names that they were written
+-- with, so a replay can undo an alias.
+
+-- Work out where each alias leads. A value's alias is folded.
+CREATE OR REPLACE PROCEDURE tdb_truth.resolve_aliases()
+LANGUAGE plpgsql AS $$
+DECLARE
+    circular text;
+BEGIN
+    CREATE UNLOGGED TABLE final_aliases AS
+    WITH RECURSIVE link AS MATERIALIZED (
+        SELECT
+            alias_id, kind, attribute_id, name,
+            CASE kind WHEN 'value' THEN tdb_truth.fold(alias) ELSE alias END AS alias,
+            CASE kind WHEN 'value' THEN tdb_truth.fold(name) ELSE name END AS target
+        FROM aliases
+    ),
+    chain AS (
+        SELECT *, ARRAY[alias] AS path FROM link
+        UNION ALL
+        SELECT
+            chain.alias_id, kind, chain.attribute_id, link.name, chain.alias, link.target,
+            path || link.alias
+        FROM chain INNER JOIN link USING (kind)
+        WHERE
+            link.alias = chain.target AND link.alias <> ALL(path)
+            AND (link.attribute_id IS NULL OR link.attribute_id = chain.attribute_id)
+    )
+    SELECT DISTINCT ON (alias_id)
+        kind, attribute_id, alias, name, target = any(path[:cardinality(path) - 1]) AS is_circular
+    FROM chain ORDER BY alias_id, cardinality(path) DESC;
+    SELECT min(alias) INTO circular FROM final_aliases WHERE is_circular;
+    IF circular IS NOT NULL THEN
+        RAISE 'The aliases of ''%'' lead back to it.', circular USING HINT = 'Choose one name to keep.';
+    END IF;
+    CREATE INDEX ON final_aliases USING hash (alias);
+    ANALYZE final_aliases;
+
+    -- The names that aliases lead to may be new.
+    INSERT INTO sources (source_id, name)
+    SELECT (SELECT max(source_id) FROM sources) + row_number() OVER (), name
+    FROM (
+        SELECT name FROM final_aliases WHERE kind = 'source' AND alias IN (SELECT name FROM sources)
+        EXCEPT SELECT name FROM sources
+    ) AS unknown;
+    CREATE UNLOGGED TABLE renamed_objects AS
+    SELECT DISTINCT ON (object_id) object_id AS alias_id, objects.attribute_id, leading_to.name
+    FROM objects INNER JOIN final_aliases AS leading_to ON alias = objects.name
+    WHERE kind = 'object' AND coalesce(leading_to.attribute_id = objects.attribute_id, TRUE)
+    ORDER BY object_id, leading_to.attribute_id NULLS LAST;
+    ANALYZE renamed_objects;
+    INSERT INTO objects (object_id, attribute_id, name)
+    SELECT (SELECT max(object_id) FROM objects) + row_number() OVER (), attribute_id, name
+    FROM renamed_objects AS renamed
+    WHERE NOT EXISTS (
+        SELECT FROM objects WHERE (name, attribute_id) = (renamed.name, renamed.attribute_id)
+    )
+    GROUP BY attribute_id, name;
+
+    INSERT INTO aliased_sources
+    SELECT written.source_id, meant.source_id
+    FROM final_aliases
+    INNER JOIN sources AS written ON written.name = alias
+    INNER JOIN sources AS meant ON meant.name = final_aliases.name
+    WHERE kind = 'source';
+    INSERT INTO aliased_objects
+    SELECT alias_id, object_id FROM renamed_objects INNER JOIN objects USING (name, attribute_id);
+    ANALYZE aliased_sources, aliased_objects;
+    UPDATE sources SET is_dropped = TRUE WHERE source_id IN (SELECT alias_id FROM aliased_sources);
+END
+$$;
+
+CREATE OR REPLACE FUNCTION tdb_truth.unaliased_sources(source_ids integer[]) RETURNS integer[]
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN array(
+        SELECT DISTINCT coalesce(id, written) FROM unnest(source_ids) AS written
+        LEFT JOIN aliased_sources ON alias_id = written
+    );
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.apply_object_aliases()
+LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE incoming SET object_id = id, written_object_id = object_id
+    FROM aliased_objects WHERE object_id = alias_id AND EXISTS (SELECT FROM aliased_objects);
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.apply_aliases()
+LANGUAGE plpgsql AS $$
+BEGIN
+    CALL tdb_truth.apply_object_aliases();
+    UPDATE incoming SET source_id = id, written_source_id = source_id
+    FROM aliased_sources WHERE source_id = alias_id AND EXISTS (SELECT FROM aliased_sources);
+END
+$$;
+
+-- Check and tidy the given aliases, as `new_aliases`.
+CREATE OR REPLACE PROCEDURE tdb_truth.read_aliases(given json)
+LANGUAGE plpgsql AS $$
+DECLARE
+    flaw record;
+BEGIN
+    CREATE UNLOGGED TABLE new_aliases AS
+    SELECT
+        place, tdb_truth.fold(kind) AS kind, tdb_truth.short_name(tdb_truth.as_name(alias)) AS alias,
+        tdb_truth.short_name(tdb_truth.as_name(item.name)) AS name,
+        tdb_truth.as_name(attribute) AS attribute, attribute_id, row_number() OVER () AS number
+    FROM json_to_recordset(given) AS item (place text, kind text, alias text, name text, attribute text)
+    LEFT JOIN attributes ON tdb_truth.attribute_key(attributes.name)
+        = nullif(tdb_truth.attribute_key(attribute), '');
+    FOR flaw IN
+        SELECT place, CASE
+            WHEN kind NOT IN ('source', 'object', 'value')
+                THEN format('the kind is ''%s''. Write source, object or value', left(kind, 40))
+            WHEN alias IS NULL OR name IS NULL THEN 'it needs both an alias and a name'
+            WHEN attribute IS NOT NULL AND kind = 'source' THEN 'a source has no attribute'
+            WHEN attribute IS NOT NULL AND attribute_id IS NULL THEN format(
+                'there is no attribute ''%s'', only: %s', attribute, tdb_truth.list_attributes()
+            )
+            WHEN name <> first_value(name) OVER same_alias THEN format(
+                '''%s'' is already an alias of ''%s''. Keep one', alias, first_value(name) OVER same_alias
+            )
+        END AS reason
+        FROM new_aliases
+        WINDOW same_alias AS (
+            PARTITION BY
+                kind, attribute_id, CASE kind WHEN 'value' THEN tdb_truth.fold(alias) ELSE alias END
+            ORDER BY number
+        )
+        ORDER BY number
+    LOOP
+        IF flaw.reason IS NOT NULL THEN
+            RAISE '%: %.', flaw.place, flaw.reason;
+        END IF;
+    END LOOP;
+END
+$$;
+
+-- Finish a load of aliases, each an object with place, kind, alias, name and attribute. An alias
+-- whose name is itself undoes an earlier one.
+CREATE OR REPLACE FUNCTION tdb_truth.merge_aliases(given json, replaces boolean)
+RETURNS tdb_truth.loads
+LANGUAGE plpgsql AS $$
+DECLARE
+    counted record;
+    unused text;
+BEGIN
+    CALL tdb_truth.read_aliases(given);
+    CREATE UNLOGGED TABLE compared_aliases AS
+    SELECT
+        alias_id, kind, new.alias, new.name, new.attribute_id, old.alias AS old_alias, old.name AS old_name,
+        CASE
+            WHEN new.alias IS NULL THEN CASE WHEN replaces THEN 'withdrawn' END
+            WHEN new.name = coalesce(old.name, new.alias) THEN 'unchanged'
+            WHEN old.alias IS NULL THEN 'added'
+            ELSE 'changed'
+        END AS outcome
+    FROM (
+        SELECT DISTINCT ON (kind, scope, match) *
+        FROM new_aliases, coalesce(attribute_id, 0) AS scope, LATERAL (
+            SELECT CASE kind WHEN 'value' THEN tdb_truth.fold(alias) ELSE alias END AS match
+        ) AS matched
+    ) AS new
+    FULL JOIN (
+        SELECT
+            *, coalesce(attribute_id, 0) AS scope,
+            CASE kind WHEN 'value' THEN tdb_truth.fold(alias) ELSE alias END AS match
+        FROM aliases
+    ) AS old USING (kind, scope, match);
+    DELETE FROM aliases
+    WHERE alias_id IN (SELECT alias_id FROM compared_aliases WHERE outcome IN ('changed', 'withdrawn'));
+    INSERT INTO aliases (kind, alias, name, attribute_id)
+    SELECT kind, alias, name, attribute_id FROM compared_aliases
+    WHERE outcome IN ('added', 'changed') AND alias <> name;
+    UPDATE sources SET is_dropped = FALSE
+    WHERE name IN (SELECT old_alias FROM compared_aliases WHERE kind = 'source' AND outcome <> 'unchanged');
+
+    FOR counted IN
+        SELECT outcome, count(*) FROM compared_aliases WHERE outcome IS NOT NULL GROUP BY outcome
+        UNION ALL
+        SELECT 'repeated', (SELECT count(*) FROM new_aliases) - count(alias) FROM compared_aliases
+    LOOP
+        CALL tdb_truth.tally(counted.outcome, counted.count);
+    END LOOP;
+    IF EXISTS (SELECT FROM compared_aliases WHERE outcome <> 'unchanged') THEN
+        CALL tdb_truth.receive(NULL, NULL, NULL);
+        CALL tdb_truth.read_again(NULL);
+        CALL tdb_truth.replay(heeds_options => FALSE);
+        CALL tdb_truth.date_joined_sources();
+        CALL tdb_truth.revise_facts();
+    END IF;
+
+    SELECT tdb_truth.abridged(array_agg(quote_literal(alias) ORDER BY number)) INTO unused
+    FROM new_aliases
+    WHERE CASE kind
+        WHEN 'source' THEN alias NOT IN (SELECT name FROM sources)
+        WHEN 'object' THEN NOT EXISTS (SELECT FROM objects WHERE objects.name = alias)
+        ELSE FALSE
+    END;
+    IF unused IS NOT NULL THEN
+        CALL tdb_truth.note(format('No claim has these names yet: %s.', unused));
+    END IF;
+    RETURN tdb_truth.close_load();
+END
+$$;
+
+-- A source has been seen whenever one of its aliases was. One that only an alias made goes with it.
+CREATE OR REPLACE PROCEDURE tdb_truth.date_joined_sources()
+LANGUAGE plpgsql AS $$
+BEGIN
+    CREATE UNLOGGED TABLE sightings AS
+    SELECT id AS source_id, unnest(ARRAY[first_seen, last_seen]) AS seen_at, has_times AS is_timed
+    FROM aliased_sources INNER JOIN sources ON source_id = alias_id;
+    CALL tdb_truth.record_sightings();
+    UPDATE sources SET is_dropped = NOT EXISTS (
+        SELECT FROM claims WHERE claims.source_id = sources.source_id
+    )
+    WHERE name IN (
+        SELECT unnest(ARRAY[name, old_name]) FROM compared_aliases WHERE kind = 'source'
+    );
+END
+$$;

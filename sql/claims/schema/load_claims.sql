@@ -1,0 +1,97 @@
+-- CALL tdb.load_claims. It runs as its caller, and only its two helpers run as the owner. Any role
+-- can reach those, so each checks that its caller may call the procedure.
+
+CREATE OR REPLACE FUNCTION tdb_truth.permitted_caller() RETURNS text
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    caller text := coalesce(nullif(current_setting('role'), 'none'), session_user);
+BEGIN
+    IF NOT has_function_privilege(caller, 'tdb.load_claims'::regproc, 'EXECUTE') THEN
+        RAISE insufficient_privilege USING
+            MESSAGE = format('The role %s may not load claims.', caller),
+            HINT = 'The owner can grant it EXECUTE on the procedure tdb.load_claims.';
+    END IF;
+    RETURN caller;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION tdb_meta.lend_query_table() RETURNS text
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    caller text := tdb_truth.permitted_caller();
+    target text := tdb_truth.create_queried();
+BEGIN
+    EXECUTE format(
+        'GRANT USAGE ON SCHEMA %1$I TO %3$I; GRANT INSERT ON %2$s TO %3$I',
+        tdb_truth.workspace_name(), target, caller
+    );
+    RETURN target;
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_meta.merge_query(
+    dataset text, has_attribute boolean, has_times boolean, replace boolean, force boolean,
+    compare text[], tolerance text[], missing text[], date_order text[], decimal_mark text[]
+) LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    loaded tdb_truth.loads;
+BEGIN
+    PERFORM tdb_truth.permitted_caller();
+    PERFORM tdb_truth.open_load(dataset, 'claims', '{<query>}', has_times);
+    CALL tdb_truth.stage_query(is_composite => FALSE);
+    loaded := tdb_truth.merge_claims(
+        replace, force, compare, tolerance, missing, date_order, decimal_mark,
+        without_attribute => CASE WHEN NOT has_attribute THEN '<query>' END,
+        named_time => CASE WHEN has_times THEN 'time' END
+    );
+    RAISE NOTICE 'Loaded %: %.', dataset, (
+        SELECT coalesce(string_agg(value || ' ' || key, ', '), 'no values')
+        FROM json_each_text(to_json(loaded))
+        WHERE key NOT IN ('dataset_id', 'load_id', 'total') AND value ~ '^[1-9]\d*$'
+    );
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb.load_claims(
+    dataset text,
+    query text,
+    replace boolean DEFAULT FALSE,
+    force boolean DEFAULT FALSE,
+    compare text[] DEFAULT NULL,
+    tolerance text[] DEFAULT NULL,
+    missing text[] DEFAULT NULL,
+    date_order text[] DEFAULT NULL,
+    decimal_mark text[] DEFAULT NULL
+) LANGUAGE plpgsql AS $$
+DECLARE
+    statement text := rtrim(query, E'; \t\r\n');
+    header text[];
+    named jsonb;
+BEGIN
+    IF dataset IS NULL OR query IS NULL THEN
+        RAISE null_value_not_allowed USING MESSAGE = 'Give a dataset and a query.';
+    END IF;
+    header := tdb_meta.query_columns(statement);
+    named := (SELECT coalesce(jsonb_object_agg(lower(name), name), '{}') FROM unnest(header) AS name);
+    IF NOT named ?& '{source,object,value}' THEN
+        RAISE undefined_column USING
+            MESSAGE = format('The query gives these columns: %s.', array_to_string(header, ', ')),
+            HINT = 'It needs source, object and value, and may have attribute and time.';
+    END IF;
+    CALL tdb_meta.run_query(
+        tdb_meta.lend_query_table(), statement, named ->> 'source', ARRAY[named ->> 'object'],
+        named ->> 'attribute', ARRAY[named ->> 'value'], NULL, named ->> 'time'
+    );
+    CALL tdb_meta.merge_query(
+        dataset, named ? 'attribute', named ? 'time', coalesce(replace, FALSE), coalesce(force, FALSE),
+        compare, tolerance, missing, date_order, decimal_mark
+    );
+END
+$$;
+
+REVOKE ALL ON PROCEDURE tdb.load_claims FROM public;
+
+COMMENT ON PROCEDURE tdb.load_claims IS
+'Load a query''s rows as `tdb load claims --query` does. It gives source, object and value, and '
+'perhaps attribute and time. It runs with the caller''s rights, in the caller''s transaction. The '
+'arrays hold what the command''s options do, as in compare => ''{tags=set}''.';

@@ -1,0 +1,115 @@
+-- Find objects that probably are one. They are pointed out, and never joined without an alias.
+
+-- A name's words in order, without case, accents, punctuation and the smallest words.
+CREATE OR REPLACE FUNCTION tdb_truth.plain_words(name text) RETURNS text[]
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN array(
+    SELECT word
+    FROM regexp_split_to_table(
+        regexp_replace(normalize(tdb_truth.fold(name), nfd) COLLATE "C", '[\u0300-\u036f''.]', '', 'g'),
+        '[ -"$&-*,-/:-@\[-`{-~\u2010-\u2027]+'
+    ) AS word
+    WHERE word NOT IN ('', 'the', 'of', 'and')
+    ORDER BY word
+);
+
+-- Each name that no source uses beside a similar one, with the name that more sources use. Names
+-- that differ in a digit are ids, and so are compared only for their case.
+CREATE OR REPLACE FUNCTION tdb_truth.lookalike_objects(is_thorough boolean)
+RETURNS TABLE (alias text, name text, reason text)
+LANGUAGE plpgsql SET enable_nestloop = off AS $$
+#variable_conflict use_column
+BEGIN
+    CREATE UNLOGGED TABLE similar_names AS
+    WITH names AS MATERIALIZED (SELECT DISTINCT name COLLATE "C" FROM objects),
+    worded AS MATERIALIZED (
+        SELECT name, words, array_to_string(words, '') AS letters
+        FROM names, tdb_truth.plain_words(name COLLATE "default") AS words
+        WHERE name !~ '[0-9]' AND words <> '{}' AND length(name) <= 100
+    ),
+    -- Two names are one slip apart if leaving a letter out of either or both makes them equal.
+    keyed AS (
+        SELECT name, lower(name) AS key, 1 AS distance FROM names
+        UNION ALL
+        SELECT name, letters, 2 FROM worded
+        UNION ALL
+        SELECT DISTINCT name, overlay(letters PLACING '' FROM place), 3
+        FROM worded, generate_series(1, length(letters) + 1) AS place
+        WHERE length(letters) >= 6 AND (is_thorough OR (SELECT count(*) FROM worded) <= 5000)
+    ),
+    groups AS (
+        SELECT distance, array_agg(name) AS names FROM keyed GROUP BY key, distance
+        HAVING count(*) BETWEEN 2 AND 10
+    )
+    SELECT one, other, min(distance) AS distance
+    FROM groups, unnest(names) AS one, unnest(names) AS other WHERE one <> other GROUP BY one, other;
+
+    IF is_thorough THEN
+        -- Two names may also share values that no third object has, such as a code and a capital.
+        INSERT INTO similar_names
+        SELECT one, other, 4
+        FROM (
+            SELECT array_agg(name) AS names FROM facts INNER JOIN objects USING (object_id)
+            WHERE until_revision IS NULL GROUP BY attribute_id, key HAVING count(*) BETWEEN 2 AND 5
+        ) AS sharing, unnest(names) AS one, unnest(names) AS other
+        WHERE one <> other
+        GROUP BY one, other HAVING count(*) >= 2;
+    END IF;
+    ANALYZE similar_names;
+
+    RETURN QUERY
+    WITH used AS MATERIALIZED (
+        SELECT name, array_agg(DISTINCT source_id) AS sources
+        FROM objects INNER JOIN claims USING (object_id)
+        WHERE EXISTS (SELECT FROM similar_names) AND name IN (SELECT one FROM similar_names)
+        GROUP BY name
+    )
+    SELECT DISTINCT ON (one)
+        one COLLATE "default", other COLLATE "default",
+        ('{case,accents or punctuation,near spelling,shared values}'::text[])[distance]
+    FROM similar_names
+    INNER JOIN used AS rarer ON rarer.name = one
+    INNER JOIN used AS commoner ON commoner.name = other
+    WHERE
+        NOT rarer.sources && commoner.sources
+        AND (cardinality(rarer.sources), other) < (cardinality(commoner.sources), one)
+    ORDER BY one, distance, cardinality(commoner.sources) DESC, other;
+    DROP TABLE similar_names;
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.note_lookalike_objects()
+LANGUAGE plpgsql AS $$
+DECLARE
+    pair record;
+BEGIN
+    IF NOT EXISTS (SELECT FROM object_codes WHERE is_new) THEN
+        RETURN;
+    END IF;
+    SELECT *, count(*) OVER () - 1 AS more INTO pair
+    FROM tdb_truth.lookalike_objects(is_thorough => FALSE) ORDER BY alias LIMIT 1;
+    IF FOUND THEN
+        CALL tdb_truth.note(format(
+            '''%s'' and ''%s'' may be one object%s. --suggest-aliases FILE writes such pairs for '
+            '`tdb load aliases`.',
+            pair.alias, pair.name,
+            CASE WHEN pair.more > 0 THEN format(', and so may %s more', tdb_truth.with_commas(pair.more)) END
+        ));
+    END IF;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION tdb_truth.suggest_aliases(dataset_name text)
+RETURNS TABLE (kind text, alias text, name text, reason text)
+LANGUAGE plpgsql AS $$
+DECLARE
+    id integer := tdb_truth.find_dataset(dataset_name);
+BEGIN
+    CALL tdb_truth.open_workspace();
+    CALL tdb_truth.view_dataset(id);
+    RETURN QUERY
+    SELECT 'object', pair.* FROM tdb_truth.lookalike_objects(is_thorough => TRUE) AS pair
+    ORDER BY pair.name, pair.alias;
+    CALL tdb_truth.close_workspace();
+END
+$$;

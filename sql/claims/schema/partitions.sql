@@ -1,0 +1,132 @@
+-- Each dataset has a partition of each bulky table.
+
+CREATE OR REPLACE FUNCTION tdb_truth.partitioned_tables() RETURNS text[]
+LANGUAGE sql IMMUTABLE
+RETURN ARRAY[
+    'objects', 'spellings', 'claims', 'inactive_observations', 'source_sets', 'vote_patterns', 'facts'
+];
+
+CREATE OR REPLACE FUNCTION tdb_truth.partition_name(parent text, dataset_id integer) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN 'tdb_truth.' || parent || '_' || dataset_id::text;
+
+-- It starts apart from its parent, and without indexes. The first check lets it be attached with no
+-- scan, and the second lets the planner skip it.
+CREATE OR REPLACE PROCEDURE tdb_truth.create_partition(parent text, id integer)
+LANGUAGE plpgsql AS $$
+BEGIN
+    EXECUTE format(
+        'CREATE TABLE %1$s ('
+        '    LIKE tdb_truth.%2$I INCLUDING CONSTRAINTS INCLUDING GENERATED, '
+        '    CHECK (dataset_id = %3$s), CHECK (dataset = %4$L)'
+        '); '
+        'ALTER TABLE %1$s ALTER dataset_id SET DEFAULT %3$s, ALTER dataset SET DEFAULT %4$L',
+        tdb_truth.partition_name(parent, id), parent, id,
+        (SELECT name FROM tdb_truth.datasets WHERE dataset_id = id)
+    );
+END
+$$;
+
+-- Give a partition that is not yet attached the keys and indexes of its parent.
+CREATE OR REPLACE PROCEDURE tdb_truth.index_partition(parent text, dataset_id integer)
+LANGUAGE plpgsql AS $$
+DECLARE
+    child regclass := tdb_truth.partition_name(parent, dataset_id);
+    statement text;
+BEGIN
+    FOR statement IN
+        SELECT CASE
+            WHEN key.oid IS NULL THEN format(
+                'CREATE INDEX ON %s %s', child, substring(pg_get_indexdef(indexrelid) FROM 'USING .*')
+            )
+            ELSE format('ALTER TABLE %s ADD %s', child, pg_get_constraintdef(key.oid))
+        END
+        FROM pg_index
+        LEFT JOIN pg_constraint AS key ON key.conindid = indexrelid AND key.conrelid = indrelid
+        WHERE
+            indrelid = ('tdb_truth.' || parent)::regclass
+            AND NOT EXISTS (SELECT FROM pg_index AS own WHERE own.indrelid = child)
+    LOOP
+        EXECUTE statement;
+    END LOOP;
+END
+$$;
+
+-- Unlike CREATE TABLE ... PARTITION OF, attaching neither waits for readers nor keeps them waiting.
+-- It does keep other new datasets waiting until the commit, so the indexes are built before it.
+CREATE OR REPLACE PROCEDURE tdb_truth.attach_partitions(dataset_id integer)
+LANGUAGE plpgsql AS $$
+DECLARE
+    parents text[] := array(
+        SELECT parent FROM unnest(tdb_truth.partitioned_tables()) AS parent
+        WHERE pg_partition_root(tdb_truth.partition_name(parent, dataset_id)::regclass) IS NULL
+    );
+    parent text;
+BEGIN
+    FOREACH parent IN ARRAY parents LOOP
+        CALL tdb_truth.index_partition(parent, dataset_id);
+    END LOOP;
+    FOREACH parent IN ARRAY parents LOOP
+        EXECUTE format(
+            'ALTER TABLE tdb_truth.%I ATTACH PARTITION %s FOR VALUES IN (%s)',
+            parent, tdb_truth.partition_name(parent, dataset_id), dataset_id
+        );
+    END LOOP;
+END
+$$;
+
+-- Analyze a table or a partition, unless its size is within a fifth of what the planner knows.
+CREATE OR REPLACE PROCEDURE tdb_truth.analyze_if_grown(relation regclass)
+LANGUAGE plpgsql SET client_min_messages = error AS $$
+BEGIN
+    IF (
+        SELECT relpages < 10 OR pg_relation_size(oid) > 1.2 * relpages * 8192
+            OR NOT EXISTS (SELECT FROM pg_stats WHERE schemaname = 'tdb_truth' AND tablename = relname)
+        FROM pg_class WHERE oid = relation
+    ) THEN
+        EXECUTE format('ANALYZE (SKIP_LOCKED) %s', relation);
+    END IF;
+END
+$$;
+
+-- Without statistics each view is taken for one row, and joins of views loop for minutes. Autovacuum
+-- comes too late for a dashboard, and passes over tables of a few rows and partitioned ones.
+CREATE OR REPLACE PROCEDURE tdb_truth.refresh_statistics(dataset_id integer)
+LANGUAGE plpgsql SET client_min_messages = error AS $$
+DECLARE
+    parent text;
+BEGIN
+    FOREACH parent IN ARRAY tdb_truth.partitioned_tables() LOOP
+        CALL tdb_truth.analyze_if_grown(tdb_truth.partition_name(parent, dataset_id)::regclass);
+    END LOOP;
+    ANALYZE (SKIP_LOCKED)
+        tdb_truth.datasets (dataset_id, name),
+        tdb_truth.attributes (dataset_id, attribute_id, name),
+        tdb_truth.sources (dataset_id, source_id, name),
+        tdb_truth.gold (dataset_id, object_id),
+        tdb_truth.pins (dataset_id, object_id),
+        tdb_truth.loads (dataset_id, load_id),
+        tdb_truth.files (file_id, load_id);
+
+    -- Analyzing a partitioned table visits every dataset, so it waits for a change of a fifth.
+    IF (
+        SELECT abs(sum(greatest(child.reltuples, 0)) - whole.reltuples) > 0.2 * whole.reltuples
+        FROM pg_inherits
+        INNER JOIN pg_class AS whole ON inhparent = whole.oid
+        INNER JOIN pg_class AS child ON inhrelid = child.oid
+        WHERE whole.oid = 'tdb_truth.facts'::regclass
+        GROUP BY whole.reltuples
+    ) THEN
+        ANALYZE (SKIP_LOCKED)
+            tdb_truth.objects (dataset_id, dataset, object_id, global_id, attribute_id, name),
+            tdb_truth.spellings (dataset_id, dataset, spelling_id),
+            tdb_truth.claims (dataset_id, object_id, source_id, spelling_id, file_id),
+            tdb_truth.inactive_observations (dataset_id, object_id, source_id, spelling_id, file_id),
+            tdb_truth.source_sets (dataset_id, source_set_id),
+            tdb_truth.facts (
+                dataset_id, object_id, since_revision, until_revision, fact_number, pattern_id,
+                source_set_id
+            );
+    END IF;
+END
+$$;

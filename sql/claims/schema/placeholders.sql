@@ -1,0 +1,142 @@
+-- Texts that people and programs write where they have no value. Whether one is a value all the same
+-- is decided when an attribute first meets it, from the attribute's other values, and then kept.
+
+-- `machine` for what only programs write, `sign` for short marks, and `word` for what may be a label.
+CREATE OR REPLACE FUNCTION tdb_truth.placeholder_class(raw text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE
+    WHEN length(raw) > 16 THEN NULL
+    -- Null and Nan are also people's names.
+    WHEN raw IN ('NULL', 'null', 'NaN', 'nan', 'NaT', '\N') OR lower(raw COLLATE "C") IN (
+        '#n/a', '#na', '#nv', '#value!', '#ref!', '#div/0!', '#name?', '#num!', '#null!',
+        '<na>', '<null>', '(null)', '[null]', '(blank)', '(empty)'
+    ) THEN 'machine'
+    WHEN lower(raw COLLATE "C") IN (
+        'n/a', 'na', 'n.a.', 'n.a', 'n\a', 'n/d', 'n.d.', 'k.a.',
+        '-', '--', '---', '–', '—', '?', '??', '???', '.', '..', '...', '…'
+    ) THEN 'sign'
+    WHEN lower(raw COLLATE "C") IN (
+        'unknown', 'none', 'nil', 'missing', 'undefined', 'unspecified', 'unavailable', 'tbd', 'tba',
+        'not available', 'not applicable', 'not provided', 'not specified', 'not known', 'no data'
+    ) THEN 'word'
+END;
+
+-- Judge the placeholders in `fresh_readings` that their attributes have not met.
+CREATE OR REPLACE PROCEDURE tdb_truth.judge_placeholders()
+LANGUAGE plpgsql AS $$
+DECLARE
+    judged record;
+BEGIN
+    FOR judged IN
+        WITH reading AS (
+            SELECT spelling_id, attribute_id, kind, key, value FROM fresh_readings WHERE NOT is_second
+            UNION
+            SELECT spelling_id, attribute_id, kind, key, value FROM spellings
+            WHERE spelling_id NOT IN (SELECT spelling_id FROM fresh_readings)
+        ),
+        said AS MATERIALIZED (
+            SELECT reading.*, object_id, sources, tdb_truth.placeholder_class(value) AS class
+            FROM (
+                SELECT object_id, spelling_id, count(DISTINCT source_id) AS sources
+                FROM (
+                    SELECT object_id, source_id, spelling_id FROM incoming
+                    UNION ALL
+                    SELECT object_id, source_id, spelling_id FROM claims
+                ) AS every
+                GROUP BY object_id, spelling_id
+            ) AS counted
+            INNER JOIN reading USING (spelling_id)
+            WHERE attribute_id IN (SELECT attribute_id FROM new_placeholders) AND key IS NOT NULL
+        ),
+        others AS (
+            SELECT
+                attribute_id,
+                avg((kind IN ('number', 'date') OR value ~ '^\W?\d')::integer) >= 0.5 AS are_numbers,
+                avg((value COLLATE "C" ~ '^[A-Z]{2,4}$')::integer) >= 0.5 AS are_codes,
+                count(DISTINCT key) <= least(20, count(DISTINCT (object_id, key)) / 2.0) AS are_labels,
+                bool_or(value = '+') AS have_plus
+            FROM said WHERE class IS NULL GROUP BY attribute_id
+        ),
+        -- Sources that merely lack a value seldom agree on where.
+        agreed AS (
+            SELECT attribute_id, text, count(*) AS objects
+            FROM (
+                SELECT attribute_id, tdb_truth.fold(value) AS text FROM said WHERE class IS NOT NULL
+                GROUP BY 1, 2, object_id HAVING sum(sources) > 1
+            ) AS shared
+            GROUP BY 1, 2
+        )
+        SELECT
+            attribute_id, text, example,
+            CASE
+                WHEN class = 'machine' OR are_numbers THEN TRUE
+                WHEN text = 'none' OR (text = '-' AND have_plus) THEN FALSE
+                WHEN example = 'NA' AND are_codes IS NOT FALSE THEN FALSE
+                WHEN example IN ('Na', 'Nil') THEN FALSE
+                WHEN are_labels IS NOT TRUE THEN TRUE
+                WHEN class = 'word' THEN FALSE
+                WHEN coalesce(agreed.objects, 0) < 2 THEN TRUE
+            END AS is_missing
+        FROM new_placeholders
+        LEFT JOIN others USING (attribute_id)
+        LEFT JOIN agreed USING (attribute_id, text)
+    LOOP
+        IF judged.is_missing IS NULL THEN
+            RAISE 'In %, ''%'' may be a label, or may mean that there is no value.',
+                tdb_truth.list_attributes(ARRAY[judged.attribute_id]), judged.example
+            USING HINT = format(
+                'Give %s if it is no value, or --missing '''' to take every text as one.',
+                tdb_truth.as_option('--missing=', judged.example)
+            );
+        END IF;
+        INSERT INTO placeholders (attribute_id, text, is_missing)
+        VALUES (judged.attribute_id, judged.text, judged.is_missing);
+    END LOOP;
+END
+$$;
+
+-- Take the keys from those readings in `fresh_readings` that are placeholders.
+CREATE OR REPLACE PROCEDURE tdb_truth.find_placeholders()
+LANGUAGE plpgsql AS $$
+DECLARE
+    taken text;
+BEGIN
+    IF NOT (SELECT finds_placeholders FROM this_dataset) OR NOT EXISTS (
+        SELECT FROM fresh_readings
+        WHERE key IS NOT NULL AND tdb_truth.placeholder_class(tdb_truth.trimmed(raw_value)) IS NOT NULL
+    ) THEN
+        RETURN;
+    END IF;
+    CREATE UNLOGGED TABLE suspects AS
+    SELECT spelling_id, attribute_id, tdb_truth.fold(written) AS text, written, class
+    FROM fresh_readings
+    INNER JOIN attributes USING (attribute_id),
+        tdb_truth.trimmed(raw_value) AS written, tdb_truth.placeholder_class(written) AS class
+    WHERE
+        class IS NOT NULL AND key IS NOT NULL AND comparison <> 'exact'
+        AND (value = written OR kind = 'set');  -- An alias makes it a value.
+    CREATE UNLOGGED TABLE new_placeholders AS
+    SELECT attribute_id, text, min(class) AS class, min(written COLLATE "C") AS example
+    FROM suspects
+    WHERE (attribute_id, text) NOT IN (SELECT attribute_id, text FROM placeholders)
+    GROUP BY attribute_id, text;
+    ANALYZE suspects, new_placeholders;
+
+    IF EXISTS (SELECT FROM new_placeholders) THEN
+        CALL tdb_truth.judge_placeholders();
+        SELECT tdb_truth.abridged(array_agg(DISTINCT quote_literal(example))) INTO taken
+        FROM new_placeholders INNER JOIN placeholders USING (attribute_id, text) WHERE is_missing;
+        IF taken IS NOT NULL THEN
+            CALL tdb_truth.note(format(
+                'Taken to mean no value: %s. With --missing '''', every text is a value.', taken
+            ));
+        END IF;
+    END IF;
+    UPDATE fresh_readings SET kind = 'missing', key = NULL
+    WHERE spelling_id IN (
+        SELECT spelling_id FROM suspects INNER JOIN placeholders USING (attribute_id, text)
+        WHERE is_missing
+    );
+    DROP TABLE suspects, new_placeholders;
+END
+$$;

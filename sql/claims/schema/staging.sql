@@ -1,0 +1,143 @@
+-- The one way in. Rows arrive as codes in the table that `open_load` names, and each text arrives
+-- once, in a codebook. Python fills these from files, and `stage_query` from a query.
+
+-- Start a load. The rows of a first load without times go straight into its partition of the claims.
+CREATE OR REPLACE FUNCTION tdb_truth.open_load(
+    dataset_name text, load_kind text, file_names text[], has_times boolean DEFAULT FALSE,
+    OUT staging_table text, OUT file_ids integer[], OUT time_column text
+) LANGUAGE plpgsql AS $$
+DECLARE
+    id integer;
+    load integer;
+    is_first boolean;
+    is_direct boolean;
+BEGIN
+    PERFORM tdb_meta.lock('dataset', dataset_name);
+    CALL tdb_truth.open_workspace();
+    is_first := load_kind = 'claims' AND file_names <> '{}'
+        AND NOT EXISTS (SELECT FROM tdb_truth.datasets WHERE name = dataset_name);
+    is_direct := is_first AND NOT has_times;
+    IF is_first THEN
+        id := tdb_truth.create_dataset(dataset_name);
+    ELSE
+        id := tdb_truth.find_dataset(dataset_name);
+    END IF;
+    CALL tdb_truth.view_dataset(id);
+    time_column := (SELECT this_dataset.time_column FROM this_dataset WHERE load_kind = 'claims');
+
+    INSERT INTO tdb_truth.loads (dataset_id, kind) VALUES (id, load_kind) RETURNING load_id INTO load;
+    WITH added AS (
+        INSERT INTO tdb_truth.files (load_id, name) SELECT load, unnest(file_names) RETURNING file_id
+    )
+    SELECT coalesce(array_agg(file_id ORDER BY file_id), '{}') INTO file_ids FROM added;
+    CREATE UNLOGGED TABLE this_load AS
+    SELECT
+        id AS dataset_id, load AS load_id, load_kind AS kind, file_ids, is_first,
+        is_direct, FALSE AS has_news, FALSE AS needs_replay, '{}'::text[] AS notes,
+        (SELECT max(spelling_id) FROM spellings) AS last_spelling_id;
+
+    CREATE UNLOGGED TABLE staged_sources (code integer, name text COLLATE "C");
+    CREATE UNLOGGED TABLE staged_attributes (LIKE staged_sources);
+    CREATE UNLOGGED TABLE staged_objects (
+        code integer, attribute_code integer, name text, parts text[]
+    );
+    CREATE UNLOGGED TABLE staged_values (
+        code integer, attribute_code integer, raw_value text, written_as text
+    );
+    CREATE UNLOGGED TABLE staged_times (code integer, raw_value text, written_as text);
+    CREATE UNLOGGED TABLE staged_rejections (file_id integer, line integer, reason text, content text);
+    IF is_direct THEN
+        staging_table := tdb_truth.partition_name('claims', id);
+        CREATE VIEW staged AS SELECT *, NULL::integer AS time_code FROM claims;
+    ELSE
+        staging_table := 'staged';
+        CREATE UNLOGGED TABLE staged (
+            object_id integer, source_id integer, spelling_id integer, file_id integer, line integer,
+            time_code integer
+        );
+    END IF;
+END
+$$;
+
+-- Add to one of the counts that tdb.loads shows.
+CREATE OR REPLACE PROCEDURE tdb_truth.tally(outcome text, amount bigint)
+LANGUAGE plpgsql AS $$
+BEGIN
+    EXECUTE format(
+        'UPDATE tdb_truth.loads SET %1$I = %1$I + $1, total = total + $2 '
+        'WHERE load_id = (SELECT load_id FROM this_load) AND $1 <> 0',
+        outcome
+    ) USING amount, CASE WHEN outcome IN ('withdrawn', 'unparsed') THEN 0 ELSE amount END;
+END
+$$;
+
+-- The last row of a file is no claim if it has the label and a number that can be the sum of those
+-- above it. Total is also a company. Cells may be rounded.
+CREATE OR REPLACE PROCEDURE tdb_truth.reject_totals()
+LANGUAGE plpgsql AS $$
+DECLARE
+    label constant text := '^(grand )?totals? ?:?$';
+    source_codes integer[] := array(
+        SELECT code FROM staged_sources WHERE tdb_truth.fold(name COLLATE "default") ~ label
+    );
+    object_codes integer[] := array(
+        SELECT code FROM staged_objects
+        WHERE strpos(lower(coalesce(name, parts::text) COLLATE "C"), 'total') > 0 AND EXISTS (
+            SELECT FROM unnest(parts || name) AS part WHERE tdb_truth.fold(part) ~ label
+        )
+    );
+BEGIN
+    IF source_codes = '{}' AND object_codes = '{}' THEN
+        RETURN;
+    END IF;
+    CREATE UNLOGGED TABLE totals AS
+    WITH labelled AS (
+        SELECT file_id, max(line) AS last_line FROM staged
+        WHERE file_id NOT IN (SELECT file_id FROM tdb_truth.files WHERE name = '<query>')
+        GROUP BY file_id
+        HAVING max(line) = max(line) FILTER (
+            WHERE source_id = any(source_codes) OR object_id = any(object_codes)
+        )
+    ),
+    cells AS (
+        SELECT file_id, last_line, line = last_line AS is_last, spelling_id AS code, count(*) AS times
+        FROM staged INNER JOIN labelled USING (file_id)
+        GROUP BY file_id, last_line, is_last, spelling_id
+    ),
+    sums AS (
+        SELECT
+            file_id, last_line,
+            sum(value_number * times) FILTER (WHERE is_last) AS total,
+            sum(value_number * times) FILTER (WHERE NOT is_last) AS above,
+            sum(times) FILTER (WHERE NOT is_last) AS terms
+        FROM cells
+        INNER JOIN staged_values USING (code)
+        CROSS JOIN tdb_truth.readings(raw_value, written_as, 'number', NULL) AS reading
+        INNER JOIN unnest(ARRAY['point', 'comma']) AS mark ON mark = coalesce(reading.format, mark)
+        WHERE value_number IS NOT NULL
+        GROUP BY file_id, last_line, attribute_code, mark
+    )
+    SELECT DISTINCT staged.* FROM staged INNER JOIN sums USING (file_id)
+    WHERE line = last_line AND terms > 1 AND above <> 0 AND abs(total) >= 0.99 * abs(above);
+
+    INSERT INTO staged_rejections
+    SELECT
+        file_id, line, 'looks like a row of totals (if it is none, move it up)',
+        left(concat_ws(
+            ' | ', min(source.name), min(coalesce(object.name, tdb_truth.joined_name(object.parts))),
+            string_agg(raw_value, ' | ' ORDER BY attribute_code_of_value)
+        ), 2000)
+    FROM totals
+    LEFT JOIN staged_sources AS source ON source.code = source_id
+    INNER JOIN staged_objects AS object ON object.code = object_id
+    INNER JOIN staged_values AS value (code, attribute_code_of_value) ON value.code = spelling_id
+    GROUP BY file_id, line;
+    DELETE FROM staged WHERE (file_id, line) IN (SELECT file_id, line FROM totals);
+    DELETE FROM staged_sources WHERE code IN (
+        SELECT source_id FROM totals EXCEPT SELECT source_id FROM staged
+    );
+    DELETE FROM staged_objects WHERE code IN (
+        SELECT object_id FROM totals EXCEPT SELECT object_id FROM staged
+    );
+END
+$$;
