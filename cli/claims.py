@@ -1,6 +1,7 @@
-"""`tdb load claims`, `tdb load truth` and `tdb load pins`."""
+"""`tdb load claims`, `truth`, `pins` and `aliases`."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -60,15 +61,19 @@ def claims(
     value: Value = None,
     attribute: Attribute = None,
     wide: Wide = False,
+    source_columns: Annotated[
+        bool, typer.Option("--source-columns", help="Each other column is a source.")
+    ] = False,
     time: Annotated[
-        Text, _option("--time", "COL", "When each row was observed. A source's latest row counts.")
+        Text, _option("--time", "COL", "When each row was observed. The dataset remembers it.")
     ] = None,
     compare: Annotated[
         Texts,
         _option(
             "--as",
             "[ATTRIBUTE=]HOW",
-            "Compare values as auto, exact, text, number, date, mixed, time or names.",
+            "Compare values as auto, exact, text, number, quantity, date, mixed, time, names, "
+            "boolean or set.",
         ),
     ] = None,
     tolerance: Annotated[
@@ -81,6 +86,14 @@ def claims(
     replace: Annotated[
         bool, typer.Option("--replace", help="Withdraw what these sources no longer say.")
     ] = False,
+    force: Annotated[
+        bool,
+        typer.Option("--force", help="Accept a feed that has shrunk by half, or lost its times."),
+    ] = False,
+    suggest_aliases: Annotated[
+        Path | None,
+        _option("--suggest-aliases", "FILE", "Write the objects that may be one to a new file."),
+    ] = None,
     query: Query = None,
     columns: Columns = None,
     from_name: FromName = None,
@@ -96,7 +109,18 @@ def claims(
     Columns called source, object, attribute and value, or worker, task and label, need no
     options. Without files, the dataset's claims are compared again by the options given.
     """
-    _load(tdb.load_claims, **locals())
+    options = {name: given for name, given in locals().items() if name != "suggest_aliases"}
+    if suggest_aliases and suggest_aliases.exists():
+        raise tdb.TdbError(f"{suggest_aliases} exists, and may hold your edits. Name a new file.")
+    if not suggest_aliases or any(options[name] for name in options.keys() - {"dataset", "db"}):
+        _load(tdb.load_claims, **options)
+    if suggest_aliases:
+        suggested = tdb.suggest_aliases(dataset, db=db)
+        suggested.save(suggest_aliases)
+        notice(
+            f"Wrote {len(suggested):,} suggestions to {suggest_aliases}. "
+            "Delete the wrong ones, and give it to `tdb load aliases`."
+        )
 
 
 def _answers(verb: str, help: str) -> Callable[..., None]:
@@ -128,8 +152,34 @@ def _answers(verb: str, help: str) -> Callable[..., None]:
     return command
 
 
-truth = _answers("load_truth", "Load the right answers, to score methods against.")
-pins = _answers("load_pins", "Load answers known to be true, which win in every later run.")
+loads.command("truth")(_answers("load_truth", "Load the right answers, to score methods against."))
+loads.command("pins")(
+    _answers("load_pins", "Load answers known to be true, which win in every later run.")
+)
+
+
+@loads.command()
+def aliases(
+    dataset: Dataset,
+    files: Files = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Undo the aliases that are not in the files.")
+    ] = False,
+    clear: Annotated[bool, typer.Option("--clear", help="Undo all of them.")] = False,
+    separator: Separator = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    db: Db = None,
+) -> None:
+    """Join sources, objects or values that go by several names.
+
+    The columns are kind (source, object or value), alias, name, and perhaps attribute. Aliases
+    hold for earlier and later loads.
+    """
+    options = {name: given for name, given in locals().items() if name != "files"}
+    with progress_bar("Joining"):
+        loaded = tdb.load_aliases(files or None, **options)
+    notice(str(loaded))
 
 
 def _load(verb: Callable[..., object], files: Texts, **options: Any) -> None:

@@ -13,10 +13,19 @@ commands = typer.Typer()
 
 @commands.command()
 def drop(
-    kind: Annotated[Literal["dataset", "corpus"], typer.Argument(help="What to delete.")],
+    kind: Annotated[Literal["dataset", "corpus", "source"], typer.Argument(help="What to delete.")],
     name: Annotated[str, typer.Argument(help="Its name.")],
+    dataset: Annotated[
+        str | None, typer.Option("--dataset", metavar="NAME", help="The source's dataset.")
+    ] = None,
     db: Db = None,
 ) -> None:
-    """Delete a dataset or a corpus, with all its results."""
-    (tdb.drop_dataset if kind == "dataset" else tdb.drop_corpus)(name, db=db)
-    notice(f"Dropped {kind} {name}.")
+    """Delete a dataset or a corpus with all its results, or take a source out of later runs."""
+    if (kind == "source") != (dataset is not None):
+        raise tdb.TdbError("Give --dataset for a source, and only for a source.")
+    if dataset is None:
+        (tdb.drop_dataset if kind == "dataset" else tdb.drop_corpus)(name, db=db)
+        notice(f"Dropped {kind} {name}.")
+    else:
+        withdrawn = tdb.drop_source(name, dataset=dataset, db=db).withdrawn
+        notice(f"Dropped source {name} and its {withdrawn:,} claims. Run `tdb iterate` to publish.")

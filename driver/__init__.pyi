@@ -6,7 +6,10 @@ from .admin.health import doctor as doctor
 from .admin.querying import query as query
 from .admin.readers import reader as reader
 from .admin.server import url as url
-from .claims.loading import drop_dataset as drop_dataset
+from .claims.aliases import load_aliases as load_aliases
+from .claims.aliases import suggest_aliases as suggest_aliases
+from .claims.dropping import drop_dataset as drop_dataset
+from .claims.dropping import drop_source as drop_source
 from .claims.loading import load_claims as load_claims
 from .claims.loading import load_pins as load_pins
 from .claims.loading import load_truth as load_truth

@@ -1,40 +1,20 @@
-"""Load claims, truth and pins into a dataset, and drop a dataset."""
+"""Load claims, truth and pins: stage their rows, and let the database merge them."""
 
-import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TypedDict, Unpack
+from dataclasses import replace as changed
+from typing import Any, Unpack
 
 import psycopg
+from psycopg.sql import Identifier
 
-from tdb.db import Progress, TdbError, connect
-from tdb.loaders.claims import answers, merging
+from tdb.claims.arguments import Names, Reading, Scoped, feed_of, settings
+from tdb.claims.record import STEPS, Loaded
+from tdb.claims.staging import Feed, stage
+from tdb.db import Connection, TdbError, connect
+from tdb.db.errors import first_line
 from tdb.loaders.claims.columns import Columns
-from tdb.loaders.claims.dataset import Dataset, analyze, changing, drop
-from tdb.loaders.claims.options import COMPARISONS, FLAGS, Rules, Scoped, Settings, settings
-from tdb.loaders.claims.record import Loaded
-from tdb.loaders.claims.staging import Feed
-from tdb.loaders.claims.values import STYLES
-from tdb.loaders.tabular import Layout, Tabular
+from tdb.loaders.tabular import Tabular, name_of
 
-Names = str | Sequence[str] | None
-
-
-class Reading(TypedDict, total=False):
-    """The options that all three loads take. They mean what the commands' options do."""
-
-    query: str | None
-    object: Names
-    attribute: str | None
-    value: Names
-    wide: bool
-    columns: Names
-    from_name: str | None
-    separator: str | None
-    encoding: str | None
-    sheet: str | None
-    date_order: Scoped
-    decimal: Scoped
-    progress: Progress | None
+_QUERY = "<query>"
 
 
 def load_claims(
@@ -42,11 +22,13 @@ def load_claims(
     *,
     dataset: str,
     source: str | None = None,
+    source_columns: bool = False,
     time: str | None = None,
     compare: Scoped = None,
     tolerance: Scoped = None,
     missing: Names = None,
     replace: bool = False,
+    force: bool = False,
     db: str | None = None,
     **reading: Unpack[Reading],
 ) -> Loaded:
@@ -55,20 +37,20 @@ def load_claims(
     `compare` is the command's `--as`. Without data or a query, the dataset's claims are compared
     again by the rules given.
     """
-    feed = _feed(data, reading, has_source=True, source=source, time=time)
-    rules = Rules(
-        settings(compare, "--as", COMPARISONS),
-        settings(tolerance, "--tolerance"),
-        _listed(missing),
-        _styles(reading),
-    )
-    has_rows = bool(feed.tables or feed.query)
-    has_rules = rules.comparisons or rules.tolerances or rules.missing or any(rules.styles.values())
-    if not has_rows and (replace or not has_rules):
+    own = Columns(has_source=True, source=source, time=time, source_columns=source_columns)
+    feed, query = feed_of(data, reading, own), reading.get("query")
+    rules = _formats(reading) | {
+        "compare": settings(compare),
+        "tolerance": settings(tolerance),
+        "missing": settings(missing),
+    }
+    if not (feed.tables or query) and (replace or not any(rules.values())):
         raise TdbError("There is nothing to load. Give a file or --query.")
-    return _all_or_nothing(
-        db, dataset, lambda it: merging.load(it, feed, rules, replace=replace), create=has_rows
-    )
+    load = {"dataset": dataset, "kind": "claims", "replace": replace, "force": force, "time": time}
+    with connect(db) as conn, conn.transaction():
+        [(usual_time,)] = conn.execute(STEPS["time_column"], load)
+        feed = changed(feed, columns=changed(feed.columns, usual_time=usual_time))
+        return Loaded.by(conn, "merge_claims", _staged(conn, load, feed, query) | rules)
 
 
 def load_truth(
@@ -97,12 +79,6 @@ def load_pins(
     return _load_answers("pins", data, dataset, reading, replace=replace, clear=clear, db=db)
 
 
-def drop_dataset(name: str, *, db: str | None = None) -> None:
-    """Delete a dataset with its claims, truth and runs."""
-    with connect(db) as conn:
-        drop(conn, name)
-
-
 def _load_answers(
     kind: str,
     data: Tabular,
@@ -113,79 +89,63 @@ def _load_answers(
     clear: bool,
     db: str | None,
 ) -> Loaded:
-    feed, styles = _feed(data, reading, has_source=False), _styles(reading)
-    if clear == bool(feed.tables or feed.query):
+    feed, query = feed_of(data, reading, Columns(has_source=False)), reading.get("query")
+    if clear == bool(feed.tables or query):
         raise TdbError("Give one of these: files, --query, or --clear.")
-    if clear:
-        return _all_or_nothing(db, dataset, lambda it: answers.clear(it, kind), create=False)
-    return _all_or_nothing(
-        db, dataset, lambda it: answers.load(it, kind, feed, styles, replace=replace), create=False
-    )
+    load = {"dataset": dataset, "kind": kind, "replace": replace or clear}
+    with connect(db) as conn, conn.transaction():
+        staged = _staged(conn, load, feed, query)
+        return Loaded.by(conn, "merge_answers", staged | _formats(reading))
 
 
-def _all_or_nothing(
-    db: str | None, name: str, load: Callable[[Dataset], Loaded], *, create: bool
-) -> Loaded:
-    with connect(db) as conn:
-        with changing(conn, name, create=create) as dataset:
-            loaded = load(dataset)
-            if loaded.load_id is None:
-                raise psycopg.Rollback
-        if loaded.load_id is not None:
-            analyze(dataset)
-    return loaded
+def _formats(reading: Reading) -> dict[str, list[str]]:
+    return {
+        "date_order": settings(reading.get("date_order")),
+        "decimal": settings(reading.get("decimal")),
+    }
 
 
-def _feed(
-    data: Tabular,
-    reading: Reading,
-    *,
-    has_source: bool,
-    source: str | None = None,
-    time: str | None = None,
-) -> Feed:
-    for option in reading.keys() - Reading.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {option!r}")
-    tables, header = _tables(data), _listed(reading.get("columns"))
-    if tables and reading.get("query"):
-        raise TdbError("Give files or --query, not both.")
-    if len(header) == 1:
-        header = [name.strip() for name in header[0].split(",")]
-    first = tables[0][0] if tables and isinstance(tables[0], list) and tables[0] else None
-    if not header and isinstance(first, list | tuple):
-        keys = ["source", "object"] if has_source else ["object"]
-        header = [*keys, "attribute", "value"] if len(first) > len(keys) + 1 else [*keys, "value"]
-    columns = Columns(
-        has_source,
-        source,
-        _listed(reading.get("object")),
-        reading.get("attribute"),
-        _listed(reading.get("value")),
-        time,
-        reading.get("wide", False),
-        reading.get("from_name"),
-    )
-    separator = "\t" if reading.get("separator") in ("tab", r"\t") else reading.get("separator")
-    layout = Layout((), header, separator, reading.get("encoding"), reading.get("sheet"))
-    return Feed(tables, reading.get("query"), columns, layout, reading.get("progress"))
+def _staged(
+    conn: Connection, load: dict[str, Any], feed: Feed, query: str | None
+) -> dict[str, Any]:
+    """Open the load and stage its rows. Gives the load with what its merge needs to know."""
+    unnamed = _stage_query(conn, load, feed, query) if query else _stage_tables(conn, load, feed)
+    return load | {"without_attribute": min(unnamed, default=None)}
 
 
-def _tables(data: Tabular) -> list[Tabular]:
-    """One table, or a collection of them, as a list of tables."""
-    if data is None:
-        return []
-    if isinstance(data, str | os.PathLike) or hasattr(data, "columns"):
-        return [data]
-    if isinstance(data, Mapping) or not isinstance(data, Iterable):
-        raise TypeError("data must be a path, a DataFrame, or a list of those or of rows")
-    items = list(data)
-    return [items] if not items or isinstance(items[0], Mapping | list | tuple) else items
+def _stage_tables(conn: Connection, load: dict[str, Any], feed: Feed) -> list[str]:
+    """Gives the tables that have no column for the attribute."""
+    opening = {"files": list(map(name_of, feed.tables)), "has_times": feed.columns.is_timed}
+    [(table, file_ids)] = conn.execute(STEPS["open"], load | opening)
+    staged = stage(conn, feed, Identifier(*table.split(".")), file_ids)
+    for name in staged.without_rows:
+        if load["replace"]:
+            raise TdbError(f"{name} has no rows, which --replace refuses. Leave that file out.")
+        staged.notes.append(f"{name} has no rows.")
+    conn.execute(STEPS["count_empty"], {"count": staged.empty})
+    for message in staged.notes:
+        conn.execute(STEPS["note"], {"message": message})
+    return staged.without_attribute
 
 
-def _styles(reading: Reading) -> dict[str, Settings]:
-    given = {"date": reading.get("date_order"), "number": reading.get("decimal")}
-    return {kind: settings(given[kind], FLAGS[kind], STYLES[kind]) for kind in STYLES}
-
-
-def _listed(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names or ())
+def _stage_query(conn: Connection, load: dict[str, Any], feed: Feed, query: str) -> list[str]:
+    """The query runs before the load is opened, and so under the user's own settings."""
+    given = {"query": query.strip().rstrip(";")}
+    try:
+        [(header,)] = conn.execute(STEPS["query_columns"], given)
+        at = feed.columns.locate(header, _QUERY)
+        single = {"source": at.source, "attribute": at.attribute, "time": at.time}
+        columns = {role: None if n is None else header[n] for role, n in single.items()} | {
+            "object": [header[n] for n in at.object],
+            "values": [header[n] for n, _ in at.values],
+            "wide": feed.columns.wide,
+            "source_columns": at.names_sources,
+        }
+        conn.execute(STEPS["run_query"], given | columns)
+    except psycopg.Error as error:
+        if isinstance(error, psycopg.OperationalError):
+            raise
+        raise TdbError(f"--query failed: {first_line(error)}. Give one SELECT.") from error
+    conn.execute(STEPS["open"], load | {"files": [_QUERY], "has_times": at.time is not None})
+    conn.execute(STEPS["stage_query"], {"is_composite": len(at.object) > 1})
+    return [_QUERY] if at.attribute is None and not feed.columns.wide else []

@@ -13,7 +13,7 @@ SELECT tdb_meta.query_columns(%(query)s);
 -- name: run_query
 CALL tdb_meta.run_query(
     tdb_truth.create_queried(), %(query)s, %(source)s, %(object)s::text[], %(attribute)s,
-    %(values)s::text[], %(columns_are)s, %(time)s
+    %(values)s::text[], %(wide)s, %(source_columns)s, %(time)s
 );
 
 -- name: stage_query

@@ -3,7 +3,7 @@
 from alembic import op
 
 revision = "0008"
-down_revision = "0006"
+down_revision = "0007"
 
 PARTITIONS = """
 ALTER TABLE tdb_truth.set_aside RENAME TO inactive_observations;

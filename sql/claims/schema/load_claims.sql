@@ -80,7 +80,7 @@ BEGIN
     END IF;
     CALL tdb_meta.run_query(
         tdb_meta.lend_query_table(), statement, named ->> 'source', ARRAY[named ->> 'object'],
-        named ->> 'attribute', ARRAY[named ->> 'value'], NULL, named ->> 'time'
+        named ->> 'attribute', ARRAY[named ->> 'value'], FALSE, FALSE, named ->> 'time'
     );
     CALL tdb_meta.merge_query(
         dataset, named ? 'attribute', named ? 'time', coalesce(replace, FALSE), coalesce(force, FALSE),

@@ -48,23 +48,23 @@ BEGIN
 END
 $$;
 
--- Run the query into the table `queried`, one row for each value. The arguments name its columns. If
--- `columns_are` is attributes or sources, the name of each value's column is its attribute or source.
+-- Run the query into the table `queried`, one row for each value. The arguments name its columns. The
+-- name of a value's own column is its attribute if `is_wide`, and its source if `has_source_columns`.
 CREATE OR REPLACE PROCEDURE tdb_meta.run_query(
     target text, query text, source text, object text[], attribute text, value_columns text[],
-    columns_are text, time_column text
+    is_wide boolean, has_source_columns boolean, time_column text
 ) LANGUAGE plpgsql SET datestyle = 'ISO' SET extra_float_digits = 1 SET intervalstyle = 'iso_8601' AS $$
 DECLARE
     parts text := string_agg(format('given.%I::text', part), ', ') FROM unnest(object) AS part;
     cells text[] := array(
         SELECT format('%s, %s, %s',
             CASE
-                WHEN columns_are = 'sources' THEN quote_literal(name)
+                WHEN has_source_columns THEN quote_literal(name)
                 WHEN source IS NULL THEN 'NULL'
                 ELSE format('given.%I::text', source)
             END,
             CASE
-                WHEN columns_are = 'attributes' THEN quote_literal(name)
+                WHEN is_wide THEN quote_literal(name)
                 WHEN attribute IS NULL THEN ''''''
                 ELSE format('coalesce(given.%I::text, '''')', attribute)
             END,

@@ -4,7 +4,7 @@
 -- Start a load. The rows of a first load without times go straight into its partition of the claims.
 CREATE OR REPLACE FUNCTION tdb_truth.open_load(
     dataset_name text, load_kind text, file_names text[], has_times boolean DEFAULT FALSE,
-    OUT staging_table text, OUT file_ids integer[], OUT time_column text
+    OUT staging_table text, OUT file_ids integer[]
 ) LANGUAGE plpgsql AS $$
 DECLARE
     id integer;
@@ -23,7 +23,6 @@ BEGIN
         id := tdb_truth.find_dataset(dataset_name);
     END IF;
     CALL tdb_truth.view_dataset(id);
-    time_column := (SELECT this_dataset.time_column FROM this_dataset WHERE load_kind = 'claims');
 
     INSERT INTO tdb_truth.loads (dataset_id, kind) VALUES (id, load_kind) RETURNING load_id INTO load;
     WITH added AS (

@@ -1,0 +1,53 @@
+"""Load aliases, and suggest some."""
+
+import json
+
+from tdb.claims.arguments import layout_of, tables_in, tuple_width
+from tdb.claims.record import STEPS, Loaded
+from tdb.db import Rows, TdbError, connect
+from tdb.loaders.tabular import Tabular, name_of, read_records
+
+_REQUIRED = {"kind": ["kind"], "alias": ["alias"], "name": ["name"]}
+_OPTIONAL = {"attribute": ["attribute"]}
+
+
+def load_aliases(
+    data: Tabular = None,
+    *,
+    dataset: str,
+    replace: bool = False,
+    clear: bool = False,
+    separator: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    db: str | None = None,
+) -> Loaded:
+    """Join sources, objects or values. Tuples are (kind, alias, name[, attribute])."""
+    tables = tables_in(data)
+    if clear == bool(tables):
+        raise TdbError("Give files or --clear.")
+    aliases = []
+    for table in tables:
+        header = [*_REQUIRED, *_OPTIONAL][: tuple_width(table)]
+        layout = layout_of(header, separator, encoding, sheet)
+        for line, fields in read_records(table, _REQUIRED, _OPTIONAL, layout):
+            aliases.append(fields | {"place": f"{name_of(table)}, line {line}"})
+    if replace and not aliases:
+        raise TdbError("There are no aliases to load. To remove them all, give --clear.")
+    load = {
+        "dataset": dataset,
+        "kind": "aliases",
+        "files": list(map(name_of, tables)),
+        "has_times": False,
+        "aliases": json.dumps(aliases),
+        "replace": replace or clear,
+    }
+    with connect(db) as conn, conn.transaction():
+        conn.execute(STEPS["open"], load)
+        return Loaded.by(conn, "merge_aliases", load)
+
+
+def suggest_aliases(dataset: str, *, db: str | None = None) -> Rows:
+    """The objects that probably are one, as rows to review and give to `load_aliases`."""
+    with connect(db) as conn, conn.transaction():
+        return Rows.fetch(conn, STEPS["suggest_aliases"], {"dataset": dataset})
