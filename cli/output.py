@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -21,10 +21,12 @@ def notice(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def print_rows(rows: "Rows", format: FormatName = "table") -> None:
-    """Print rows for a person, a spreadsheet or a program."""
-    if rows.columns:
-        {"table": _print_table, "csv": _print_csv, "json": _print_json}[format](rows)
+def print_rows(rows: "Rows", format: FormatName = "table", *, spare: Sequence[str] = ()) -> None:
+    """Print rows for a person, a spreadsheet or a program. A table may omit the `spare` columns."""
+    if rows.columns and format == "table":
+        _print_table(rows, spare)
+    elif rows.columns:
+        {"csv": _print_csv, "json": _print_json}[format](rows)
 
 
 @contextmanager
@@ -41,10 +43,10 @@ def progress_bar(description: str) -> Iterator["Progress"]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _print_table(rows: "Rows") -> None:
+def _print_table(rows: "Rows", spare: Sequence[str]) -> None:
     from tdb.cli.tables import print_table
 
-    print_table(rows.columns, rows.rows[:TABLE_ROWS])
+    print_table(rows.columns, rows.rows[:TABLE_ROWS], spare=spare)
     if len(rows) > TABLE_ROWS:
         notice(f"The first {TABLE_ROWS:,} of {len(rows):,} rows. --format csv prints them all.")
 

@@ -1,18 +1,51 @@
-"""`tdb explain`, `tdb diff` and `tdb report`."""
+"""`tdb show`, `tdb explain`, `tdb diff` and `tdb report`."""
 
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import tdb
 from tdb.cli.options import Db, Format
-from tdb.cli.output import notice, print_rows, printable
+from tdb.cli.output import notice, print_rows
 from tdb.cli.truth import Dataset
 
+_VIEWS = (
+    "truths, facts, members, close-calls, reliability, copiers, confusions, alerts, runs, "
+    "iterations or datasets"
+)
+# The columns that a table gives up where room is short, in that order.
+_SPARE = {
+    "truths": "value_time value_number high low margin confidence supporters estimate",
+    "reliability": "last_seen contested_claims",
+    "alerts": "since_run_id since",
+}
+
 commands = typer.Typer()
+
+
+@commands.command()
+def show(
+    view: Annotated[str, typer.Argument(help=f"{_VIEWS}.")],
+    dataset: Annotated[str | None, typer.Argument(help="The dataset's name.")] = None,
+    wide: Annotated[
+        bool, typer.Option("--wide", help="Give truths a typed column for each attribute.")
+    ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write a .csv, .xlsx or .parquet file."
+        ),
+    ] = None,
+    format: Format = "table",
+    db: Db = None,
+) -> None:
+    """Print a dataset's answers, reliabilities, alerts or runs."""
+    rows = tdb.show(view, dataset, wide=wide, output=output, db=db)
+    if output:
+        notice(f"Wrote {len(rows):,} rows to {output}.")
+    else:
+        print_rows(rows, format, spare=() if wide else _SPARE.get(view, "").split())
 
 
 @commands.command()
@@ -28,15 +61,29 @@ def explain(
     """Show an object's candidate values, who said each, and the margin."""
     votes = tdb.explain(dataset, object, attribute=attribute, db=db)
     if format == "table":
-        print_explanation(object, votes)
+        from tdb.cli.explanations import print_explanation
+        from tdb.truth.reviewing import members
+
+        has_sets = any(vote["method"] == "set" for vote in votes.dicts())
+        print_explanation(object, votes, members(dataset, object, db=db) if has_sets else None)
     else:
         print_rows(votes, format)
 
 
 @commands.command()
-def diff(dataset: Dataset, format: Format = "table", db: Db = None) -> None:
+def diff(
+    dataset: Dataset,
+    since: Annotated[
+        str | None,
+        typer.Option(
+            metavar="RUN|DATE", help="Compare with this run, or the one current then (UTC)."
+        ),
+    ] = None,
+    format: Format = "table",
+    db: Db = None,
+) -> None:
     """Show the answers that changed since the previous run."""
-    print_rows(tdb.diff(dataset, db=db), format)
+    print_rows(tdb.diff(dataset, since=since, db=db), format)
 
 
 @commands.command()
@@ -50,32 +97,3 @@ def report(
     """Write the current run as one self-contained HTML page."""
     tdb.report(dataset, output, db=db)
     notice(f"Wrote {output}.")
-
-
-def print_explanation(object: str, votes: "tdb.Rows") -> None:
-    """For each attribute, the verdict and then the candidates with their sources."""
-    for attribute, group in groupby(votes.dicts(), itemgetter("attribute")):
-        facts = [list(fact) for _, fact in groupby(group, itemgetter("value"))]
-        subject = ", ".join(filter(None, (object, attribute)))
-        print(printable(f"{subject}: {_verdict([fact[0] for fact in facts])}"))
-        rows = [
-            (
-                *((vote["value"], vote["confidence"]) if vote is fact[0] else (None, None)),
-                *itemgetter("source", "reliability", "raw_value")(vote),
-            )
-            for fact in facts
-            for vote in fact
-        ]
-        print_rows(tdb.Rows(["value", "confidence", "source", "reliability", "as written"], rows))
-        print()
-
-
-def _verdict(facts: list[dict[str, Any]]) -> str:
-    winner, *others = facts
-    if winner["pinned"]:
-        return f"{winner['value']} is pinned."
-    if not others:
-        return f"{winner['value']} is uncontested."
-    if others[0]["rank"] == 1:
-        return f"{winner['value']} ties with {others[0]['value']}."
-    return f"{winner['value']} wins by a margin of {winner['margin']:.3g}."

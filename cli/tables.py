@@ -36,22 +36,35 @@ class _Column(NamedTuple):
 
 
 def print_table(
-    names: Sequence[str], rows: Sequence[Sequence[object]], *, always_fit: bool = False
+    names: Sequence[str],
+    rows: Sequence[Sequence[object]],
+    *,
+    spare: Sequence[str] = (),
+    always_fit: bool = False,
 ) -> None:
-    """Unless `always_fit`, a row in a pipe stays on one line, for grep."""
+    """Unless `always_fit`, a row in a pipe stays on one line, for grep.
+
+    The `spare` columns are left out if they are empty, and in that order where room is short.
+    """
     columns = [_column(name, [row[n] for row in rows]) for n, name in enumerate(names)]
     if len(columns) > 1:  # most datasets have no attributes
-        columns = [column for column in columns if column.name != "attribute" or any(column.cells)]
+        columns = [
+            column
+            for column in columns
+            if column.name not in ("attribute", *spare) or any(column.cells)
+        ]
     must_fit = rows and (always_fit or sys.stdout.isatty())
     if not must_fit or sum(c.width for c in columns) <= _room(columns):
         _print_columns(columns, [column.width for column in columns])
         return
     # Where room is short, a flag that no row raises goes first.
     kept = [c for c in columns if c.name not in ("tied", "pinned") or "yes" in c.cells]
-    if sum(column.least_width for column in kept) <= _room(kept):
-        _print_columns(kept, _narrowed(kept))
-    else:
-        _print_records(columns)
+    for dropped in range(len(spare) + 1):
+        shown = [column for column in kept if column.name not in spare[:dropped]]
+        if sum(column.least_width for column in shown) <= _room(shown):
+            _print_columns(shown, _narrowed(shown))
+            return
+    _print_records(columns)
 
 
 def _room(columns: list[_Column]) -> int:

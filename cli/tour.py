@@ -5,7 +5,6 @@ import typer
 import tdb
 from tdb.cli.options import Db
 from tdb.cli.output import print_rows
-from tdb.cli.review import print_explanation
 from tdb.cli.search import print_sources
 
 _NEXT = """\
@@ -21,11 +20,12 @@ commands = typer.Typer()
 @commands.command()
 def demo(db: Db = None) -> None:
     """Run both jobs on small invented examples."""
+    from tdb.cli.explanations import print_explanation
     from tdb.examples import CLAIM, NAME, OBJECT
 
     found = tdb.demo(db=db)
     print("\n1. Five invented sources disagree about lighthouses. Whom can I trust?\n")
-    print_rows(found.reliability)
+    print_rows(tdb.Rows(found.reliability.columns[:6], [row[:6] for row in found.reliability]))
     print()
     print_explanation(OBJECT, found.explanation)
     print(f"2. Which sources of an invented wiki could check this?\n   {CLAIM}.\n")

@@ -1,21 +1,26 @@
 -- What `tdb explain` and `tdb diff` read.
 
 -- name: explain
--- One row for each source behind each candidate. A pinned value may have none. The public views
--- hold all this, but planning them together takes several times as long as this whole query.
-WITH vote AS MATERIALIZED (
+-- One row for each source behind each candidate. A pinned value, or a chosen set, may have none.
+WITH answer AS MATERIALIZED (
+    SELECT local_id, margin, probability
+    FROM tdb_truth.answers
+    WHERE dataset = %(dataset)s AND object = %(object)s
+),
+
+vote AS MATERIALIZED (
     SELECT
-        objects.attribute_id,
-        attributes.name AS attribute,
-        fact.object_id, fact.place, fact.rank, fact.confidence, fact.pinned, fact.key, fact.value,
-        voter.source_id
-    FROM tdb_truth.objects
-    INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
-    INNER JOIN tdb_truth.run_facts AS fact USING (object_id)
+        fact.attribute, fact.attribute_id, fact.local_id, fact.graph, fact.method,
+        fact.place, fact.rank, fact.confidence, fact.key, fact.value,
+        fact.estimate, fact.low, fact.high,
+        voter.source_id,
+        coalesce(fact.pinned, FALSE) AS pinned,
+        coalesce(fact.known AND NOT fact.has_pin, FALSE) AS trusted
+    FROM tdb_truth.ranked_facts AS fact
     LEFT JOIN unnest(fact.sources) AS voter (source_id) ON TRUE
     WHERE
-        dataset_id = %(dataset_id)s AND fact.run_id = %(run_id)s AND objects.name = %(object)s
-        AND (%(attribute)s::text IS NULL OR attributes.name = %(attribute)s)
+        fact.dataset = %(dataset)s AND fact.object = %(object)s
+        AND (%(attribute)s::text IS NULL OR lower(fact.attribute) = lower(%(attribute)s))
 )
 
 -- Subqueries look each row up by its key, where joins might compare every pair of votes.
@@ -24,12 +29,7 @@ SELECT
     vote.rank,
     vote.value,
     vote.confidence,
-    CASE
-        WHEN vote.rank = 1 AND NOT vote.pinned THEN vote.confidence - coalesce((
-            SELECT rival.confidence FROM tdb_truth.run_facts AS rival
-            WHERE rival.run_id = %(run_id)s AND rival.object_id = vote.object_id AND rival.place = 2
-        ), 0)
-    END AS margin,
+    CASE WHEN vote.rank = 1 THEN answer.margin END AS margin,
     vote.pinned,
     (
         SELECT sources.name FROM tdb_truth.sources
@@ -37,28 +37,51 @@ SELECT
     ) AS source,
     (
         SELECT rated.reliability FROM tdb_truth.run_sources AS rated
-        WHERE
-            rated.run_id = %(run_id)s AND rated.source_id = vote.source_id
-            AND rated.attribute_id IN (0, vote.attribute_id)
+        WHERE (rated.run_id, rated.source_id, rated.graph) = (%(run_id)s, vote.source_id, vote.graph)
     ) AS reliability,
     claim.raw_value,
     claim.file,
-    claim.line
+    claim.line,
+    claim.observed_at,
+    CASE WHEN vote.source_id IS NOT NULL THEN coalesce((
+        SELECT weighed.weight FROM tdb_truth.run_weights AS weighed
+        WHERE
+            (weighed.run_id, weighed.object_id, weighed.source_id)
+            = (%(run_id)s, vote.local_id, vote.source_id)
+    ), 1) END AS weight,
+    vote.trusted,
+    vote.method,
+    CASE WHEN vote.place = 1 THEN answer.probability END AS probability,
+    vote.estimate,
+    vote.low,
+    vote.high,
+    (
+        SELECT attributes.unit FROM tdb_truth.attributes
+        WHERE (attributes.dataset_id, attributes.attribute_id) = (%(dataset_id)s, vote.attribute_id)
+    ) AS unit
 FROM vote
+LEFT JOIN answer USING (local_id)
 -- The claim is today's, so it is shown only while it still says what the run saw.
 LEFT JOIN LATERAL (
-    SELECT spellings.raw_value, files.name AS file, claims.line
+    SELECT spellings.raw_value, files.name AS file, claims.line, claims.observed_at
     FROM tdb_truth.claims
     INNER JOIN tdb_truth.facts USING (dataset_id, object_id)
+    INNER JOIN tdb_truth.source_sets USING (dataset_id, source_set_id)
     INNER JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
     INNER JOIN tdb_truth.files USING (file_id)
     WHERE
-        dataset_id = %(dataset_id)s AND object_id = vote.object_id
-        AND claims.source_id = vote.source_id
-        AND facts.key = vote.key AND vote.source_id = any(facts.sources)
+        dataset_id = %(dataset_id)s AND object_id = vote.local_id
+        AND claims.source_id = vote.source_id AND facts.until_revision IS NULL
+        AND facts.key = vote.key AND vote.source_id = any(source_sets.sources)
     LIMIT 1 -- noqa: AM09
 ) AS claim ON TRUE
 ORDER BY vote.attribute ASC, vote.place ASC, reliability DESC NULLS LAST, source ASC;
+
+-- name: members
+SELECT attribute, member, chosen, probability
+FROM tdb.members
+WHERE dataset = %(dataset)s AND object = %(object)s
+ORDER BY attribute ASC, chosen DESC, probability DESC, member ASC;
 
 -- name: similar_objects
 SELECT DISTINCT object
@@ -73,9 +96,25 @@ FROM tdb.truths
 WHERE dataset = %(dataset)s AND object = %(object)s
 ORDER BY attribute;
 
+-- name: runs
+SELECT runs.run_id, runs.run_id >= current_runs.first_run_id AS is_in_history
+FROM tdb_truth.runs
+INNER JOIN tdb_truth.current_runs USING (dataset_id)
+WHERE dataset_id = %(dataset_id)s AND runs.finished_at <= coalesce(%(time)s::timestamptz, 'infinity')
+ORDER BY runs.run_id;
+
 -- name: changes
--- Overturned answers, then withdrawn ones, then new ones.
-SELECT object, attribute, old_value, new_value
-FROM tdb.changes
-WHERE dataset = %(dataset)s
-ORDER BY old_value IS NULL, new_value IS NULL, object, attribute;
+-- The answer at a run is the first that a later run replaced. Overturned answers come first, then
+-- withdrawn ones, then new ones.
+WITH former AS (
+    SELECT DISTINCT ON (object_id) object_id AS local_id, key, value
+    FROM tdb_truth.former_answers
+    WHERE dataset_id = %(dataset_id)s AND run_id > %(since)s
+    ORDER BY object_id, run_id
+)
+
+SELECT answer.object, answer.attribute, former.value AS old_value, answer.value AS new_value
+FROM tdb_truth.object_answers AS answer
+INNER JOIN former USING (local_id)
+WHERE answer.dataset = %(dataset)s AND former.key IS DISTINCT FROM answer.key
+ORDER BY former.value IS NULL, answer.value IS NULL, answer.object, answer.attribute;

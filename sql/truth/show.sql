@@ -1,7 +1,9 @@
 -- What `tdb show` prints: the public views, in the order in which people read them.
 
 -- name: truths
-SELECT object, attribute, value, confidence, margin, tied, supporters, runner_up, pinned
+SELECT
+    object, attribute, value, confidence, margin, tied, supporters, runner_up, pinned,
+    probability, estimate, low, high, value_number, value_time
 FROM tdb.truths
 WHERE dataset = %(dataset)s
 ORDER BY object, attribute;
@@ -12,8 +14,20 @@ FROM tdb.facts
 WHERE dataset = %(dataset)s
 ORDER BY object, attribute, rank, value;
 
+-- name: members
+SELECT object, attribute, member, chosen, probability
+FROM tdb.members
+WHERE dataset = %(dataset)s
+ORDER BY object ASC, attribute ASC, probability DESC, member ASC;
+
+-- name: close-calls
+SELECT object, attribute, value, runner_up, probability, supporters, tied
+FROM tdb.close_calls
+WHERE dataset = %(dataset)s
+ORDER BY probability, object, attribute;
+
 -- name: reliability
-SELECT source, attribute, reliability, claims, contested_claims, coverage
+SELECT source, attribute, reliability, claims, contested_claims, coverage, low, high, last_seen
 FROM tdb.reliability
 WHERE dataset = %(dataset)s
 ORDER BY attribute ASC, reliability DESC NULLS LAST, source ASC;
@@ -48,6 +62,18 @@ SELECT source, other_source, probability, shared_errors, expected_errors, overla
 FROM tdb.copiers
 WHERE dataset = %(dataset)s
 ORDER BY agreement DESC, shared_errors DESC, source ASC, other_source ASC;
+
+-- name: confusions
+SELECT source, attribute, truth, said, share, claims
+FROM tdb.confusions
+WHERE dataset = %(dataset)s
+ORDER BY truth = said ASC, claims DESC, source ASC, attribute ASC, truth ASC, said ASC;
+
+-- name: alerts
+SELECT kind, source, message, since_run_id, since
+FROM tdb.alerts
+WHERE dataset = %(dataset)s
+ORDER BY since_run_id DESC, kind ASC, source ASC;
 
 -- name: datasets
 SELECT * FROM tdb.datasets
