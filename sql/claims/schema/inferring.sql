@@ -1,11 +1,14 @@
 -- Choose how each attribute's values are compared, from what its spellings look like. These run in
 -- a load's workspace, after the spellings were read as `mixed`.
 
--- Each spelling that is a number with a known unit, and was read as text so far.
-CREATE OR REPLACE PROCEDURE tdb_truth.find_measures(attribute_ids integer[])
-LANGUAGE plpgsql AS $$
+-- Each spelling that starts with a number and was read as text so far, with its unit if it has one.
+CREATE OR REPLACE FUNCTION tdb_truth.find_measures(attribute_ids integer[]) RETURNS TABLE (
+    attribute_id integer, spelling_id integer, value text, symbol text, base text, is_sure boolean
+)
+LANGUAGE plpgsql STABLE AS $$
+#variable_conflict use_column
 BEGIN
-    CREATE UNLOGGED TABLE measures AS
+    RETURN QUERY
     WITH candidates AS MATERIALIZED (
         SELECT attribute_id, spelling_id, value, tdb_truth.unit_spelling(value) AS spelling
         FROM spellings
@@ -29,33 +32,36 @@ $$;
 CREATE OR REPLACE FUNCTION tdb_truth.infer_units(attribute_ids integer[]) RETURNS integer[]
 LANGUAGE plpgsql AS $$
 DECLARE
-    measured integer[];
-BEGIN
-    CALL tdb_truth.find_measures(array(
+    measured integer[] := array(
         SELECT attribute_id FROM attributes
         WHERE
             attribute_id = any(attribute_ids)
             AND unit IS NULL
             AND comparison IN ('number', 'quantity', 'mixed')
-    ));
-    measured := array(
-        SELECT attribute_id FROM measures INNER JOIN attributes USING (attribute_id)
-        GROUP BY attribute_id
-        HAVING
-            count(symbol) >= 0.75 * count(*)
-            AND bool_or(symbol IS NOT NULL AND (is_sure OR comparison != 'mixed'))
     );
+BEGIN
+    IF measured != '{}' THEN
+        measured := array(
+            SELECT attribute_id
+            FROM tdb_truth.find_measures(measured) INNER JOIN attributes USING (attribute_id)
+            GROUP BY attribute_id
+            HAVING
+                count(symbol) >= 0.75 * count(*)
+                AND bool_or(symbol IS NOT NULL AND (is_sure OR NOT inferred))
+        );
+    END IF;
     IF measured != '{}' THEN
         WITH said AS MATERIALIZED (
-            SELECT * FROM incoming INNER JOIN measures USING (spelling_id)
-            WHERE attribute_id = any(measured) AND symbol IS NOT NULL
+            SELECT object_id, attribute_id, value, symbol, base
+            FROM incoming INNER JOIN tdb_truth.find_measures(measured) USING (spelling_id)
+            WHERE symbol IS NOT NULL
         ),
         used AS (
             SELECT attribute_id, symbol, base, count(*) AS claim_count FROM said GROUP BY 1, 2, 3
         ),
         bare AS (
             SELECT DISTINCT ON (object_id) object_id, attribute_id, value_number, said.value, base
-            FROM incoming
+            FROM (SELECT object_id, spelling_id FROM incoming) AS claimed
             INNER JOIN spellings USING (spelling_id)
             INNER JOIN said USING (object_id, attribute_id)
             WHERE value_number != 0
@@ -77,7 +83,6 @@ BEGIN
         ) AS best
         WHERE attributes.attribute_id = best.attribute_id;
     END IF;
-    DROP TABLE measures;
     RETURN measured;
 END
 $$;
@@ -97,7 +102,7 @@ BEGIN
             END AS kind,
             tdb_truth.read_boolean(key) AS answer
         FROM spellings INNER JOIN attributes USING (attribute_id)
-        WHERE attribute_id = any(attribute_ids) AND key IS NOT NULL
+        WHERE attribute_id = any(attribute_ids) AND key IS NOT NULL AND first_reading_id IS NULL
     ),
     shares AS (
         SELECT

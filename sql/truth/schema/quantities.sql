@@ -27,6 +27,12 @@ BEGIN
             AND tdb_truth.fold(regexp_replace(
                 coalesce(attributes.name, ''), '([a-z])([A-Z])', '\1 \2', 'g'
             )) COLLATE "C" !~ code_names
+            -- Sums in different currencies have no mean.
+            AND attribute_id NOT IN (
+                SELECT attribute_id FROM spellings WHERE currency IS NOT NULL
+                GROUP BY attribute_id
+                HAVING min(currency) != max(currency)
+            )
     ),
 
     claimed AS MATERIALIZED (
