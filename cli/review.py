@@ -16,7 +16,7 @@ _VIEWS = (
 )
 # The columns that a table gives up where room is short, in that order.
 _SPARE = {
-    "truths": "value_time value_number high low margin confidence supporters estimate",
+    "truths": "high low margin confidence supporters estimate",
     "reliability": "last_seen contested_claims",
     "alerts": "since_run_id since",
 }
@@ -44,8 +44,11 @@ def show(
     rows = tdb.show(view, dataset, wide=wide, output=output, db=db)
     if output:
         notice(f"Wrote {len(rows):,} rows to {output}.")
-    else:
-        print_rows(rows, format, spare=() if wide else _SPARE.get(view, "").split())
+    elif wide or format != "table":
+        print_rows(rows, format)
+    else:  # A person reads the value as it was spelled.
+        spare = _SPARE.get(view, "").split()
+        print_rows(rows.without("value_number", "value_time"), spare=spare)
 
 
 @commands.command()

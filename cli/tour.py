@@ -25,7 +25,7 @@ def demo(db: Db = None) -> None:
 
     found = tdb.demo(db=db)
     print("\n1. Five invented sources disagree about lighthouses. Whom can I trust?\n")
-    print_rows(tdb.Rows(found.reliability.columns[:6], [row[:6] for row in found.reliability]))
+    print_rows(found.reliability.without("low", "high", "last_seen"))
     print()
     print_explanation(OBJECT, found.explanation)
     print(f"2. Which sources of an invented wiki could check this?\n   {CLAIM}.\n")

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain, compress, count
 from typing import TYPE_CHECKING, Any, Self
 
 import psycopg
@@ -47,6 +47,12 @@ class Rows:
         """Each row by column name. A second column called `value` is `value_2`, and so on."""
         names = self._distinct_names()
         return [dict(zip(names, row, strict=True)) for row in self.rows]
+
+    def without(self, *columns: str) -> Self:
+        """The same rows, less these columns."""
+        kept = [column not in columns for column in self.columns]
+        rows = [tuple(compress(row, kept)) for row in self.rows]
+        return type(self)(list(compress(self.columns, kept)), rows)
 
     def save(self, file: str | os.PathLike[str]) -> None:
         """Write a .csv, .xlsx or .parquet file."""

@@ -3,6 +3,8 @@
 import logging
 import os
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +23,12 @@ _LETTER_WIDTH, _LINE_HEIGHT, _LONGEST_LABEL = 6.5, 13, 24
 
 
 def report(dataset: str, file: str | os.PathLike[str], *, db: str | None = None) -> None:
-    """Reliability, convergence, close calls, likely copiers, changes and accuracy."""
+    """Alerts, reliability, close calls, likely copiers, changes, accuracy and calibration."""
     with connect(db) as conn:
         conn.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ  # all parts show one run
         with conn.transaction():
             found = datasets.published(conn, dataset)
-            asked = {"dataset": dataset, "dataset_id": found.dataset_id}
+            asked = {"dataset": dataset, "dataset_id": found.dataset_id, "run_id": found.run_id}
             parts = {
                 name: Rows.fetch(conn, query, asked).dicts()
                 for name, query in sql.queries("truth/report").items()
@@ -38,12 +40,18 @@ def report(dataset: str, file: str | os.PathLike[str], *, db: str | None = None)
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    by_attribute = sorted(parts["heat_map"], key=itemgetter("attribute_id"))
     page = templates.get_template("report.html").render(
         parts,
         dataset=dataset,
         previous=found.previous_run_id,
         scores=_scores(dataset, db) if parts["gold"] and not found.stale else [],
         points=list(_points(parts["sources"])),
+        heat_attributes=list(dict.fromkeys(cell["attribute"] for cell in by_attribute)),
+        heat_rows={
+            source: {cell["attribute"]: cell for cell in cells}
+            for source, cells in groupby(parts["heat_map"], itemgetter("source"))
+        },
         width=PLOT_WIDTH,
         height=PLOT_HEIGHT,
     )

@@ -65,12 +65,12 @@ LEFT JOIN answer USING (local_id)
 LEFT JOIN LATERAL (
     SELECT spellings.raw_value, files.name AS file, claims.line, claims.observed_at
     FROM tdb_truth.claims
-    INNER JOIN tdb_truth.facts USING (dataset_id, object_id)
-    INNER JOIN tdb_truth.source_sets USING (dataset_id, source_set_id)
-    INNER JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
+    INNER JOIN tdb_truth.facts USING (dataset, dataset_id, object_id)
+    INNER JOIN tdb_truth.source_sets USING (dataset, dataset_id, source_set_id)
+    INNER JOIN tdb_truth.spellings USING (dataset, dataset_id, spelling_id)
     INNER JOIN tdb_truth.files USING (file_id)
     WHERE
-        dataset_id = %(dataset_id)s AND object_id = vote.local_id
+        dataset = %(dataset)s AND object_id = vote.local_id
         AND claims.source_id = vote.source_id AND facts.until_revision IS NULL
         AND facts.key = vote.key AND vote.source_id = any(source_sets.sources)
     LIMIT 1 -- noqa: AM09

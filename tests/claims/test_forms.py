@@ -11,7 +11,7 @@ import openpyxl
 import pandas
 import pyarrow
 import pytest
-from feeds import claims, counts, write
+from feeds import claims, counts, groups, write
 from pyarrow import parquet
 
 import tdb
@@ -117,6 +117,70 @@ def test_every_form_gives_the_clean_files_claims(db, tmp_path, subtests):
                 (tmp_path / form).write_bytes(data if isinstance(data, bytes) else data.encode())
             tdb.load_claims(tmp_path / form if form in FILES else data, dataset=form, **options)
             assert loaded(form) == CLEAN
+
+
+def test_a_column_for_each_source(cli, tmp_path):
+    path = write(tmp_path, "item,attribute,Ann,Bob,Cy\nx,size,1,2,\nx,mood,,sad,\n")
+    assert cli("load", "claims", path, "--dataset", "d", "--source-columns").exit_code == 0
+    assert loaded() == [
+        ("Ann", "x", "size", "1"),
+        ("Bob", "x", "mood", "sad"),
+        ("Bob", "x", "size", "2"),
+    ]
+    tdb.load_claims(
+        [{"item": "x", "Ann": 1, "id": 9}], dataset="e", source_columns=True, value="ann"
+    )
+    assert claims("e") == [("Ann", "x", "1")]
+
+
+def test_a_typed_number_is_never_guessed_at(db):
+    tdb.load_claims([("a", "o", 1.234), ("a", "p", "2,5"), ("b", "o", 1234)], dataset="d")
+    assert claims(columns="source, object, value_number::float8") == [
+        ("a", "o", 1.234),
+        ("a", "p", 2.5),
+        ("b", "o", 1234),
+    ]
+
+
+def test_a_workbooks_durations_and_codes_agree_with_the_text_that_it_shows(db, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (HEADER, ["a", "x", "took", datetime.timedelta(hours=26.5)], ["a", "x", "zip", 501]):
+        book.active.append(row)
+    book.active["D3"].number_format = "00000"
+    book.save(tmp_path / "a.xlsx")
+    saved = write(tmp_path, "source,object,attribute,value\nb,x,took,26:30:00\nb,x,zip,00501\n")
+    tdb.load_claims([tmp_path / "a.xlsx", saved], dataset="d")
+    assert groups() == {"x.took": "ab", "x.zip": "ab"}
+
+
+@pytest.mark.parametrize(
+    ("content", "rejected"),
+    [
+        (
+            "source,object,value,email\nhr,e1,Sales,secret\nhr,,Legal,secret\n"
+            "hr,e3,secret\nhr,e4,Sales,EU,secret\nhr,e5,a\0,secret\n",
+            [(3, "hr |  | Legal"), (4, ""), (5, ""), (6, "hr | e5 | a\ufffd")],
+        ),
+        (
+            '{"source": "hr", "object": "e1", "value": "x"}\n{"email": "secret", \n["secret"]\n',
+            [(2, ""), (3, "")],
+        ),
+        ("source,object,value\nhr,e1,Sales\nhr,e2\n", [(3, "hr | e2")]),
+    ],
+    ids=["csv", "json", "all columns loaded"],
+)
+def test_no_cell_of_another_column_is_stored(db, tmp_path, content, rejected):
+    tdb.load_claims(write(tmp_path, content), dataset="d")
+    query = "SELECT line, concat(content, private_content) FROM tdb_truth.rejected_rows"
+    assert sorted(tdb.query(query)) == rejected
+
+
+def test_a_load_too_large_for_memory_gives_the_same_claims(db, tmp_path, monkeypatch):
+    monkeypatch.setattr("tdb.claims.staging.MEMORY", 1)
+    files = [write(tmp_path, text([HEADER, row]), f"{n}.csv") for n, row in enumerate(ROWS)]
+    tdb.load_claims(files, dataset="d")
+    assert loaded() == CLEAN
+    assert groups()["Zürich.price"] == "acmebolt|core"
 
 
 def test_a_merged_cell_holds_for_each_of_its_rows(db, tmp_path):

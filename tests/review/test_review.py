@@ -79,6 +79,44 @@ def test_explain_gives_each_kind_of_verdict(db, cli):
     ]
 
 
+def explained(cli, object):
+    return " ".join(cli("explain", "d", object).stdout.split())
+
+
+def test_explain_gives_a_quantitys_estimate(db, cli):
+    load(*zip("abcde", "ooooo", [10.01, 10.02, 9.99, 0, 0], strict=True), compare="quantity")
+    tdb.iterate("d")
+    assert re.search(r"The estimate is (9\.9|10)\S* The claims spread", explained(cli, "o"))
+
+
+def test_explain_weighs_each_member_of_a_set(db, cli):
+    load(("a", "o", ["sport"]), *((source, "o", ["sport", "news"]) for source in "bc"))
+    tdb.iterate("d")
+    assert re.search(r"member by member.* sport yes [\d.]+ news yes", explained(cli, "o"))
+
+
+def test_explain_names_trust_and_probability(capitals, cli):
+    assert "The probability that it is right is" in explained(cli, "Brazil")
+    tdb.iterate("d", trust=["1"])
+    assert "Rio is what a trusted source says" in explained(cli, "Brazil")
+
+
+def test_explain_marks_stale_claims(db, cli):
+    rows = [*((s, "o", "Ann", "2019-01-01") for s in "abc"), ("c", "o", "Bob", "2026-01-01")]
+    tdb.load_claims(rows, dataset="d", columns="source,object,value,t", time="t")
+    tdb.iterate("d")
+    assert re.search("Bob wins.* is stale.* Ann 0.000 2019-01-01", explained(cli, "o"))
+
+
+def test_explain_fits_the_terminal(db, cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    load(("a", "o", "x" * 9_000 + "1"), ("b", "o", "long words " * 900))
+    tdb.iterate("d")
+    lines = cli("explain", "d", "o").stdout.splitlines()
+    assert max(map(len, lines)) <= 80
+    assert len(lines) < 50
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -112,6 +150,21 @@ def test_diff_lists_changed_and_new_answers(capitals, cli):
     ]
 
 
+def test_diff_since_a_run_or_a_time(capitals, cli):
+    for city in ("Lima", "Cusco"):
+        load(("2", "Peru", city), *((s, "Brazil", city.replace("Cusco", "Brasilia")) for s in "23"))
+        tdb.iterate("d")
+    assert tdb.diff("d", since=1).rows == [("Peru", None, None, "Cusco")]
+    [(then,)] = tdb.query("SELECT finished_at FROM tdb.runs WHERE run_id = 2")
+    assert tdb.diff("d", since=then).rows == tdb.diff("d").rows == [
+        ("Brazil", None, "Lima", "Brasilia"),
+        ("Peru", None, "Lima", "Cusco"),
+    ]  # fmt: skip
+    assert "history starts later" in cli("diff", "d", "--since", "2001-01-01").stderr
+    assert "no answers from a run 9" in cli("diff", "d", "--since", "9").stderr
+    assert "a date such as" in cli("diff", "d", "--since", "01/02/2026").stderr
+
+
 def test_the_report_holds_each_part(capitals, page):
     assert "This is the first run." in page()
     assert "Accuracy" not in page()
@@ -124,7 +177,30 @@ def test_the_report_holds_each_part(capitals, page):
     assert "7 nothing to judge it by 25.0% 1 0" in text
     assert "Peru Cusco Lima tied" in text
     assert "Chile new Santiago" in text
+    assert re.search(r"Calibration On the diagonal.* answers at [\d.]+%: [\d.]+% right", text)
     assert "Converged at iteration 3" in text
+
+
+def test_the_report_says_what_it_has_not_checked(db, page):
+    load(("a", "o", "x"), ("b", "o", "x"))
+    tdb.iterate("d")
+    text = text_of(page())
+    assert "Reliabilities were not checked for a fall" in text
+    assert "Likely copiers Not tested" in text
+    assert "None" not in text
+
+
+def test_the_report_shows_alerts_and_who_is_right_about_what(db, page):
+    rows = [(s, f"o{n}", field, f"v{n}") for s in "abc" for n in range(20) for field in "pq"]
+    tdb.load_claims(rows, dataset="d")
+    tdb.iterate("d")
+    tdb.load_claims(
+        [(*row[:3], "wrong") for row in rows[80:] if row[1:3] != ("o0", "q")], dataset="d"
+    )
+    tdb.iterate("d")
+    text = text_of(page())
+    assert "Alerts The reliability of c fell" in text
+    assert "Source p q a 100 100 b 100 100 c 0 5" in text
 
 
 def test_the_report_names_copiers(db, page):
