@@ -21,7 +21,7 @@ $$;
 CREATE OR REPLACE FUNCTION tdb_meta.cell_of(query text, name text) RETURNS text
 LANGUAGE plpgsql AS $$
 DECLARE
-    cell text := format('given.%I', name);
+    cell text := 'given.' || quote_ident(name);
     type_id regtype;
 BEGIN
     IF name IS NULL THEN
