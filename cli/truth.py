@@ -1,4 +1,4 @@
-"""`tdb iterate`, `tdb show` and `tdb evaluate`."""
+"""`tdb iterate`, and the options that `tdb evaluate` shares with it."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,15 +6,14 @@ from typing import Annotated
 import typer
 
 import tdb
-from tdb.cli.options import Db, Format
-from tdb.cli.output import notice, print_rows, progress_bar
+from tdb.cli.options import Db
+from tdb.cli.output import notice
 
-_METHODS = (
+METHODS = (
     "plurality, plurality-a, plurality-c, borda-a, borda-c, voting, truthfinder, hubs-authorities, "
     "sums, unbounded-sums, average-log, investment, pooled-investment, one-coin, accu, "
     "dawid-skene, auto"
 )
-_VIEWS = "truths, facts, reliability, runs, iterations, copiers or datasets"
 
 Dataset = Annotated[str, typer.Argument(help="The dataset's name.")]
 Epsilon = Annotated[
@@ -32,12 +31,27 @@ Scores = Annotated[
     typer.Option(metavar="5,3,1", help="Points for each rank, in place of plurality's or Borda's."),
 ]
 PerAttribute = Annotated[
-    bool, typer.Option("--per-attribute", help="Judge each source anew on each attribute.")
+    bool | None,
+    typer.Option(
+        "--per-attribute/--no-per-attribute", help="Judge each source anew on each attribute."
+    ),
 ]
 Priors = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Reliabilities to start from: columns source, reliability."),
 ]
+Trust = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="[ATTRIBUTE=]SOURCE",
+        help="Where this source speaks, it decides. Repeat it for several. '' trusts none.",
+    ),
+]
+HalfLife = Annotated[
+    str | None,
+    typer.Option(metavar="7d", help="Halve a claim's weight with each such age. 0 turns it off."),
+]
+Defaults = Annotated[bool, typer.Option("--defaults", help="Forget the last run's settings.")]
 
 commands = typer.Typer()
 
@@ -45,72 +59,42 @@ commands = typer.Typer()
 @commands.command()
 def iterate(
     dataset: Dataset,
-    method: Annotated[str, typer.Option(metavar="M", help=f"{_METHODS}.")] = "plurality",
+    method: Annotated[
+        str | None, typer.Option(metavar="M", help=f"{METHODS}. A new dataset gets auto.")
+    ] = None,
     epsilon: Epsilon = None,
     max_iterations: MaxIterations = None,
     scores: Scores = None,
-    per_attribute: PerAttribute = False,
+    per_attribute: PerAttribute = None,
     priors: Priors = None,
+    trust: Trust = None,
+    half_life: HalfLife = None,
+    defaults: Defaults = False,
     db: Db = None,
 ) -> None:
-    """Find the answers and the sources' reliabilities, and publish them."""
+    """Find the answers and the sources' reliabilities, and publish them.
+
+    The dataset remembers the options, and the next run repeats them.
+    """
     run = tdb.iterate(
         dataset,
         method=method,
         epsilon=epsilon,
         max_iterations=max_iterations,
-        scores=_points(scores),
+        scores=points(scores),
         per_attribute=per_attribute,
         priors=priors,
+        trust=trust,
+        half_life=half_life,
+        defaults=defaults,
         watch=lambda number, moved: notice(f"Iteration {number}: reliabilities moved {moved:.3g}"),
         db=db,
     )
     notice(str(run))
 
 
-@commands.command()
-def show(
-    view: Annotated[str, typer.Argument(help=f"{_VIEWS}.")],
-    dataset: Annotated[str | None, typer.Argument(help="The dataset's name.")] = None,
-    format: Format = "table",
-    db: Db = None,
-) -> None:
-    """Print a dataset's answers, reliabilities or runs."""
-    print_rows(tdb.show(view, dataset, db=db), format)
-
-
-@commands.command()
-def evaluate(
-    dataset: Dataset,
-    method: Annotated[
-        str | None,
-        typer.Option(metavar="M", help=f"all, {_METHODS}. Default: score the published run."),
-    ] = None,
-    epsilon: Epsilon = None,
-    max_iterations: MaxIterations = None,
-    scores: Scores = None,
-    per_attribute: PerAttribute = False,
-    priors: Priors = None,
-    format: Format = "table",
-    db: Db = None,
-) -> None:
-    """Score methods against the loaded truth, in percent. Publishes nothing."""
-    with progress_bar("Scoring") as progress:
-        rows = tdb.evaluate(
-            dataset,
-            method=method,
-            epsilon=epsilon,
-            max_iterations=max_iterations,
-            scores=_points(scores),
-            per_attribute=per_attribute,
-            priors=priors,
-            progress=progress,
-            db=db,
-        )
-    print_rows(rows, format)
-
-
-def _points(scores: str | None) -> list[float] | None:
+def points(scores: str | None) -> list[float] | None:
+    """The numbers of --scores."""
     try:
         return None if scores is None else [float(part) for part in scores.split(",")]
     except ValueError:

@@ -1,9 +1,25 @@
 """Runs of truth discovery, and the results that they keep."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from tdb.db.tables.base import metadata
+
+
+def _key(*names: str) -> list[sa.Column[Any]]:
+    return [sa.Column(name, sa.Integer, primary_key=True) for name in names]
+
+
+def _fact(*, nullable: bool) -> list[sa.Column[Any]]:
+    return [
+        sa.Column("key", sa.Text(collation="C"), nullable=nullable),
+        sa.Column("value", sa.Text, nullable=nullable),
+        sa.Column("value_number", sa.Numeric),
+        sa.Column("value_time", sa.DateTime(timezone=True)),
+    ]
+
 
 runs = sa.Table(
     "runs",
@@ -26,6 +42,10 @@ runs = sa.Table(
     sa.Column("converged", sa.Boolean, nullable=False),
     sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
     sa.Column("finished_at", sa.DateTime(timezone=True), nullable=False),
+    # What the user asked for, which the next run repeats. `settings` has what was in force.
+    sa.Column("options", JSONB, nullable=False),
+    # Counts of answers. They are NULL where an earlier release did not keep them.
+    *(sa.Column(name, sa.Integer) for name in ("objects", "contested", "ties", "overturned")),
     schema="tdb_truth",
 )
 
@@ -42,7 +62,10 @@ current_runs = sa.Table(
     sa.Column(
         "run_id", sa.Integer, sa.ForeignKey(runs.c.run_id, ondelete="CASCADE"), nullable=False
     ),
+    # It stays where it is when a run has nothing new.
     sa.Column("previous_run_id", sa.Integer, sa.ForeignKey(runs.c.run_id, ondelete="SET NULL")),
+    # The history of answers starts here.
+    sa.Column("first_run_id", sa.Integer, nullable=False),
     schema="tdb_truth",
 )
 
@@ -53,8 +76,8 @@ run_sources = sa.Table(
         "run_id", sa.Integer, sa.ForeignKey(runs.c.run_id, ondelete="CASCADE"), primary_key=True
     ),
     sa.Column("source_id", sa.Integer, primary_key=True),
-    # 0 where the reliability covers all attributes.
-    sa.Column("attribute_id", sa.Integer, primary_key=True),
+    # 0 where the reliability covers all attributes, and otherwise the first one that it covers.
+    sa.Column("graph", sa.Integer, primary_key=True),
     sa.Column("reliability", sa.Double),
     sa.Column("history", ARRAY(sa.Double), nullable=False),
     sa.Column("claims", sa.Integer, nullable=False),
@@ -62,23 +85,92 @@ run_sources = sa.Table(
     sa.Column("contested_claims", sa.Integer, nullable=False),
     sa.Column("coverage", sa.Double, nullable=False),
     sa.Column("prior", sa.Double),
+    # The number of claims or objects of which the reliability is a share, if it is one.
+    sa.Column("evidence", sa.Integer),
     sa.CheckConstraint("reliability BETWEEN 0 AND 1", name="run_sources_reliability_is_a_share"),
     schema="tdb_truth",
 )
 
-# A foreign key would double the time of a run, so a trigger deletes these rows with their run.
-run_facts = sa.Table(
-    "run_facts",
+# At `run_id` the object stopped having this answer. The value is NULL if it had none.
+former_answers = sa.Table(
+    "former_answers",
     metadata,
-    sa.Column("run_id", sa.Integer, primary_key=True),
-    sa.Column("object_id", sa.Integer, primary_key=True),
-    # The rank, with ties broken by the value's bytes.
-    sa.Column("place", sa.Integer, primary_key=True),
+    *_key("dataset_id", "object_id", "run_id"),
+    *_fact(nullable=True),
+    schema="tdb_truth",
+)
+
+# What looks broken now. Each run compares its own with these, to tell which are new.
+alerts = sa.Table(
+    "alerts",
+    metadata,
+    sa.Column(
+        "dataset_id",
+        sa.Integer,
+        sa.ForeignKey("tdb_truth.datasets.dataset_id", ondelete="CASCADE"),
+        nullable=False,
+        index=True,
+    ),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("source_id", sa.Integer),
+    sa.Column("message", sa.Text, nullable=False),
+    sa.Column("since_run_id", sa.Integer, nullable=False),
+    sa.Column("baseline_run_id", sa.Integer),
+    schema="tdb_truth",
+)
+
+
+def _result(name: str, *columns: sa.Column[Any]) -> sa.Table:
+    """Only the current run has rows in such a table.
+
+    A foreign key would double the time of a run, so a trigger deletes them with their run.
+    """
+    return sa.Table(name, metadata, *_key("run_id"), *columns, schema="tdb_truth")
+
+
+run_attributes = _result(
+    "run_attributes",
+    *_key("attribute_id"),
+    sa.Column("graph", sa.Integer, nullable=False),
+    sa.Column("method", sa.Text, nullable=False),
+    sa.Column("reason", sa.Text),
+)
+
+# The ranking of each vote pattern. `place` is the rank, with ties broken by the values' bytes.
+run_ranks = _result(
+    "run_ranks",
+    *_key("pattern_id", "place"),
+    sa.Column("fact_number", sa.Integer, nullable=False),
     sa.Column("rank", sa.Integer, nullable=False),
     sa.Column("confidence", sa.Double, nullable=False),
+    sa.Column("probability", sa.Double),  # Only the winner has one.
+    sa.Column("known", sa.Boolean),  # Where a pin or a trusted source decided.
+)
+
+# The objects that the run gave a pattern of its own, since more than their votes mattered.
+run_objects = _result(
+    "run_objects",
+    *_key("object_id"),
+    sa.Column("pattern_id", sa.Integer, nullable=False),
     sa.Column("pinned", sa.Boolean, nullable=False),
+    *(sa.Column(name, sa.Double) for name in ("estimate", "low", "high")),
+)
+
+# The values that nobody claimed: a pin, or a set that was chosen member by member.
+run_added_facts = _result(
+    "run_added_facts", *_key("object_id", "fact_number"), *_fact(nullable=False)
+)
+
+# The claims that counted for less than 1.
+run_weights = _result(
+    "run_weights", *_key("object_id", "source_id"), sa.Column("weight", sa.Double, nullable=False)
+)
+
+run_members = _result(
+    "run_members",
+    *_key("object_id", "member_number"),
     sa.Column("key", sa.Text(collation="C"), nullable=False),
-    sa.Column("value", sa.Text, nullable=False),
-    sa.Column("sources", ARRAY(sa.Integer), nullable=False),
-    schema="tdb_truth",
+    sa.Column("member", sa.Text, nullable=False),
+    sa.Column("chosen", sa.Boolean, nullable=False),
+    sa.Column("probability", sa.Double, nullable=False),
 )

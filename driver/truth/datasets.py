@@ -1,12 +1,10 @@
-"""Find a dataset, and present its claims to the workspace."""
+"""Find a dataset and its current run."""
 
 import logging
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from tdb import sql
 from tdb.db import Connection, TdbError
-from tdb.truth.solver import Workspace
 
 log = logging.getLogger("tdb")
 
@@ -25,11 +23,7 @@ class Dataset(NamedTuple):
 
 def find(conn: Connection, name: str) -> Dataset:
     """The dataset of that name."""
-    row = conn.execute(sql.queries("truth/dataset")["find"], {"name": name}).fetchone()
-    if row is None:
-        from tdb.loaders.claims.dataset import unknown  # slow to import
-
-        raise unknown(conn, name)
+    [row] = conn.execute(sql.queries("truth/running")["find"], {"name": name})
     return Dataset(name, *row)
 
 
@@ -41,25 +35,3 @@ def published(conn: Connection, name: str) -> Dataset:
     if dataset.stale:
         log.info("The claims have changed since these results. `tdb iterate` updates them.")
     return dataset
-
-
-def stage(
-    work: Workspace, dataset: Dataset, *, per_attribute: bool, priors: Mapping[str, float]
-) -> None:
-    """Create the views `input_fact` and `input_source`."""
-    steps = sql.queries("truth/dataset")
-    given = {
-        "dataset_id": dataset.dataset_id,
-        "per_attribute": per_attribute,
-        "names": list(priors),
-        "priors": list(priors.values()),
-    }
-    [(has_claims, strangers)] = work.execute(steps["check"], given)
-    if not has_claims:
-        raise TdbError(f"Dataset {dataset.name!r} has no claims. Load some with `tdb load claims`.")
-    if strangers:
-        raise TdbError(
-            f"The priors name {strangers[0]!r}, which is not a source of {dataset.name!r}. "
-            "Spell it as the claims do, or remove it."
-        )
-    work.execute(steps["stage"], given)

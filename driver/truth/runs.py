@@ -1,16 +1,23 @@
-"""Run a method on a dataset, and publish the results."""
+"""Call `tdb.iterate`, and show its progress."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any
 
 from psycopg.types.json import Jsonb
 
 from tdb import sql
-from tdb.db import connect, locks
-from tdb.truth import datasets, methods
-from tdb.truth.choice import choose
+from tdb.db import Connection, connect
+from tdb.db.messages import watching
 from tdb.truth.priors import Priors, read_priors
-from tdb.truth.solver import Watcher, solve, workspace
+
+Watcher = Callable[[int, float], None]
+"""Called after each iteration with its number and how far the reliabilities moved."""
+
+Trust = str | Sequence[str] | Mapping[str, str]
+"""Sources, each perhaps as ATTRIBUTE=SOURCE, or a mapping from attributes to sources."""
 
 
 @dataclass(frozen=True)
@@ -28,61 +35,101 @@ class Run:
     contested: int
     ties: int
     sources: int
+    summary: str = field(repr=False)
 
     def __str__(self) -> str:
-        ending = "converged in" if self.converged else "had not converged at its limit of"
-        choice = f"{self.method} chose {self.chosen_method}: {self.reason}\n" if self.reason else ""
-        return (
-            f"{choice}Run {self.run_id} of {self.dataset}: {self.chosen_method} {ending} "
-            f"{self.iterations} iteration{'s' * (self.iterations > 1)}. "
-            f"Sources: {self.sources:,}. Answers: {self.objects:,}, "
-            f"of which {self.contested:,} contested and {self.ties:,} tied."
-        )
+        return self.summary
 
 
 def iterate(
     dataset: str,
     *,
-    method: str = methods.DEFAULT,
+    method: str | None = None,
     epsilon: float | None = None,
     max_iterations: int | None = None,
     scores: Sequence[float] | None = None,
-    per_attribute: bool = False,
+    per_attribute: bool | None = None,
     priors: Priors | None = None,
+    trust: Trust | None = None,
+    half_life: str | timedelta | None = None,
+    defaults: bool = False,
     watch: Watcher | None = None,
     db: str | None = None,
 ) -> Run:
-    """Find a dataset's answers and its sources' reliabilities, and publish them in one step."""
-    steps = sql.queries("truth/publishing")
-    given = read_priors(priors)
-    with connect(db) as conn, locks.exclusive(conn, "dataset", dataset):
-        with workspace(conn) as work:
-            found = datasets.find(conn, dataset)
-            datasets.stage(work, found, per_attribute=per_attribute, priors=given)
-            name, reason, chosen = choose(
-                work, method, epsilon=epsilon, max_iterations=max_iterations, scores=scores
-            )
-            convergence = solve(work, chosen, watch)
-            settings = {
-                **chosen.parameters,
-                "epsilon": chosen.epsilon,
-                "max_iterations": chosen.max_iterations,
-                "per_attribute": per_attribute,
-                "priors": bool(given),
-            }
-            run = {
-                "dataset_id": found.dataset_id,
-                "revision": found.revision,
-                "method": method,
-                "chosen_method": name,
-                "reason": reason,
-                "settings": Jsonb(settings),
-                "distances": convergence.distances,
-                "converged": convergence.converged,
-            }
-            [(run_id,)] = work.execute(steps["add_run"], run)
-            [counts] = work.execute(steps["summary"])
-            work.execute(steps["publish"], {**run, "run_id": run_id})
-        conn.execute(steps["refresh_statistics"])
-    iterations = len(convergence.distances)
-    return Run(dataset, run_id, method, name, reason, iterations, convergence.converged, *counts)
+    """Find a dataset's answers and its sources' reliabilities, and publish them in one step.
+
+    An option that is not given keeps the last run's setting, unless `defaults` is true.
+    """
+    steps = sql.queries("truth/running")
+    given = _arguments(
+        dataset,
+        method=method,
+        epsilon=epsilon,
+        max_iterations=max_iterations,
+        scores=scores,
+        per_attribute=per_attribute,
+        priors=priors,
+        trust=trust,
+        half_life=half_life,
+        defaults=defaults,
+    )
+    with connect(db) as conn, _watched(conn, watch):
+        conn.execute(steps["iterate"], given)
+        [row] = conn.execute(steps["summary"], {"dataset": dataset})
+    return Run(*row)
+
+
+@contextmanager
+def trial(conn: Connection, dataset: str, **options: Any) -> Iterator[None]:
+    """Within the block, this connection's views show a run that is then discarded.
+
+    The options are those of `iterate`.
+    """
+    with conn.transaction(force_rollback=True):
+        conn.execute(sql.queries("truth/running")["try"], _arguments(dataset, **options))
+        yield
+
+
+def _arguments(
+    dataset: str,
+    *,
+    scores: Sequence[float] | None = None,
+    priors: Priors | None = None,
+    trust: Trust | None = None,
+    **others: object,
+) -> dict[str, object]:
+    if isinstance(trust, str):
+        trust = [trust]
+    elif isinstance(trust, Mapping):
+        trust = [f"{attribute}={source}" for attribute, source in trust.items()]
+    return {
+        **dict.fromkeys(["method", "epsilon", "max_iterations", "per_attribute", "half_life"]),
+        "defaults": False,
+        **others,
+        "dataset": dataset,
+        "scores": None if scores is None else list(map(str, scores)),
+        "priors": None if priors is None else Jsonb(read_priors(priors)),
+        "trust": None if trust is None else [str(name) for name in trust if name != ""],
+    }
+
+
+@contextmanager
+def _watched(conn: Connection, watch: Watcher | None) -> Iterator[None]:
+    """A transaction that reports each iteration, and is rolled back if `watch` raises."""
+    raised: list[BaseException] = []
+
+    def report(message: str) -> None:
+        if watch and message.startswith("Iteration") and not raised:
+            _, number, *_, distance = message.split()
+            try:
+                watch(int(number.rstrip(":")), float(distance))
+            except BaseException as error:  # psycopg would swallow it
+                raised.append(error)
+                conn.cancel_safe()
+
+    with watching(conn, report):
+        try:
+            yield
+        finally:
+            if raised:
+                raise raised[0] from None

@@ -1,45 +1,77 @@
 -- Investment (Pasternack and Roth 2010): a source spreads its reliability evenly over its facts.
 -- Belief grows faster than what was invested, and goes back to each source by its share.
 
--- name: start
--- A fact starts with its share of its object's votes.
-TRUNCATE credit;
+-- What PooledInvestment needs too.
+CREATE OR REPLACE PROCEDURE tdb_truth.open_investments()
+LANGUAGE plpgsql AS $$
+BEGIN
+    -- The belief in all the facts of a source set.
+    CREATE UNLOGGED TABLE credit (source_set_id bigint, total float8);
 
-WITH voted AS (
-    SELECT camp_id, sum(objects * share) AS total FROM vote
-    GROUP BY camp_id
-)
+    -- What the sources of a set have invested in each of its facts.
+    CREATE UNLOGGED TABLE invested AS
+    SELECT source_set_id, sum(weight * reliability / claims) AS stake
+    FROM supporter INNER JOIN trust USING (source_id) INNER JOIN source USING (source_id)
+    GROUP BY source_set_id;
+    ANALYZE invested (source_set_id);
+END
+$$;
 
-INSERT INTO credit
-SELECT camp_id, voted.total, invested.backing
-FROM (
-    SELECT member.camp_id, sum(trust.reliability / source.claims) AS backing
-    FROM trust
-    INNER JOIN source USING (source_id)
-    INNER JOIN member USING (source_id)
-    GROUP BY member.camp_id
-) AS invested
-INNER JOIN voted USING (camp_id);
+-- Pay each source its share of the beliefs, and let it invest that again.
+CREATE OR REPLACE PROCEDURE tdb_truth.reinvest()
+LANGUAGE plpgsql AS $$
+BEGIN
+    WITH yield AS (
+        SELECT source_id, sum(weight * total / nullif(stake, 0)) AS rate
+        FROM supporter
+        INNER JOIN (invested INNER JOIN credit USING (source_set_id)) USING (source_set_id)
+        GROUP BY source_id
+    )
 
-CREATE OR REPLACE TEMP VIEW worth AS
-WITH yield AS (
-    SELECT member.source_id, sum(credit.total / nullif(credit.backing, 0)) AS rate
-    FROM member
-    INNER JOIN credit USING (camp_id)
-    GROUP BY member.source_id
-)
+    INSERT INTO estimate
+    SELECT source_id, reliability / claims * rate
+    FROM yield INNER JOIN trust USING (source_id) INNER JOIN source USING (source_id);
+    CALL tdb_truth.scale_to_largest();
 
-SELECT source_id, trust.reliability / source.claims * yield.rate AS total
-FROM yield
-INNER JOIN trust USING (source_id)
-INNER JOIN source USING (source_id);
+    TRUNCATE invested, credit;
+    INSERT INTO invested
+    SELECT source_set_id, sum(weight * reliability / claims)
+    FROM supporter INNER JOIN estimate USING (source_id) INNER JOIN source USING (source_id)
+    GROUP BY source_set_id;
+END
+$$;
 
-CREATE OR REPLACE TEMP VIEW backed AS
-SELECT
-    member.camp_id,
-    sum(estimate.reliability / source.claims) AS backing,
-    sum(estimate.reliability / source.claims) ^ %(growth)s AS strength
-FROM estimate
-INNER JOIN source USING (source_id)
-INNER JOIN member USING (source_id)
-GROUP BY member.camp_id;
+CREATE OR REPLACE PROCEDURE tdb_truth.investment_start()
+LANGUAGE plpgsql AS $$
+BEGIN
+    CALL tdb_truth.count_known_facts();
+    CALL tdb_truth.open_investments();
+
+    -- A fact starts with its share of its object's votes.
+    INSERT INTO credit SELECT source_set_id, sum(objects * share) FROM vote GROUP BY source_set_id;
+
+    CREATE VIEW support AS
+    SELECT *, score AS confidence
+    FROM (
+        SELECT
+            claimed.*,
+            stake ^ 1.2 / greatest(max(stake ^ 1.2) OVER (PARTITION BY graph), 1e-300) AS score
+        FROM claimed INNER JOIN invested USING (source_set_id)
+    ) AS scaled;
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.investment_step(iteration integer)
+LANGUAGE plpgsql AS $$
+BEGIN
+    CALL tdb_truth.reinvest();
+    INSERT INTO credit SELECT source_set_id, true_facts + open_facts * score FROM support;
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.investment_finish()
+LANGUAGE plpgsql AS $$
+BEGIN
+    CALL tdb_truth.believe_support();
+END
+$$;

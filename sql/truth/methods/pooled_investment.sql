@@ -1,39 +1,50 @@
 -- PooledInvestment (Pasternack and Roth 2010): Investment, where what was invested in a fact, H,
--- becomes the belief H * H^g / sum(H^g) over the facts of its object.
+-- becomes the belief H * H^g / sum(H^g) over the facts of its object, with g = 1.4.
 
--- name: start
--- The facts of an object start level.
-UPDATE credit SET total = uniform.total
-FROM
-    (
-        SELECT camp_id, sum(objects::float8 / facts) AS total FROM candidate
-        GROUP BY camp_id
-    ) AS uniform
-WHERE credit.camp_id = uniform.camp_id;
+CREATE OR REPLACE PROCEDURE tdb_truth.pooled_investment_start()
+LANGUAGE plpgsql AS $$
+BEGIN
+    CALL tdb_truth.open_investments();
 
-CREATE TEMP VIEW pooled AS
-SELECT
-    candidate.*,
-    backed.backing,
-    backed.backing
-    * (backed.strength / nullif(sum(backed.strength) OVER (PARTITION BY candidate.split_id), 0))
-        AS amount
-FROM candidate
-LEFT JOIN backed USING (camp_id);
+    -- The facts of an object start level.
+    INSERT INTO credit
+    SELECT source_set_id, sum(objects::float8 / facts) FROM candidate GROUP BY source_set_id;
 
-CREATE OR REPLACE TEMP VIEW believed AS
-SELECT
-    camp_id,
-    pin,
-    sum(objects)::integer AS facts,
-    min(backing) AS backing,
-    sum(objects * amount) / max(max(amount)) OVER (PARTITION BY graph) AS total
-FROM pooled
-GROUP BY graph, camp_id, pin;
+    CREATE VIEW pooled AS
+    SELECT
+        candidate.*,
+        stake * (stake ^ 1.4 / nullif(sum(stake ^ 1.4) OVER (PARTITION BY pattern_id), 0)) AS amount
+    FROM candidate LEFT JOIN invested USING (source_set_id);
+END
+$$;
 
-CREATE OR REPLACE TEMP VIEW belief AS
-WITH scored AS (
-    SELECT *, coalesce(amount / max(amount) OVER (PARTITION BY graph), 0) AS score FROM pooled
-)
+CREATE OR REPLACE PROCEDURE tdb_truth.pooled_investment_step(iteration integer)
+LANGUAGE plpgsql AS $$
+BEGIN
+    CALL tdb_truth.reinvest();
 
-SELECT graph, split_id, camp_id, objects, pin, supporters, score, score AS confidence FROM scored;
+    INSERT INTO credit
+    SELECT
+        source_set_id,
+        sum(objects * (known IS TRUE)::integer)
+        + sum(objects * (known IS NULL)::integer * amount) / max(max(amount)) OVER per_graph
+    FROM pooled
+    GROUP BY graph, source_set_id
+    WINDOW per_graph AS (PARTITION BY graph);
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.pooled_investment_finish()
+LANGUAGE plpgsql AS $$
+BEGIN
+    WITH scaled AS (
+        SELECT pattern_id, fact_number, coalesce(amount / max(amount) OVER per_graph, 0) AS score
+        FROM pooled INNER JOIN stopped USING (graph)
+        WINDOW per_graph AS (PARTITION BY graph)
+    )
+
+    INSERT INTO belief
+    SELECT candidate.*, score, score
+    FROM candidate INNER JOIN scaled USING (pattern_id, fact_number);
+END
+$$;

@@ -1,124 +1,102 @@
 -- Sources and Facts (Elsaesser, Everaere and Konieczny 2023): each object ranks its facts by
 -- confidence, and a scoring rule turns the ranks into rewards for the sources.
 
--- name: start
--- The points for each place, with the best score as 1. No vector means Borda's.
-CREATE TEMP TABLE scoring_rule AS
-SELECT
-    graph.graph,
-    places.place,
-    round(CASE
-        WHEN %(scores)s::numeric[] IS NOT NULL
-            THEN coalesce((%(scores)s::numeric[])[places.place], 0) / (%(scores)s::numeric[])[1]
-        WHEN graph.most_facts = 1 THEN 1
-        ELSE (graph.most_facts - places.place)::numeric / (graph.most_facts - 1)
-    END, 30) AS points -- so that no reliability is too small for a float
-FROM graph, generate_series(1, graph.most_facts) AS places (place);
-ANALYZE scoring_rule (graph, place);
+CREATE OR REPLACE PROCEDURE tdb_truth.sf_step(iteration integer)
+LANGUAGE plpgsql AS $$
+DECLARE
+    paid_places integer := (SELECT max(place) FROM scoring_rule WHERE points > 0);
+    pays_lone_claims boolean := (SELECT normalisation <> 'overlap' FROM method);
+BEGIN
+    TRUNCATE confidence;
 
--- Each fact, and the one that it must stay clearly behind for its split's rewards to stand: the one
--- just before it, or the last that gets points, since order does not matter below that. A fact that
--- ties for points is said to be behind itself, which cannot hold. Every split starts so.
-CREATE TEMP TABLE standing AS
-SELECT split_id, camps[1] AS camp_id, camps[1] AS ahead_id
-FROM split
-WHERE voices > 1 OR %(normalisation)s <> 'overlap';
-ANALYZE standing (split_id);
-
--- The points given and taken back. They are numeric, so that their sums are exact.
-CREATE TEMP TABLE ledger (split_id integer, camp_id integer, points numeric);
-
-CREATE TEMP TABLE tally AS
-SELECT
-    source.source_id,
-    0::numeric AS earned,
-    CASE %(normalisation)s
-        WHEN 'A' THEN graph.objects
-        WHEN 'C' THEN greatest(source.claims, 1)
-        WHEN 'overlap' THEN nullif(source.overlapping_claims, 0)
-    END AS attainable
-FROM source
-INNER JOIN graph USING (graph);
-
-UPDATE trust SET reliability = NULL
-FROM tally
-WHERE trust.source_id = tally.source_id AND tally.attainable IS NULL;
-
--- name: step
--- The sum of each camp's reliabilities, as an array, which is read much faster than a table.
-WITH confidence AS (
-    SELECT array(
-        SELECT CASE camp.pin WHEN 1 THEN 1e300 ELSE coalesce(camp_trust.total, 0) END
-        FROM camp LEFT JOIN camp_trust USING (camp_id)
-        ORDER BY camp_id
-    ) AS sums
-),
-
--- Only the splits in which a fact has caught up are ranked and rewarded again.
-challenged AS (
-    SELECT split_id FROM standing
-    WHERE
-        (SELECT sums FROM confidence)[camp_id]
-        >= (SELECT sums FROM confidence)[ahead_id] * (1 - 2e-12)
-),
-
-overturned AS (
-    DELETE FROM standing
-    WHERE split_id IN (SELECT split_id FROM challenged) RETURNING split_id
-),
-
--- Confidences that agree to twelve digits differ only by rounding, and tie.
-ranked AS (
-    SELECT
-        graph, split_id, camp_id, objects,
-        1 + count(*) OVER ahead AS rank,
-        row_number() OVER ahead AS place,
-        last_value(camp_id) OVER ahead AS previous_id,
-        nth_value(camp_id, cardinality(%(scores)s::numeric[])) OVER ahead AS last_paid_id
-    FROM candidate
-    WHERE split_id IN (SELECT split_id FROM overturned) AND graph IN (SELECT graph FROM running)
-    WINDOW ahead AS (
-        PARTITION BY split_id ORDER BY ln((SELECT sums FROM confidence)[camp_id] + 1e-300) DESC
-        RANGE BETWEEN UNBOUNDED PRECEDING AND 1e-12 PRECEDING
-    )
-),
-
-settled AS (
-    INSERT INTO standing
-    SELECT
-        split_id, camp_id,
-        coalesce(last_paid_id, CASE WHEN place > rank THEN camp_id END, previous_id)
-    FROM ranked
-),
-
--- Tied facts share the average of their places' points. What a fact had before is taken back.
-reward AS (
-    INSERT INTO ledger
-    SELECT split_id, camp_id, objects * avg(points) OVER (PARTITION BY split_id, rank)
-    FROM ranked INNER JOIN scoring_rule USING (graph, place)
-    WHERE last_paid_id IS NULL
-    UNION ALL
-    SELECT split_id, camp_id, -sum(points) FROM ledger
-    WHERE split_id IN (SELECT split_id FROM ranked)
-    GROUP BY split_id, camp_id
-    RETURNING camp_id, points
-),
-
-gained AS (
-    SELECT source_id, sum(points) AS points
+    -- c(f) is the summed reliability of a fact's sources. Sums that agree to twelve digits differ
+    -- only by rounding, so they are made equal.
+    INSERT INTO confidence
+    SELECT source_set_id, first_value(c) OVER (ORDER BY ln(c + 1e-300) RANGE 1e-12 PRECEDING)
     FROM (
-        SELECT camp_id, sum(points) AS points FROM reward
-        GROUP BY camp_id
-    ) AS camps INNER JOIN member USING (camp_id)
-    WHERE points <> 0
-    GROUP BY source_id
-),
+        SELECT source_set_id, coalesce(sum(weight * reliability), 0) AS c
+        FROM supporter INNER JOIN trust USING (source_id)
+        GROUP BY source_set_id
+    ) AS summed;
 
-reliability AS (
-    UPDATE tally SET earned = earned + coalesce(gained.points, 0)
-    FROM trust LEFT JOIN gained USING (source_id)
-    WHERE tally.source_id = trust.source_id
-    RETURNING tally.source_id, earned / attainable
-)
+    WITH ranked AS (
+        SELECT
+            graph, pattern_id, source_set_id, objects,
+            rank() OVER by_c AS rank, row_number() OVER by_c AS place
+        FROM candidate LEFT JOIN confidence USING (source_set_id)
+        WHERE is_shared OR pays_lone_claims
+        WINDOW by_c AS (PARTITION BY pattern_id ORDER BY known IS FALSE, coalesce(c, 0) DESC)
+    ),
 
-INSERT INTO estimate SELECT * FROM reliability;
+    -- Tied facts share the points of their places.
+    reward AS (
+        SELECT source_set_id, objects * avg(points) OVER (PARTITION BY pattern_id, rank) AS v
+        FROM ranked INNER JOIN scoring_rule USING (graph, place)
+        WHERE rank <= paid_places
+    ),
+
+    -- r(s) is what a source's facts earned, as a share of what they could have.
+    reliability AS (
+        SELECT source_id, sum(v) AS earned
+        FROM supporter
+        INNER JOIN (SELECT source_set_id, sum(v) AS v FROM reward GROUP BY 1) AS paid
+            USING (source_set_id)
+        GROUP BY source_id
+    )
+
+    INSERT INTO estimate
+    SELECT source_id, coalesce(earned, 0) / attainable
+    FROM trust INNER JOIN normalisation USING (source_id) LEFT JOIN reliability USING (source_id);
+END
+$$;
+
+-- The number of points that a source could have earned, with the best score as 1.
+CREATE OR REPLACE FUNCTION tdb_truth.attainable(
+    normalisation text, objects bigint, claims bigint, overlapping_claims bigint
+) RETURNS bigint
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE normalisation
+    WHEN 'A' THEN objects
+    WHEN 'C' THEN greatest(claims, 1)
+    WHEN 'overlap' THEN nullif(overlapping_claims, 0)
+END;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.sf_start()
+LANGUAGE plpgsql AS $$
+DECLARE
+    scores numeric[] := (SELECT method.scores FROM method);
+    rule text := (SELECT method.normalisation FROM method);
+BEGIN
+    -- The points are rounded so that no reliability is too small for a float.
+    CREATE UNLOGGED TABLE scoring_rule AS
+    SELECT
+        graph,
+        place::bigint,
+        round(CASE
+            WHEN scores IS NOT NULL THEN coalesce(scores[place], 0) / scores[1]
+            WHEN most_facts = 1 THEN 1
+            ELSE (most_facts - place)::numeric / (most_facts - 1)
+        END, 30)::float8 AS points
+    FROM graph, generate_series(1, most_facts) AS place;
+
+    CREATE UNLOGGED TABLE normalisation AS
+    SELECT source_id, tdb_truth.attainable(rule, objects, claims, overlapping_claims) AS attainable
+    FROM source INNER JOIN graph USING (graph);
+    ANALYZE scoring_rule (graph, place), normalisation (source_id);
+
+    -- A source that can earn nothing cannot be judged.
+    UPDATE trust SET reliability = NULL
+    WHERE source_id IN (SELECT source_id FROM normalisation WHERE attainable IS NULL);
+
+    CREATE UNLOGGED TABLE confidence (source_set_id bigint, c float8);
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.sf_finish()
+LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO belief
+    SELECT candidate.*, coalesce(c, 0), coalesce(c, 0)
+    FROM candidate INNER JOIN stopped USING (graph) LEFT JOIN confidence USING (source_set_id);
+END
+$$;

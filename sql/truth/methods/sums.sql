@@ -1,59 +1,57 @@
 -- Sums (Pasternack and Roth 2010): a source is worth the sum of the beliefs in its facts, and a
 -- fact the sum of its sources' reliabilities. Each is scaled so that the largest is 1.
---
--- Its variants keep this step and replace some of the views.
 
--- name: start
--- The belief in all the facts of each camp, and the `backing` that it came from. Belief starts at a
--- half, or less given priors.
-CREATE TEMP TABLE credit AS
-SELECT camp_id, camp.facts * 0.5 * camp_trust.total / camp.supporters AS total, 0::float8 AS backing
-FROM camp_trust
-INNER JOIN camp USING (camp_id);
-ANALYZE credit (camp_id);
+CREATE OR REPLACE PROCEDURE tdb_truth.sums_start()
+LANGUAGE plpgsql AS $$
+BEGIN
+    CALL tdb_truth.count_known_facts();
 
-CREATE TEMP VIEW income AS
-SELECT member.source_id, sum(credit.total) AS total
-FROM member
-INNER JOIN credit USING (camp_id)
-GROUP BY member.source_id;
+    -- The belief in all the facts of a source set. Each starts at a half, or less given priors.
+    CREATE UNLOGGED TABLE credit AS
+    SELECT source_set_id, facts * 0.5 * avg(weight * reliability) AS total
+    FROM supporter INNER JOIN trust USING (source_id) INNER JOIN claimed USING (source_set_id)
+    GROUP BY source_set_id, facts;
+    ANALYZE credit (source_set_id);
 
-CREATE TEMP VIEW worth AS SELECT source_id, total FROM income;
+    CREATE VIEW income AS
+    SELECT source_id, sum(total) AS total
+    FROM supporter INNER JOIN credit USING (source_set_id)
+    GROUP BY source_id;
 
--- `strength` is the belief that a fact gets for its backing, before scaling.
-CREATE TEMP VIEW backed AS
-SELECT member.camp_id, sum(estimate.reliability) AS backing, sum(estimate.reliability) AS strength
-FROM member
-INNER JOIN estimate USING (source_id)
-GROUP BY member.camp_id;
+    CREATE VIEW support AS
+    SELECT *, score AS confidence
+    FROM (
+        SELECT claimed.*, total / greatest(max(total) OVER (PARTITION BY graph), 1e-300) AS score
+        FROM claimed
+        INNER JOIN (
+            SELECT source_set_id, sum(weight * reliability) AS total
+            FROM supporter INNER JOIN estimate USING (source_id)
+            GROUP BY source_set_id
+        ) AS summed USING (source_set_id)
+    ) AS scaled;
+END
+$$;
 
-CREATE TEMP VIEW scaled AS
-SELECT
-    camp_id, camp.graph, camp.pin, camp.facts, backed.backing,
-    backed.strength / greatest(max(backed.strength) OVER (PARTITION BY camp.graph), 1e-300) AS score
-FROM camp
-INNER JOIN backed USING (camp_id);
+CREATE OR REPLACE PROCEDURE tdb_truth.sums_step(iteration integer)
+LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO estimate SELECT source_id, total FROM income;
+    CALL tdb_truth.scale_to_largest();
+    CALL tdb_truth.sum_beliefs();
+END
+$$;
 
-CREATE OR REPLACE TEMP VIEW support AS SELECT camp_id, score, score AS confidence FROM scaled;
+CREATE OR REPLACE PROCEDURE tdb_truth.sum_beliefs()
+LANGUAGE plpgsql AS $$
+BEGIN
+    TRUNCATE credit;
+    INSERT INTO credit SELECT source_set_id, true_facts + open_facts * score FROM support;
+END
+$$;
 
-CREATE TEMP VIEW believed AS
-SELECT camp_id, pin, facts, backing, facts * score AS total FROM scaled;
-
--- name: step
--- Some reliabilities shrink without end, and PostgreSQL makes an underflow an error.
-INSERT INTO estimate
-SELECT
-    source_id,
-    CASE
-        WHEN worth.total > 0 THEN greatest(worth.total / max(worth.total) OVER per_graph, 1e-100)
-        ELSE 0
-    END
-FROM trust
-INNER JOIN source USING (source_id)
-LEFT JOIN worth USING (source_id)
-WINDOW per_graph AS (PARTITION BY source.graph);
-
-TRUNCATE credit;
-
-INSERT INTO credit
-SELECT camp_id, CASE pin WHEN 1 THEN facts WHEN -1 THEN 0 ELSE total END, backing FROM believed;
+CREATE OR REPLACE PROCEDURE tdb_truth.sums_finish()
+LANGUAGE plpgsql AS $$
+BEGIN
+    CALL tdb_truth.believe_support();
+END
+$$;

@@ -1,34 +1,48 @@
 -- TruthFinder (Yin, Han and Yu 2008), without implication between facts: a fact is false only if
 -- all its sources err, and a source is as reliable as its facts are on average.
 
--- name: start
--- Confidence soon rounds to 1, so facts are ranked by the score behind it.
-CREATE OR REPLACE TEMP VIEW support AS
-WITH weight AS MATERIALIZED (
-    SELECT source_id, -ln(greatest(1 - reliability, 1e-15)) AS score FROM trust
-)
+CREATE OR REPLACE PROCEDURE tdb_truth.truthfinder_start()
+LANGUAGE plpgsql AS $$
+BEGIN
+    CALL tdb_truth.count_known_facts();
 
-SELECT
-    member.camp_id,
-    sum(weight.score) AS score,
-    1 / (1 + exp(-least(%(dampening)s * sum(weight.score), 100))) AS confidence
-FROM member
-INNER JOIN weight USING (source_id)
-GROUP BY member.camp_id;
+    UPDATE trust SET reliability = 0.9
+    WHERE source_id IN (SELECT source_id FROM source WHERE prior IS NULL);
 
--- name: step
-WITH averaged AS (
+    -- The dampening is 0.3. Confidence soon rounds to 1, so facts are ranked by the score behind it.
+    CREATE VIEW support AS
+    WITH trustworthiness AS MATERIALIZED (
+        SELECT source_id, -ln(greatest(1 - reliability, 1e-15)) AS tau FROM trust
+    )
+
     SELECT
-        member.source_id,
-        sum(camp.facts * CASE camp.pin WHEN 1 THEN 1 WHEN -1 THEN 0 ELSE support.confidence END)
-        / sum(camp.facts) AS reliability
-    FROM camp
-    INNER JOIN support USING (camp_id)
-    INNER JOIN member USING (camp_id)
-    GROUP BY member.source_id
-)
+        source_set_id,
+        sum(weight * tau) AS score,
+        1 / (1 + exp(-least(0.3 * sum(weight * tau), 100))) AS confidence
+    FROM supporter INNER JOIN trustworthiness USING (source_id)
+    GROUP BY source_set_id;
+END
+$$;
 
-INSERT INTO estimate
-SELECT source_id, coalesce(averaged.reliability, 0)
-FROM trust
-LEFT JOIN averaged USING (source_id);
+CREATE OR REPLACE PROCEDURE tdb_truth.truthfinder_step(iteration integer)
+LANGUAGE plpgsql AS $$
+BEGIN
+    WITH averaged AS (
+        SELECT source_id, sum(true_facts + open_facts * confidence) / sum(facts) AS reliability
+        FROM supporter
+        INNER JOIN (claimed INNER JOIN support USING (source_set_id)) USING (source_set_id)
+        GROUP BY source_id
+    )
+
+    INSERT INTO estimate
+    SELECT source_id, coalesce(averaged.reliability, 0)
+    FROM trust LEFT JOIN averaged USING (source_id);
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.truthfinder_finish()
+LANGUAGE plpgsql AS $$
+BEGIN
+    CALL tdb_truth.believe_support();
+END
+$$;

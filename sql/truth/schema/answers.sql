@@ -1,109 +1,157 @@
 -- The answers of each dataset's current run.
+--
+-- The planner cannot know a dataset's size from its name, and would take an inner join for a few
+-- rows and then loop. So these views start from `objects` and reach all else by outer joins on keys.
 
--- The name comes from `objects`, so that a filter on it spares the other datasets' partitions.
+-- Every object, with the version of its facts that the run saw and the pattern that it ranked.
 CREATE OR REPLACE VIEW tdb_truth.published_objects AS
 SELECT
     objects.dataset,
     objects.name AS object,
     attributes.name AS attribute,
-    dataset_id,
-    objects.object_id,
-    attribute_id,
+    objects.global_id AS object_id,
+    objects.dataset_id,
+    objects.object_id AS local_id,
+    objects.attribute_id,
     current_runs.run_id,
-    current_runs.previous_run_id
-FROM tdb_truth.current_runs
-INNER JOIN tdb_truth.objects USING (dataset_id)
-LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id);
+    current_runs.previous_run_id,
+    current_runs.first_run_id,
+    decided.graph,
+    decided.method,
+    seen.since_revision,
+    coalesce(own.pattern_id, seen.pattern_id) AS pattern_id,
+    coalesce(own.pinned, FALSE) AS has_pin,
+    own.estimate,
+    own.low,
+    own.high
+FROM tdb_truth.objects
+LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
+LEFT JOIN tdb_truth.current_runs USING (dataset_id)
+LEFT JOIN tdb_truth.runs USING (run_id)
+LEFT JOIN tdb_truth.run_attributes AS decided USING (run_id, attribute_id)
+LEFT JOIN tdb_truth.run_objects AS own USING (run_id, object_id)
+LEFT JOIN tdb_truth.facts AS seen
+    ON
+        objects.dataset = seen.dataset
+        AND objects.dataset_id = seen.dataset_id
+        AND objects.object_id = seen.object_id
+        AND seen.fact_number = 1
+        AND runs.revision BETWEEN seen.since_revision AND coalesce(seen.until_revision - 1, 2147483647);
+
+CREATE OR REPLACE VIEW tdb_truth.ranked_facts AS
+SELECT
+    published.*,
+    ranked.place,
+    ranked.rank,
+    ranked.confidence,
+    ranked.probability,
+    ranked.known,
+    published.has_pin AND ranked.known AS pinned,
+    coalesce(fact.key, added.key) AS key,
+    coalesce(fact.value, added.value) AS value,
+    coalesce(fact.value_number, added.value_number) AS value_number,
+    coalesce(fact.value_time, added.value_time) AS value_time,
+    coalesce(backing.sources, '{}') AS sources,
+    coalesce(cardinality(backing.sources), 0) AS supporters
+FROM tdb_truth.published_objects AS published
+LEFT JOIN tdb_truth.run_ranks AS ranked USING (run_id, pattern_id)
+LEFT JOIN tdb_truth.facts AS fact
+    ON
+        (published.dataset, published.dataset_id, published.local_id, published.since_revision)
+        = (fact.dataset, fact.dataset_id, fact.object_id, fact.since_revision)
+        AND ranked.fact_number = fact.fact_number
+LEFT JOIN tdb_truth.run_added_facts AS added
+    ON
+        (published.run_id, published.local_id, ranked.fact_number)
+        = (added.run_id, added.object_id, added.fact_number)
+LEFT JOIN tdb_truth.source_sets AS backing
+    ON
+        (published.dataset, published.dataset_id, fact.source_set_id)
+        = (backing.dataset, backing.dataset_id, backing.source_set_id)
+WHERE tdb_truth.is_found(ranked.place);
+
+-- Every object with its winner and its runner-up, which are NULL where it has none.
+CREATE OR REPLACE VIEW tdb_truth.object_answers AS
+SELECT
+    published.*,
+    winner.place,
+    winner.confidence,
+    winner.probability,
+    winner.known,
+    published.has_pin AS pinned,
+    coalesce(fact.key, added.key) AS key,
+    coalesce(fact.value, added.value) AS value,
+    coalesce(fact.value_number, added.value_number) AS value_number,
+    coalesce(fact.value_time, added.value_time) AS value_time,
+    coalesce(cardinality(backing.sources), 0) AS supporters,
+    coalesce(rival.rank = 1, FALSE) AS tied,
+    CASE
+        WHEN rival.rank = 1 THEN 0
+        WHEN coalesce(winner.known, rival.known) IS NULL
+            THEN winner.confidence - coalesce(rival.confidence, 0)
+    END AS margin,
+    rival_fact.key AS rival_key,
+    rival_fact.value AS runner_up
+FROM tdb_truth.published_objects AS published
+LEFT JOIN tdb_truth.run_ranks AS winner
+    ON (published.run_id, published.pattern_id, 1) = (winner.run_id, winner.pattern_id, winner.place)
+LEFT JOIN tdb_truth.facts AS fact
+    ON
+        (published.dataset, published.dataset_id, published.local_id, published.since_revision)
+        = (fact.dataset, fact.dataset_id, fact.object_id, fact.since_revision)
+        AND winner.fact_number = fact.fact_number
+LEFT JOIN tdb_truth.run_added_facts AS added
+    ON
+        (published.run_id, published.local_id, winner.fact_number)
+        = (added.run_id, added.object_id, added.fact_number)
+LEFT JOIN tdb_truth.source_sets AS backing
+    ON
+        (published.dataset, published.dataset_id, fact.source_set_id)
+        = (backing.dataset, backing.dataset_id, backing.source_set_id)
+LEFT JOIN tdb_truth.run_ranks AS rival
+    ON (published.run_id, published.pattern_id, 2) = (rival.run_id, rival.pattern_id, rival.place)
+LEFT JOIN tdb_truth.facts AS rival_fact
+    ON
+        (published.dataset, published.dataset_id, published.local_id, published.since_revision)
+        = (rival_fact.dataset, rival_fact.dataset_id, rival_fact.object_id, rival_fact.since_revision)
+        AND rival.fact_number = rival_fact.fact_number;
+
+CREATE OR REPLACE VIEW tdb_truth.answers AS
+SELECT * FROM tdb_truth.object_answers
+WHERE tdb_truth.is_found(place);
 
 CREATE OR REPLACE VIEW tdb.truths AS
-WITH winner AS (
-    SELECT * FROM tdb_truth.run_facts
-    WHERE place = 1
-),
-
-rival AS (
-    SELECT * FROM tdb_truth.run_facts
-    WHERE place = 2
-)
-
 SELECT
-    published.dataset,
-    published.object,
-    published.attribute,
-    winner.value,
-    winner.confidence,
-    CASE WHEN NOT winner.pinned THEN winner.confidence - coalesce(rival.confidence, 0) END
-        AS margin,
-    coalesce(rival.rank = 1, FALSE) AS tied,
-    cardinality(winner.sources) AS supporters,
-    rival.value AS runner_up,
-    run_id,
-    winner.pinned
-FROM tdb_truth.published_objects AS published
-INNER JOIN winner USING (run_id, object_id)
-LEFT JOIN rival USING (run_id, object_id);
+    dataset, object, attribute, value, confidence, margin, tied, supporters, runner_up, run_id,
+    pinned, object_id, value_number, value_time, probability, estimate, low, high, method
+FROM tdb_truth.answers;
 
 CREATE OR REPLACE VIEW tdb.facts AS
 SELECT
-    published.dataset,
-    published.object,
-    published.attribute,
-    fact.value,
-    fact.confidence,
-    fact.rank,
-    cardinality(fact.sources) AS supporters,
-    run_id,
-    fact.pinned
-FROM tdb_truth.published_objects AS published
-INNER JOIN tdb_truth.run_facts AS fact USING (run_id, object_id);
+    dataset, object, attribute, value, confidence, rank, supporters, run_id, pinned,
+    object_id, value_number, value_time
+FROM tdb_truth.ranked_facts;
 
 CREATE OR REPLACE VIEW tdb.votes AS
 SELECT
-    published.dataset,
-    published.object,
-    published.attribute,
+    fact.dataset,
+    fact.object,
+    fact.attribute,
     fact.value,
     fact.rank,
     sources.name AS source,
-    coalesce(overall.reliability, rated.reliability) AS reliability,
-    published.run_id
-FROM tdb_truth.published_objects AS published
-INNER JOIN tdb_truth.run_facts AS fact USING (run_id, object_id)
+    rated.reliability,
+    fact.run_id,
+    fact.object_id,
+    coalesce(weighed.weight, 1) AS weight
+FROM tdb_truth.ranked_facts AS fact
 CROSS JOIN unnest(fact.sources) AS voter (source_id)
 LEFT JOIN tdb_truth.sources USING (dataset_id, source_id)
-LEFT JOIN tdb_truth.run_sources AS overall
+LEFT JOIN tdb_truth.run_sources AS rated USING (run_id, source_id, graph)
+LEFT JOIN tdb_truth.run_weights AS weighed
     ON
-        published.run_id = overall.run_id
-        AND voter.source_id = overall.source_id
-        AND overall.attribute_id = 0
-LEFT JOIN tdb_truth.run_sources AS rated
-    ON
-        published.run_id = rated.run_id
-        AND voter.source_id = rated.source_id
-        AND published.attribute_id = rated.attribute_id;
-
--- A new spelling of the same fact is no change, nor is a new key for the same spelling.
-CREATE OR REPLACE VIEW tdb.changes AS
-SELECT
-    published.dataset,
-    published.object,
-    published.attribute,
-    earlier.value AS old_value,
-    later.value AS new_value,
-    published.previous_run_id AS old_run_id,
-    published.run_id AS new_run_id
-FROM tdb_truth.published_objects AS published
-LEFT JOIN tdb_truth.run_facts AS earlier
-    ON
-        published.previous_run_id = earlier.run_id
-        AND published.object_id = earlier.object_id
-        AND earlier.place = 1
-LEFT JOIN tdb_truth.run_facts AS later
-    ON published.run_id = later.run_id AND published.object_id = later.object_id AND later.place = 1
-WHERE
-    published.previous_run_id IS NOT NULL
-    AND earlier.key IS DISTINCT FROM later.key
-    AND earlier.value IS DISTINCT FROM later.value;
+        (fact.run_id, fact.local_id, voter.source_id)
+        = (weighed.run_id, weighed.object_id, weighed.source_id);
 
 COMMENT ON VIEW tdb.truths IS 'The winning value of each object and attribute, in the current run.';
 COMMENT ON COLUMN tdb.truths.dataset IS 'The dataset''s name.';
@@ -115,12 +163,21 @@ COMMENT ON COLUMN tdb.truths.value IS
 COMMENT ON COLUMN tdb.truths.confidence IS
 'The method''s support for the value. In S&F, the sum of its sources'' reliabilities.';
 COMMENT ON COLUMN tdb.truths.margin IS
-'Its confidence less the runner-up''s. NULL for a pinned value.';
+'Its confidence less the runner-up''s. NULL where a pin or a trusted source decided.';
 COMMENT ON COLUMN tdb.truths.tied IS 'Whether another value ranks equal.';
 COMMENT ON COLUMN tdb.truths.supporters IS 'How many sources claim the value.';
 COMMENT ON COLUMN tdb.truths.runner_up IS 'The next value, if there is one.';
 COMMENT ON COLUMN tdb.truths.run_id IS 'The run.';
 COMMENT ON COLUMN tdb.truths.pinned IS 'Whether the user pinned this value.';
+COMMENT ON COLUMN tdb.truths.object_id IS 'A key for the object and attribute, to join views on.';
+COMMENT ON COLUMN tdb.truths.value_number IS 'The value as a number, if it is one.';
+COMMENT ON COLUMN tdb.truths.value_time IS 'The value as a time, if it is a date.';
+COMMENT ON COLUMN tdb.truths.probability IS 'The chance that the answer is right.';
+COMMENT ON COLUMN tdb.truths.estimate IS 'For a quantity, a robust combination of the claims.';
+COMMENT ON COLUMN tdb.truths.low IS
+'For a quantity, the lower end of the range around the estimate.';
+COMMENT ON COLUMN tdb.truths.high IS 'Its upper end.';
+COMMENT ON COLUMN tdb.truths.method IS 'The method that decided this attribute.';
 
 COMMENT ON VIEW tdb.facts IS 'Every candidate value, in the current run.';
 COMMENT ON COLUMN tdb.facts.dataset IS 'The dataset''s name.';
@@ -134,6 +191,9 @@ COMMENT ON COLUMN tdb.facts.rank IS '1 for the winner. Tied values share a rank.
 COMMENT ON COLUMN tdb.facts.supporters IS 'How many sources claim the value.';
 COMMENT ON COLUMN tdb.facts.run_id IS 'The run.';
 COMMENT ON COLUMN tdb.facts.pinned IS 'Whether the user pinned this value.';
+COMMENT ON COLUMN tdb.facts.object_id IS 'A key for the object and attribute, to join views on.';
+COMMENT ON COLUMN tdb.facts.value_number IS 'The value as a number, if it is one.';
+COMMENT ON COLUMN tdb.facts.value_time IS 'The value as a time, if it is a date.';
 
 COMMENT ON VIEW tdb.votes IS 'Who claimed each candidate value, as the current run saw it.';
 COMMENT ON COLUMN tdb.votes.dataset IS 'The dataset''s name.';
@@ -145,15 +205,6 @@ COMMENT ON COLUMN tdb.votes.rank IS '1 for the winner. Tied values share a rank.
 COMMENT ON COLUMN tdb.votes.source IS 'The source''s name.';
 COMMENT ON COLUMN tdb.votes.reliability IS 'The source''s reliability in this run.';
 COMMENT ON COLUMN tdb.votes.run_id IS 'The run.';
-
-COMMENT ON VIEW tdb.changes IS
-'The answers that differ between the previous run and the current one.';
-COMMENT ON COLUMN tdb.changes.dataset IS 'The dataset''s name.';
-COMMENT ON COLUMN tdb.changes.object IS 'The thing that the claims are about.';
-COMMENT ON COLUMN tdb.changes.attribute IS
-'The property of the object. NULL where the dataset has none.';
-COMMENT ON COLUMN tdb.changes.old_value IS 'The previous answer. NULL for a new object.';
-COMMENT ON COLUMN tdb.changes.new_value IS
-'The current answer. NULL where every claim was withdrawn.';
-COMMENT ON COLUMN tdb.changes.old_run_id IS 'The previous run.';
-COMMENT ON COLUMN tdb.changes.new_run_id IS 'The current run.';
+COMMENT ON COLUMN tdb.votes.object_id IS 'A key for the object and attribute, to join views on.';
+COMMENT ON COLUMN tdb.votes.weight IS
+'1, or less for an older claim under a half-life. 0 for a stale claim.';

@@ -17,17 +17,23 @@ FROM tdb_truth.datasets
 INNER JOIN tdb_truth.current_runs USING (dataset_id)
 CROSS JOIN
     LATERAL ( -- noqa: ST05
-        -- An object with hundreds of sources gives most of the pairs, and says little about any.
         WITH fact AS (
-            SELECT object_id, place, rank, sources
+            SELECT object_id, place, rank, sources, claims
             FROM (
                 SELECT
-                    kept.*,
-                    sum(cardinality(kept.sources)) OVER (PARTITION BY kept.object_id) AS voices
-                FROM tdb_truth.run_facts AS kept
-                WHERE kept.run_id = current_runs.run_id
+                    local_id AS object_id, place, rank, sources,
+                    sum(supporters) OVER (PARTITION BY local_id) AS claims
+                FROM tdb_truth.ranked_facts AS ranked
+                WHERE ranked.dataset = datasets.name AND ranked.dataset_id = datasets.dataset_id
             ) AS counted
-            WHERE voices BETWEEN 2 AND 200
+            WHERE claims > 1
+        ),
+
+        -- The sources whose ids hash below this are compared with all others.
+        panel AS (
+            SELECT tdb_truth.panel_share(sum(claims), sum(claims * claims)) * 65536 AS bound
+            FROM fact
+            WHERE place = 1
         ),
 
         audience AS (
@@ -59,9 +65,17 @@ CROSS JOIN
                     WHEN sources[i] = other_id THEN (sum(erred) + 1)::float8 / (sum(met) + 2)
                 END AS e
             FROM (
-                SELECT *, unnest(sources[i:]) AS other_id
-                FROM (SELECT *, generate_subscripts(sources, 1) AS i FROM gathering) AS positioned
+                SELECT
+                    *,
+                    unnest(CASE
+                        WHEN bound >= 65536 THEN sources[i:]
+                        WHEN hashint4(sources[i]) & 65535 < bound THEN sources
+                        ELSE sources[i:i]
+                    END) AS other_id
+                FROM (SELECT *, generate_subscripts(sources, 1) AS i FROM gathering) AS positioned,
+                    panel
             ) AS paired
+            WHERE sources[i] <= other_id OR hashint4(other_id) & 65535 >= bound
             GROUP BY one_id, other_id
             HAVING sum(erred) >= 2
         ),
@@ -99,13 +113,14 @@ CROSS JOIN
         FROM weighed
         WHERE log_odds > 0 AND shared_errors > expected_errors + 3 * sqrt(expected_errors)
     ) AS tested
-INNER JOIN tdb_truth.sources AS one
+LEFT JOIN tdb_truth.sources AS one
     ON datasets.dataset_id = one.dataset_id AND tested.one_id = one.source_id
-INNER JOIN tdb_truth.sources AS other
+LEFT JOIN tdb_truth.sources AS other
     ON datasets.dataset_id = other.dataset_id AND tested.other_id = other.source_id;
 
 COMMENT ON VIEW tdb.copiers IS
-'Pairs of sources of which one probably copies the other, judged by the current run.';
+'Pairs of sources of which one probably copies the other, judged by the current run. Where very '
+'many sources meet, each is compared with a sample of the others.';
 COMMENT ON COLUMN tdb.copiers.dataset IS 'The dataset''s name.';
 COMMENT ON COLUMN tdb.copiers.source IS 'The first of the two by name. Either may be the copy.';
 COMMENT ON COLUMN tdb.copiers.other_source IS 'The second of the two.';

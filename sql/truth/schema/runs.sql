@@ -1,22 +1,11 @@
 -- Datasets, and the history of their runs.
 
-CREATE OR REPLACE FUNCTION tdb_truth.delete_run_facts() RETURNS trigger
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-    DELETE FROM tdb_truth.run_facts WHERE run_id = OLD.run_id;
-    RETURN NULL;
-END
-$$;
-
-CREATE OR REPLACE TRIGGER delete_run_facts AFTER DELETE ON tdb_truth.runs
-FOR EACH ROW EXECUTE FUNCTION tdb_truth.delete_run_facts();
-
 CREATE OR REPLACE VIEW tdb.datasets AS
 SELECT
     datasets.name AS dataset,
     (
         SELECT count(*) FROM tdb_truth.sources
-        WHERE sources.dataset_id = datasets.dataset_id
+        WHERE sources.dataset_id = datasets.dataset_id AND NOT sources.is_dropped
     ) AS sources,
     counts.objects,
     counts.claims,
@@ -30,10 +19,18 @@ LEFT JOIN tdb_truth.current_runs USING (dataset_id)
 LEFT JOIN tdb_truth.runs USING (run_id)
 LEFT JOIN LATERAL (
     SELECT
-        count(DISTINCT facts.object_id) AS objects,
-        coalesce(sum(cardinality(facts.sources)), 0) AS claims
-    FROM tdb_truth.facts
-    WHERE facts.dataset_id = datasets.dataset_id AND facts.sources <> '{}'
+        coalesce(sum(pattern.object_count) FILTER (WHERE pattern.claims > 0), 0) AS objects,
+        coalesce(sum(pattern.object_count::bigint * pattern.claims), 0)::bigint AS claims
+    FROM (
+        SELECT min(listed.object_count) AS object_count, sum(cardinality(sets.sources)) AS claims
+        FROM (
+            SELECT *, unnest(vote_patterns.source_sets) AS source_set_id
+            FROM tdb_truth.vote_patterns
+            WHERE vote_patterns.dataset_id = datasets.dataset_id
+        ) AS listed
+        LEFT JOIN tdb_truth.source_sets AS sets USING (dataset_id, source_set_id)
+        GROUP BY listed.pattern_id
+    ) AS pattern
 ) AS counts ON TRUE;
 
 CREATE OR REPLACE VIEW tdb.runs AS
@@ -48,10 +45,22 @@ SELECT
     runs.finished_at,
     runs.chosen_method,
     runs.reason,
-    runs.run_id = current_runs.run_id AS is_current
+    runs.run_id = current_runs.run_id AS is_current,
+    runs.objects,
+    runs.contested,
+    runs.ties,
+    runs.overturned
 FROM tdb_truth.runs
 INNER JOIN tdb_truth.datasets USING (dataset_id)
 INNER JOIN tdb_truth.current_runs USING (dataset_id);
+
+CREATE OR REPLACE VIEW tdb.choices AS
+SELECT
+    datasets.name AS dataset, attributes.name AS attribute, decided.method, decided.reason, run_id
+FROM tdb_truth.datasets
+INNER JOIN tdb_truth.current_runs USING (dataset_id)
+INNER JOIN tdb_truth.run_attributes AS decided USING (run_id)
+LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id);
 
 CREATE OR REPLACE VIEW tdb.convergence AS
 SELECT datasets.name AS dataset, runs.run_id, step.iteration::integer AS iteration, step.distance
@@ -80,9 +89,21 @@ COMMENT ON COLUMN tdb.runs.iterations IS 'How many iterations it made.';
 COMMENT ON COLUMN tdb.runs.converged IS 'False if it stopped at the limit on iterations.';
 COMMENT ON COLUMN tdb.runs.started_at IS 'When the run began.';
 COMMENT ON COLUMN tdb.runs.finished_at IS 'When the run was published.';
-COMMENT ON COLUMN tdb.runs.chosen_method IS 'The method that ran. It differs only for auto.';
+COMMENT ON COLUMN tdb.runs.chosen_method IS
+'The method that ran. Where auto chose several, they are joined by +.';
 COMMENT ON COLUMN tdb.runs.reason IS 'Why auto chose that method.';
 COMMENT ON COLUMN tdb.runs.is_current IS 'Whether the other views show this run.';
+COMMENT ON COLUMN tdb.runs.objects IS 'How many answers it gave.';
+COMMENT ON COLUMN tdb.runs.contested IS 'How many of them had a rival.';
+COMMENT ON COLUMN tdb.runs.ties IS 'How many of them tied with one.';
+COMMENT ON COLUMN tdb.runs.overturned IS 'How many answers of the run before it replaced.';
+
+COMMENT ON VIEW tdb.choices IS 'The method that decided each attribute, in the current run.';
+COMMENT ON COLUMN tdb.choices.dataset IS 'The dataset''s name.';
+COMMENT ON COLUMN tdb.choices.attribute IS 'The attribute. NULL where the dataset has none.';
+COMMENT ON COLUMN tdb.choices.method IS 'The method that ran.';
+COMMENT ON COLUMN tdb.choices.reason IS 'Why it was chosen. NULL where the user named it.';
+COMMENT ON COLUMN tdb.choices.run_id IS 'The run.';
 
 COMMENT ON VIEW tdb.convergence IS 'How far the reliabilities moved in each iteration of each run.';
 COMMENT ON COLUMN tdb.convergence.dataset IS 'The dataset''s name.';

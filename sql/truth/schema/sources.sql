@@ -1,46 +1,45 @@
 -- How reliable each source is: now, across runs, and across the iterations of a run.
 
-CREATE OR REPLACE VIEW tdb.reliability_history AS
+-- A run shows each source once, or once for each attribute if that was asked for.
+CREATE OR REPLACE VIEW tdb_truth.rated_sources AS
 SELECT
     datasets.name AS dataset,
     sources.name AS source,
     attributes.name AS attribute,
-    rated.reliability,
-    rated.claims,
-    rated.contested_claims,
-    rated.coverage,
-    rated.overlapping_claims,
-    rated.prior,
-    runs.run_id,
+    dataset_id,
+    rated.*,
     runs.method,
-    runs.finished_at
+    runs.finished_at,
+    sources.last_seen
 FROM tdb_truth.datasets
 INNER JOIN tdb_truth.runs USING (dataset_id)
 INNER JOIN tdb_truth.run_sources AS rated USING (run_id)
-INNER JOIN tdb_truth.sources USING (dataset_id, source_id)
-LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id);
+LEFT JOIN tdb_truth.sources USING (dataset_id, source_id)
+LEFT JOIN (
+    SELECT dataset_id, attribute_id AS graph, name FROM tdb_truth.attributes
+) AS attributes USING (dataset_id, graph)
+WHERE graph = 0 OR (runs.settings -> 'per_attribute')::boolean;
+
+CREATE OR REPLACE VIEW tdb.reliability_history AS
+SELECT
+    dataset, source, attribute, reliability, claims, contested_claims, coverage,
+    overlapping_claims, prior, run_id, method, finished_at
+FROM tdb_truth.rated_sources;
 
 CREATE OR REPLACE VIEW tdb.reliability AS
 SELECT
     dataset, source, attribute, reliability, claims, contested_claims, coverage,
-    overlapping_claims, prior, run_id
-FROM tdb.reliability_history
+    overlapping_claims, prior, run_id,
+    tdb_truth.reliability_low(reliability, evidence) AS low,
+    tdb_truth.reliability_high(reliability, evidence) AS high,
+    last_seen
+FROM tdb_truth.rated_sources
 WHERE run_id IN (SELECT current_runs.run_id FROM tdb_truth.current_runs);
 
 CREATE OR REPLACE VIEW tdb.iterations AS
-SELECT
-    datasets.name AS dataset,
-    runs.run_id,
-    step.iteration::integer AS iteration,
-    sources.name AS source,
-    step.reliability,
-    attributes.name AS attribute
-FROM tdb_truth.datasets
-INNER JOIN tdb_truth.runs USING (dataset_id)
-INNER JOIN tdb_truth.run_sources AS rated USING (run_id)
-INNER JOIN tdb_truth.sources USING (dataset_id, source_id)
-LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
-CROSS JOIN unnest(rated.history) WITH ORDINALITY AS step (reliability, iteration);
+SELECT dataset, run_id, step.iteration::integer AS iteration, source, step.reliability, attribute
+FROM tdb_truth.rated_sources
+CROSS JOIN unnest(history) WITH ORDINALITY AS step (reliability, iteration);
 
 COMMENT ON VIEW tdb.reliability_history IS 'Each source in every run, to chart over time.';
 COMMENT ON COLUMN tdb.reliability_history.dataset IS 'The dataset''s name.';
@@ -78,6 +77,11 @@ COMMENT ON COLUMN tdb.reliability.overlapping_claims IS
 COMMENT ON COLUMN tdb.reliability.prior IS
 'The reliability that it started from, in a run with priors.';
 COMMENT ON COLUMN tdb.reliability.run_id IS 'The run.';
+COMMENT ON COLUMN tdb.reliability.low IS
+'The lower end of a 90% interval. NULL where the reliability is not a share.';
+COMMENT ON COLUMN tdb.reliability.high IS 'Its upper end.';
+COMMENT ON COLUMN tdb.reliability.last_seen IS
+'When the source last spoke: the latest time of its rows, or else of its loads.';
 
 COMMENT ON VIEW tdb.iterations IS 'Each source after each iteration of each run.';
 COMMENT ON COLUMN tdb.iterations.dataset IS 'The dataset''s name.';

@@ -1,0 +1,135 @@
+-- `auto` runs S&F's plurality, unless the claims give clear evidence for another method.
+--
+-- Each test writes its method and reason into `choice`, which has a row for each graph.
+
+-- Start with plurality everywhere, and note which graphs have claims enough for the tests.
+CREATE OR REPLACE PROCEDURE tdb_truth.open_choice()
+LANGUAGE plpgsql AS $$
+BEGIN
+    CREATE UNLOGGED TABLE choice AS
+    SELECT
+        graph,
+        'plurality' AS method,
+        CASE
+            WHEN objects < 30 THEN 'too few objects have several sources to learn more from'
+            ELSE 'the claims show no copying, and no label confusions that it could learn'
+        END AS reason,
+        objects >= 30 AS may_copy,
+        has_labels AND objects >= 50 AND shared.claims >= greatest(500, 2.5 * objects)
+            AS may_confuse,
+        has_labels,
+        labels,
+        pins
+    FROM (
+        SELECT
+            graph,
+            sum(objects * (claims > 1)::integer) AS objects,
+            sum(objects::bigint * claims * (claims > 1)::integer) AS claims,
+            sum(objects * (is_pinned AND claims > 1)::integer) AS pins
+        FROM candidate
+        WHERE fact_number = 1
+        GROUP BY graph
+    ) AS shared
+    LEFT JOIN label_coverage USING (graph);
+
+    CREATE UNLOGGED TABLE label_fit (graph integer, overruled float8, echoes float8);
+END
+$$;
+
+-- Solve the part, unless this method was the last to.
+CREATE OR REPLACE PROCEDURE tdb_truth.solve_once(wanted text)
+LANGUAGE plpgsql AS $$
+DECLARE
+    chosen tdb_truth.methods := (SELECT tdb_truth.configured(wanted, options) FROM run);
+BEGIN
+    IF EXISTS (SELECT FROM method WHERE name = wanted) THEN
+        RETURN;
+    ELSIF wanted <> 'accu' THEN
+        CALL tdb_truth.count_claims_in_full();
+    END IF;
+    IF wanted = 'dawid-skene' THEN
+        chosen.routine := 'cautious_dawid_skene';
+    END IF;
+    CALL tdb_truth.solve(chosen, shows_progress => TRUE);
+END
+$$;
+
+-- Choose a method for each graph that these attributes form, and store its results.
+CREATE OR REPLACE PROCEDURE tdb_truth.choose_and_run(attribute_ids integer[], apart boolean)
+LANGUAGE plpgsql AS $$
+DECLARE
+    chosen text;
+BEGIN
+    CALL tdb_truth.open_part(attribute_ids, apart);
+    CALL tdb_truth.find_labels();
+    IF EXISTS (SELECT FROM label_coverage WHERE has_labels) THEN
+        CALL tdb_truth.present_part('labels');
+    ELSE
+        CALL tdb_truth.present_part('votes');
+    END IF;
+    CALL tdb_truth.open_choice();
+    CALL tdb_truth.test_for_copying();
+    CALL tdb_truth.test_for_confusions();
+    CALL tdb_truth.test_against_pins();
+
+    UPDATE part SET method = choice.method, reason = choice.reason
+    FROM choice
+    WHERE part.graph = choice.graph;
+
+    -- The results of the method that ran last are still at hand.
+    FOREACH chosen IN ARRAY array(
+        SELECT part.method FROM part
+        GROUP BY part.method
+        ORDER BY part.method IN (SELECT name FROM method) DESC, part.method
+    ) LOOP
+        CALL tdb_truth.solve_once(chosen);
+        CALL tdb_truth.store_part();
+    END LOOP;
+END
+$$;
+
+-- Quantities, sets and each sizeable attribute of labels are solved apart. The other attributes are
+-- solved together, so that what a source shows on one counts on all.
+CREATE OR REPLACE PROCEDURE tdb_truth.run_auto()
+LANGUAGE plpgsql AS $$
+DECLARE
+    unsolved integer[] := tdb_truth.unsolved_attributes();
+    special record;
+    labelled integer[];
+BEGIN
+    FOR special IN
+        SELECT method, array_agg(attribute_id) AS attribute_ids, array_agg(reason) AS reasons
+        FROM (
+            SELECT 'quantity' AS method, * FROM tdb_truth.quantity_attributes()
+            UNION ALL
+            SELECT 'set', attribute_id, 'its values are sets, judged member by member'
+            FROM attributes WHERE comparison = 'set'
+        ) AS listed
+        WHERE attribute_id = any(unsolved)
+        GROUP BY method
+    LOOP
+        CALL tdb_truth.open_part(special.attribute_ids, apart => TRUE);
+        UPDATE part SET reason = special.reasons[array_position(special.attribute_ids, attribute_id)];
+        CALL tdb_truth.run_part(special.method);
+    END LOOP;
+
+    unsolved := tdb_truth.unsolved_attributes();
+    IF unsolved = '{}' THEN
+        RETURN;
+    END IF;
+    CALL tdb_truth.count_values(unsolved);
+
+    IF cardinality(unsolved) > 1 THEN
+        CALL tdb_truth.open_part(unsolved, apart => TRUE);
+        CALL tdb_truth.find_labels();
+        labelled := array(SELECT graph FROM label_coverage WHERE has_labels AND claims >= 500);
+        IF labelled <> '{}' THEN
+            CALL tdb_truth.choose_and_run(labelled, apart => TRUE);
+            unsolved := tdb_truth.unsolved_attributes();
+        END IF;
+    END IF;
+    IF unsolved <> '{}' THEN
+        CALL tdb_truth.choose_and_run(unsolved, apart => FALSE);
+    END IF;
+END
+$$;

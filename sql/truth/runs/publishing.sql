@@ -1,0 +1,157 @@
+-- Make a stored run the current one, and keep the answers that it replaces.
+
+CREATE OR REPLACE PROCEDURE tdb_truth.forget_results(id integer)
+LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM tdb_truth.run_attributes WHERE run_id = id;
+    DELETE FROM tdb_truth.run_ranks WHERE run_id = id;
+    DELETE FROM tdb_truth.run_objects WHERE run_id = id;
+    DELETE FROM tdb_truth.run_added_facts WHERE run_id = id;
+    DELETE FROM tdb_truth.run_weights WHERE run_id = id;
+    DELETE FROM tdb_truth.run_members WHERE run_id = id;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION tdb_truth.delete_results() RETURNS trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    CALL tdb_truth.forget_results(OLD.run_id);
+    DELETE FROM tdb_truth.former_answers
+    WHERE dataset_id = OLD.dataset_id
+        AND NOT EXISTS (SELECT FROM tdb_truth.datasets WHERE dataset_id = OLD.dataset_id);
+    RETURN NULL;
+END
+$$;
+
+CREATE OR REPLACE TRIGGER delete_results AFTER DELETE ON tdb_truth.runs
+FOR EACH ROW EXECUTE FUNCTION tdb_truth.delete_results();
+
+-- Dashboards read a new run at once, before autovacuum has seen it. A small sample will do.
+CREATE OR REPLACE PROCEDURE tdb_truth.analyze_results()
+LANGUAGE plpgsql SET default_statistics_target = 10 SET client_min_messages = error AS $$
+BEGIN
+    ANALYZE (SKIP_LOCKED)
+        tdb_truth.runs (run_id, dataset_id, revision),
+        tdb_truth.run_attributes (run_id, attribute_id, graph),
+        tdb_truth.run_sources (run_id, source_id, graph),
+        tdb_truth.run_ranks (run_id, pattern_id, place, fact_number),
+        tdb_truth.run_objects (run_id, object_id, pattern_id),
+        tdb_truth.run_added_facts (run_id, object_id, fact_number),
+        tdb_truth.run_weights (run_id, object_id, source_id),
+        tdb_truth.run_members (run_id, object_id);
+END
+$$;
+
+-- The answers that a run gave, for the objects in the table `suspect`.
+CREATE OR REPLACE FUNCTION tdb_truth.suspects_answers(run tdb_truth.runs)
+RETURNS TABLE (object_id integer, key text, value text, value_number numeric, value_time timestamptz)
+LANGUAGE plpgsql AS $$
+#variable_conflict use_column
+BEGIN
+    RETURN QUERY
+    WITH seen AS (
+        SELECT facts.* FROM facts INNER JOIN suspect USING (object_id)
+        WHERE since_revision <= run.revision AND coalesce(until_revision > run.revision, TRUE)
+    ),
+
+    fact AS (
+        SELECT object_id, fact_number, pattern_id, key, value, value_number, value_time FROM seen
+        UNION ALL
+        SELECT object_id, fact_number, NULL, key, value, value_number, value_time
+        FROM tdb_truth.run_added_facts
+        WHERE run_id = run.run_id
+    )
+
+    SELECT fact.object_id, key, value, value_number, value_time
+    FROM fact
+    LEFT JOIN tdb_truth.run_objects AS own
+        ON own.run_id = run.run_id AND own.object_id = fact.object_id
+    INNER JOIN tdb_truth.run_ranks AS winner
+        ON winner.run_id = run.run_id AND winner.place = 1
+        AND winner.pattern_id = coalesce(own.pattern_id, fact.pattern_id)
+        AND winner.fact_number = fact.fact_number;
+END
+$$;
+
+-- An answer can have changed only if the object's facts did, if its pattern has another winner, or
+-- if either run gave it a pattern of its own.
+CREATE OR REPLACE PROCEDURE tdb_truth.keep_former_answers(old tdb_truth.runs, new tdb_truth.runs)
+LANGUAGE plpgsql AS $$
+BEGIN
+    CREATE UNLOGGED TABLE suspect AS
+    WITH overturned AS (
+        SELECT pattern_id FROM tdb_truth.run_ranks
+        WHERE run_id IN (old.run_id, new.run_id) AND place = 1
+        GROUP BY pattern_id
+        HAVING min(fact_number) <> max(fact_number)
+    )
+
+    SELECT object_id FROM facts
+    WHERE fact_number = 1 AND (
+        since_revision > old.revision
+        OR until_revision > old.revision
+        OR pattern_id IN (SELECT pattern_id FROM overturned)
+    )
+    UNION
+    SELECT object_id FROM tdb_truth.run_objects WHERE run_id IN (old.run_id, new.run_id);
+    ANALYZE suspect;
+
+    WITH changed AS (
+        SELECT object_id, earlier, later
+        FROM tdb_truth.suspects_answers(old) AS earlier
+        FULL JOIN tdb_truth.suspects_answers(new) AS later USING (object_id)
+        WHERE earlier.value IS DISTINCT FROM later.value
+    ),
+
+    kept AS (
+        INSERT INTO tdb_truth.former_answers
+        SELECT
+            new.dataset_id, object_id, new.run_id,
+            (earlier).key, (earlier).value, (earlier).value_number, (earlier).value_time
+        FROM changed
+    )
+
+    UPDATE tdb_truth.runs
+    SET overturned = (SELECT count(*) FROM changed WHERE (earlier).key <> (later).key)
+    WHERE run_id = new.run_id;
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.point_at_run(id integer)
+LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO tdb_truth.current_runs AS pointer (dataset_id, run_id, first_run_id)
+    SELECT dataset_id, id, id FROM this_dataset
+    ON CONFLICT (dataset_id) DO UPDATE SET run_id = id;
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.publish_run(id integer)
+LANGUAGE plpgsql AS $$
+DECLARE
+    new tdb_truth.runs := (SELECT runs FROM tdb_truth.runs WHERE run_id = id);
+    old tdb_truth.runs := (
+        SELECT runs FROM tdb_truth.current_runs INNER JOIN tdb_truth.runs USING (run_id)
+        WHERE current_runs.dataset_id = new.dataset_id
+    );
+BEGIN
+    IF old.run_id IS NOT NULL THEN
+        CALL tdb_truth.keep_former_answers(old, new);
+
+        -- A run with nothing new leaves tdb.changes as it was.
+        UPDATE tdb_truth.current_runs SET previous_run_id = old.run_id
+        WHERE dataset_id = new.dataset_id AND (
+            previous_run_id IS NULL
+            OR (old.revision, old.options) <> (new.revision, new.options)
+            OR EXISTS (
+                SELECT FROM tdb_truth.former_answers WHERE dataset_id = new.dataset_id AND run_id = id
+            )
+        );
+        CALL tdb_truth.forget_results(old.run_id);
+    END IF;
+
+    CALL tdb_truth.point_at_run(id);
+    CALL tdb_truth.forget_facts_before(new.dataset_id, new.revision);
+    UPDATE tdb_truth.runs SET finished_at = clock_timestamp() WHERE run_id = id;
+END
+$$;
