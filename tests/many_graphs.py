@@ -3,8 +3,7 @@
 import json
 from collections import defaultdict
 
-from tdb.truth import methods
-from tdb.truth.solver import solve, workspace
+from tdb.reproductions.solving import Method, solve, workspace
 
 
 def random_claims(rng, sources=8, objects=8, values=4):
@@ -27,32 +26,34 @@ def solve_all(conn, graphs, method, **options):
             number = objects.setdefault((graph, item), len(objects))
             facts[graph, number, value].append(sources.setdefault((graph, source), len(sources)))
     source_names, object_names = [name for _, name in sources], [name for _, name in objects]
-    rows = [
-        {"graph": graph, "object_id": item, "value": value, "sources": sorted(camp)}
-        for (graph, item, value), camp in facts.items()
-    ]
+    values, rows = defaultdict(list), []
+    for (graph, item, value), backers in sorted(facts.items()):
+        values[item].append(value)
+        rows.append([graph, item, len(values[item]), sorted(backers)])
+    columns = ["graph", "object_id", "fact_number", "sources"]
     results = [{"reliability": {}, "winners": defaultdict(list), "confidence": {}} for _ in graphs]
     with workspace(conn) as work:
         work.execute(
             """
-            CREATE TEMP TABLE input_fact AS
-            SELECT *, value AS key, 0 AS pin FROM json_to_recordset(%s)
-                AS fact (graph integer, object_id integer, value text, sources integer[]);
-            CREATE TEMP TABLE input_source AS
+            CREATE UNLOGGED TABLE input_fact AS
+            SELECT * FROM json_to_recordset(%s)
+                AS fact (graph integer, object_id integer, fact_number integer, sources integer[]);
+            CREATE UNLOGGED TABLE input_source AS
             SELECT DISTINCT graph, unnest(sources) AS origin_id, NULL::float8 AS prior
             FROM input_fact
             """,
-            [json.dumps(rows)],
+            [json.dumps([dict(zip(columns, row, strict=True)) for row in rows])],
         )
-        solve(work, methods.configured(method, **options))
+        solve(work, Method(method, **options))
         for graph, source, history in work.execute(
             "SELECT graph, origin_id, history FROM result_source"
         ):
             results[graph]["reliability"][source_names[source]] = history[-1]
             results[graph]["iterations"] = len(history)
-        for graph, item, value, rank, confidence in work.execute(
-            "SELECT graph, object_id, value, rank, confidence FROM result_fact ORDER BY value"
+        for graph, item, number, rank, confidence in work.execute(
+            "SELECT graph, object_id, fact_number, rank, confidence FROM result_fact ORDER BY 3"
         ):
+            value = values[item][number - 1]
             results[graph]["confidence"][object_names[item], value] = confidence
             if rank == 1:
                 results[graph]["winners"][object_names[item]].append(value)

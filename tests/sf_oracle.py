@@ -20,7 +20,7 @@ def solve(claims, method, scores=None, max_iterations=100):
     ]
     attainable = {
         source: sum(
-            method.endswith("-a") or any(source in camp for camp in facts.values())
+            method.endswith("-a") or any(source in side for side in facts.values())
             for facts in counted
         )
         for source, _, _ in claims
@@ -28,7 +28,7 @@ def solve(claims, method, scores=None, max_iterations=100):
     reliability = {source: 1 if count else None for source, count in attainable.items()}
 
     def confidences(facts):
-        return {value: sum(reliability[s] or 0 for s in camp) for value, camp in facts.items()}
+        return {value: sum(reliability[s] or 0 for s in side) for value, side in facts.items()}
 
     iterations = 0
     while True:
@@ -37,9 +37,9 @@ def solve(claims, method, scores=None, max_iterations=100):
         for facts in counted:
             confidence = confidences(facts)
             order = sorted(confidence.values(), reverse=True)
-            for value, camp in facts.items():
+            for value, side in facts.items():
                 first, tied = order.index(confidence[value]), order.count(confidence[value])
-                for source in camp:
+                for source in side:
                     earned[source] += Fraction(sum(points[first : first + tied]), tied)
         new = {s: earned[s] / count if count else None for s, count in attainable.items()}
         if new == reliability or iterations == max_iterations:

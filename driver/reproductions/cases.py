@@ -14,11 +14,11 @@ def random_graph(rng: Random, letters: str = "abcdefg") -> Graph:
     sources, density = letters[: rng.randint(1, len(letters))], rng.uniform(0.3, 1)
     objects = []
     for _ in range(rng.randint(1, 5)):
-        camps = [""] * rng.randint(1, 4)
+        sides = [""] * rng.randint(1, 4)
         for source in sources:
             if rng.random() < density:
-                camps[rng.randrange(len(camps))] += source
-        objects.append(tuple(camps))
+                sides[rng.randrange(len(sides))] += source
+        objects.append(tuple(sides))
     return Graph(tuple(objects), silent=sources)
 
 
@@ -36,17 +36,17 @@ def with_first_object(graph: Graph, rng: Random) -> Case:
 
 def completed(graph: Graph, rng: Random) -> Case:
     """Every source claims a fact on every object."""
-    for item, camps in enumerate(graph.objects):
+    for item, sides in enumerate(graph.objects):
         for source in graph.sources:
-            if source not in "".join(camps):
-                graph = _claiming(graph, source, item, rng.randrange(len(camps)))
+            if source not in "".join(sides):
+                graph = _claiming(graph, source, item, rng.randrange(len(sides)))
     return (graph,)
 
 
 def with_mirror(graph: Graph, rng: Random) -> Case:
     """The same graph with its sources, objects and facts each in reverse order."""
     names = str.maketrans(dict(zip(graph.sources, reversed(graph.sources), strict=True)))
-    objects = (tuple(camp.translate(names) for camp in camps[::-1]) for camps in graph.objects)
+    objects = (tuple(side.translate(names) for side in sides[::-1]) for sides in graph.objects)
     return graph, Graph(tuple(objects)[::-1], graph.silent.translate(names))
 
 
@@ -59,7 +59,7 @@ def with_stranger(graph: Graph, rng: Random) -> Case:
 def duplicated(graph: Graph, rng: Random) -> Case:
     """Source `a` has so many copies that even at a reliability of 1/|O| they outweigh the rest."""
     copies = "a" + "".join(chr(0x100 + n) for n in range(len(graph.sources) * len(graph.objects)))
-    objects = (tuple(camp.replace("a", copies) for camp in camps) for camps in graph.objects)
+    objects = (tuple(side.replace("a", copies) for side in sides) for sides in graph.objects)
     return (replace(graph, objects=tuple(objects)),)
 
 
@@ -69,6 +69,6 @@ def with_new_claim(graph: Graph, rng: Random) -> Case:
 
 
 def _claiming(graph: Graph, source: str, item: int, fact: int) -> Graph:
-    camps = [camp.replace(source, "") for camp in graph.objects[item]]
-    camps[fact] += source
-    return replace(graph, objects=(*graph.objects[:item], tuple(camps), *graph.objects[item + 1 :]))
+    sides = [side.replace(source, "") for side in graph.objects[item]]
+    sides[fact] += source
+    return replace(graph, objects=(*graph.objects[:item], tuple(sides), *graph.objects[item + 1 :]))

@@ -2,7 +2,7 @@
 
 from tdb.reproductions.graphs import Graph, solve_graphs
 from tdb.reproductions.results import Cell, Lab, Table
-from tdb.truth import methods
+from tdb.reproductions.solving import Method
 
 CAPITALS = Graph.parse("234|1; 23|14")
 CITIES = ("Brasilia", "Rio de Janeiro", "Canberra", "Sydney")
@@ -26,11 +26,11 @@ WALK_THROUGH = {
 
 def figure_1(lab: Lab) -> Table:
     """PlA on the capitals of Brazil and Australia, stopped after each iteration in turn."""
-    [whole] = solve_graphs(lab.conn, [CAPITALS], methods.configured("plurality-a"))
+    [whole] = solve_graphs(lab.conn, [CAPITALS], Method("plurality-a"))
     iterations = len(whole.history["1"])
     cells = []
     for iteration in range(1, iterations + 1):
-        method = methods.configured("plurality-a", max_iterations=iteration)
+        method = Method("plurality-a", max_iterations=iteration)
         [solution] = solve_graphs(lab.conn, [CAPITALS], method)
         values = {
             f"c({city})": solution.confidence[fact]
@@ -52,10 +52,10 @@ def example_1(lab: Lab) -> Table:
     """
     graph = Graph.parse("abc|def|gh|i|j|k; l|m|n|o|p|q|r|s|t")
     best_score = max(map(len, graph.objects)) - 1
-    [solution] = solve_graphs(lab.conn, [graph], methods.configured("borda-c", max_iterations=1))
+    [solution] = solve_graphs(lab.conn, [graph], Method("borda-c", max_iterations=1))
     cells = [
-        Cell(f"f{number}", "score", published, solution.history[camp[0]][0] * best_score)
-        for number, (camp, published) in enumerate(
+        Cell(f"f{number}", "score", published, solution.history[side[0]][0] * best_score)
+        for number, (side, published) in enumerate(
             zip(graph.objects[0], (7.5, 7.5, 6, 4, 4, 4), strict=True), start=1
         )
     ]

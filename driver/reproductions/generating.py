@@ -8,7 +8,7 @@ from tdb import sql
 from tdb.claims.loading import load_claims, load_truth
 from tdb.db import Progress, Rows, TdbError, connect
 from tdb.reproductions import limits
-from tdb.truth.solver import workspace
+from tdb.reproductions.solving import workspace
 
 log = logging.getLogger("tdb")
 

@@ -12,8 +12,7 @@ from typing import Self
 
 from tdb import sql
 from tdb.db import Connection
-from tdb.truth.methods import Method
-from tdb.truth.solver import solve, workspace
+from tdb.reproductions.solving import Method, solve, workspace
 
 Fact = tuple[int, int]
 """The number of an object in its graph, and of a fact in that object."""
@@ -36,7 +35,7 @@ class Graph:
         return cls(tuple(map(tuple, objects)), silent)
 
     def __str__(self) -> str:
-        claims = "; ".join("|".join(camp or "-" for camp in camps) for camps in self.objects)
+        claims = "; ".join("|".join(side or "-" for side in sides) for sides in self.objects)
         silent = "".join(source for source in self.silent if not self.claims(source))
         return f"{claims} +{silent}" if silent else claims
 
@@ -44,9 +43,9 @@ class Graph:
     def facts(self) -> dict[Fact, str]:
         """The sources of each fact."""
         return {
-            (item, fact): camp
-            for item, camps in enumerate(self.objects)
-            for fact, camp in enumerate(camps)
+            (item, fact): side
+            for item, sides in enumerate(self.objects)
+            for fact, side in enumerate(sides)
         }
 
     @cached_property
@@ -54,7 +53,7 @@ class Graph:
         return sorted({*"".join(self.facts.values()), *self.silent})
 
     def claims(self, source: str) -> set[Fact]:
-        return {fact for fact, camp in self.facts.items() if source in camp}
+        return {fact for fact, side in self.facts.items() if source in side}
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ def solve_graphs(conn: Connection, graphs: Sequence[Graph], method: Method) -> l
     written = [
         {
             "sources": list(map(ord, graph.sources)),
-            "objects": [[sorted(map(ord, camp)) for camp in camps] for camps in graph.objects],
+            "objects": [[sorted(map(ord, side)) for side in sides] for sides in graph.objects],
         }
         for graph in graphs
     ]

@@ -1,6 +1,6 @@
 """The S&F paper's methods, under its names and with its settings."""
 
-from tdb.truth import methods
+from tdb.reproductions.solving import Method
 
 SF_METHODS = {"PlA": "plurality-a", "PlC": "plurality-c", "BoA": "borda-a", "BoC": "borda-c"}
 RIVALS = {
@@ -19,7 +19,6 @@ STOPPING = {"epsilon": EPSILON, "max_iterations": MAX_ITERATIONS}
 """Algorithm 1's rule. The paper states no other, so it serves for every method."""
 
 
-def method(label: str) -> methods.Method:
+def method(label: str) -> Method:
     """A method under the paper's stopping rule. The Investments keep their 20 iterations."""
-    limit = min(MAX_ITERATIONS, methods.METHODS[METHODS[label]].max_iterations)
-    return methods.configured(METHODS[label], epsilon=EPSILON, max_iterations=limit)
+    return Method(METHODS[label], EPSILON, None if label in ("Inv", "PInv") else MAX_ITERATIONS)

@@ -44,7 +44,7 @@ def component_independence(g: Solution, union: Solution) -> Verdicts:
 
 
 def fact_coherence(g: Solution) -> Verdicts:
-    trust = {f: [g.reliability[s] for s in camp] for f, camp in g.graph.facts.items()}
+    trust = {f: [g.reliability[s] for s in side] for f, side in g.graph.facts.items()}
     return (g.confidence[low] < g.confidence[high] for low, high in _dominated(trust))
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from tdb import sql
 from tdb.reproductions import paper
 from tdb.reproductions.results import Cell, Lab, Table
-from tdb.truth.solver import Workspace, solve, workspace
+from tdb.reproductions.solving import Workspace, solve, workspace
 
 STEPS = sql.queries("reproductions/synthetic")
 
@@ -91,9 +91,6 @@ def _generated(
 
 def _measure(lab: Lab, work: Workspace, label: str, measure: str) -> dict[str, float]:
     """The rows of one statement about one method's results, which are then discarded."""
-    method = paper.method(label)
     with lab.conn.transaction(force_rollback=True):
-        solve(work, method)
-        work.execute(sql.queries("truth/scoring")["grade"])
-        given = {**SIZE, "normalisation": method.parameters.get("normalisation")}
-        return dict(work.execute(STEPS[measure], given).fetchall())
+        solve(work, paper.method(label))
+        return dict(work.execute(STEPS[measure], SIZE).fetchall())

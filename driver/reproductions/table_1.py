@@ -9,7 +9,7 @@ from tdb.reproductions.cases import Case
 from tdb.reproductions.graphs import Graph, Solution, solve_graphs
 from tdb.reproductions.paper import SF_METHODS
 from tdb.reproductions.results import Cell, Lab, Table
-from tdb.truth import methods
+from tdb.reproductions.solving import Method
 
 HOLDS, CONDITIONAL, FAILS = 1.0, 0.5, 0.0
 WORDS = {HOLDS: "yes", CONDITIONAL: "partly", FAILS: "no"}
@@ -110,7 +110,7 @@ def table_1(lab: Lab, *, graphs: int = 1000, seed: int = 0) -> Table:
     columns, instances = [], []
     for number, (label, name) in enumerate(SF_METHODS.items()):
         lab.progress(number, len(SF_METHODS))
-        solved = {g.graph: g for g in solve_graphs(lab.conn, distinct, methods.configured(name))}
+        solved = {g.graph: g for g in solve_graphs(lab.conn, distinct, Method(name))}
         column = []
         for prop, its_cases in zip(PROPERTIES, tried, strict=True):
             measured, note, count = _judge(prop, its_cases, solved)

@@ -1,10 +1,12 @@
 -- The sources, facts and objects of a dataset that have a claim.
 
 WITH claimed AS (
-    SELECT facts.object_id, facts.sources
+    SELECT object_id, sources
     FROM tdb_truth.facts
-    INNER JOIN tdb_truth.datasets USING (dataset_id)
-    WHERE datasets.name = %(dataset)s AND facts.sources <> '{}'
+    INNER JOIN tdb_truth.source_sets USING (dataset, dataset_id, source_set_id)
+    WHERE
+        dataset = %(dataset)s AND dataset_id = tdb_truth.find_dataset(%(dataset)s)
+        AND until_revision IS NULL AND sources <> '{}'
 ),
 
 speakers AS (SELECT DISTINCT unnest(sources) FROM claimed)

@@ -1,21 +1,19 @@
 -- Pass generated graphs to the solver, and average its results over the graphs of each point.
 
 -- name: stage
-CREATE TEMP TABLE input_source AS
+CREATE UNLOGGED TABLE input_source AS
 SELECT graph, source AS origin_id, NULL::float8 AS prior FROM drawn_source;
 
-CREATE TEMP TABLE input_gold AS
-SELECT graph * %(objects)s + object AS object_id, truth::text AS key FROM drawn_object;
+CREATE UNLOGGED TABLE input_gold AS
+SELECT graph * %(objects)s + object AS object_id, truth + 1 AS true_number FROM drawn_object;
 
 -- A fact that nobody claims is still a fact: Borda's M counts it.
-CREATE TEMP TABLE input_fact AS
+CREATE UNLOGGED TABLE input_fact AS
 SELECT
     graph,
     graph * %(objects)s + object AS object_id,
-    fact::text AS key,
-    fact::text AS value,
-    array_remove(array_agg(source ORDER BY source), NULL) AS sources,
-    0 AS pin
+    fact + 1 AS fact_number,
+    array_remove(array_agg(source ORDER BY source), NULL) AS sources
 FROM drawn_object
 CROSS JOIN generate_series(0, %(facts)s - 1) AS fact
 LEFT JOIN drawn_claim USING (graph, object, fact)
@@ -23,8 +21,14 @@ GROUP BY graph, object, fact;
 ANALYZE input_source, input_gold, input_fact;
 
 -- name: csi
+-- The true positives, out of all the winners and the true facts that lost.
 WITH per_graph AS (
-    SELECT graph, 100 * sum(tp)::float8 / sum(tp + fp + fn) AS csi FROM graded
+    SELECT
+        graph,
+        100 * (count(*) FILTER (WHERE rank = 1 AND fact_number = true_number))::float8
+        / count(*) FILTER (WHERE rank = 1 OR fact_number = true_number) AS csi
+    FROM result_fact
+    INNER JOIN input_gold USING (object_id)
     GROUP BY graph
 ),
 
@@ -42,10 +46,11 @@ SELECT
     drawn.point::text,
     avg(abs(
         result.reliability - drawn.correct::float8
-        / CASE WHEN %(normalisation)s = 'C' THEN drawn.claims ELSE %(objects)s END
+        / CASE WHEN method.normalisation = 'C' THEN drawn.claims ELSE %(objects)s END
     ))
 FROM drawn_source AS drawn
 INNER JOIN result_source AS result ON drawn.graph = result.graph AND drawn.source = result.origin_id
+CROSS JOIN method
 GROUP BY drawn.point;
 
 -- name: true_reliability

@@ -7,8 +7,8 @@ import pytest
 import tdb
 from tdb.reproductions import cases, paper
 from tdb.reproductions.graphs import Graph, Solution, solve_graphs
+from tdb.reproductions.solving import Method
 from tdb.reproductions.table_1 import PROPERTIES
-from tdb.truth import methods
 
 # For PlA, PlC, BoA and BoC. All others hold for all four.
 NOT_ALWAYS = {
@@ -53,7 +53,7 @@ def test_each_check_catches_a_method_that_guesses(prop):
 def test_the_papers_stopping_rule_lets_unrelated_objects_change_an_answer(conn):
     chain = "a; a|b; b|c; c|d"
     graphs = [Graph.parse(chain), Graph.parse(chain + "; z" * 2000)]
-    for method, wins in (paper.method("PlA"), False), (methods.configured("plurality-a"), True):
+    for method, wins in (paper.method("PlA"), False), (Method("plurality-a"), True):
         alone, crowded = solve_graphs(conn, graphs, method)
         assert ((2, 1) in alone.best, (2, 1) in crowded.best) == (True, wins)
 

@@ -10,7 +10,7 @@ import pytest
 import tdb
 from tdb import sql
 from tdb.reproductions import synthetic
-from tdb.truth.solver import workspace
+from tdb.reproductions.solving import workspace
 
 
 def claims(dataset):

@@ -8,8 +8,6 @@ from unittest import mock
 import pytest
 from many_graphs import random_claims, solve_all
 
-from tdb.truth.methods import METHODS
-
 ITERATIONS = 6
 
 
@@ -73,7 +71,13 @@ def test_hubs_and_authorities_is_sums_at_unit_length(conn):
             assert result[part] == pytest.approx({k: v / length for k, v in sums[part].items()})
 
 
-@pytest.mark.parametrize("method", [name for name in METHODS if name != "dawid-skene"])
+@pytest.mark.parametrize(
+    "method",
+    [
+        "plurality", "plurality-a", "borda-c", "voting", "truthfinder", "hubs-authorities", "sums",
+        "unbounded-sums", "average-log", "investment", "pooled-investment", "one-coin", "accu",
+    ],
+)  # fmt: skip
 def test_a_graph_is_unaffected_by_its_batch(conn, method):
     cases = [*graphs(8), [("a", "o", "v")], [("a", "o", "v"), ("b", "o", "w")]]
     together = solve_all(conn, cases, method, max_iterations=12)[0]
