@@ -2,17 +2,26 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import nullcontext
+from datetime import timedelta
+from typing import Any, Literal
 
 from tdb import sql
 from tdb.db import Progress, Rows, TdbError, connect
-from tdb.truth import datasets, methods
-from tdb.truth.choice import choose
-from tdb.truth.priors import Priors, read_priors
-from tdb.truth.solver import Workspace, solve, workspace
+from tdb.truth import datasets, methods, runs
+from tdb.truth.priors import Priors
 
 log = logging.getLogger("tdb")
 
-COLUMNS = ("method", "accuracy", "precision", "fact_accuracy", "recall", "csi", "objects")
+_ANSWERS = (
+    "accuracy", "precision", "fact_accuracy", "recall", "csi", "objects",
+    "mean_absolute_error", "f1", "calibration_error",
+)  # fmt: skip
+_COLUMNS = {
+    None: _ANSWERS,
+    "attribute": ("attribute", *_ANSWERS),
+    "source": ("source", "reliability", "accuracy", "objects", "mean_absolute_error", "f1"),
+}
 
 
 def evaluate(
@@ -22,70 +31,71 @@ def evaluate(
     epsilon: float | None = None,
     max_iterations: int | None = None,
     scores: Sequence[float] | None = None,
-    per_attribute: bool = False,
+    per_attribute: bool | None = None,
     priors: Priors | None = None,
+    trust: runs.Trust | None = None,
+    half_life: str | timedelta | None = None,
+    defaults: bool = False,
+    by: Literal["attribute", "source"] | None = None,
     progress: Progress | None = None,
     db: str | None = None,
 ) -> Rows:
-    """Score a method, or `all`, in percent, without publishing anything.
+    """Score a method, or `all`, without publishing anything. Shares are in percent.
 
-    Given no option, score the published run, unless the claims have changed since.
+    Given no option, score the published run, unless the claims have changed since. `by` gives a
+    row for each attribute, or each source's real accuracy beside its reliability.
     """
+    if by not in _COLUMNS:
+        raise TdbError(f"Scores are given by attribute or by source, not by {by!r}.")
+    options: dict[str, Any] = {
+        "epsilon": epsilon,
+        "max_iterations": max_iterations,
+        "scores": scores,
+        "per_attribute": per_attribute,
+        "priors": priors,
+        "trust": trust,
+        "half_life": half_life,
+    }
+    as_published = not (method or defaults) and all(o is None for o in options.values())
     steps = sql.queries("truth/scoring")
-    given = read_priors(priors)
-    as_published = not per_attribute and all(
-        option is None for option in (method, epsilon, max_iterations, scores, priors)
-    )
-    with connect(db) as conn, workspace(conn) as work:
+    with connect(db) as conn:
         found = datasets.find(conn, dataset)
-        [(answers,)] = work.execute(steps["count_gold"], found._asdict())
+        given = {"dataset": dataset, "dataset_id": found.dataset_id}
+        [(answers,)] = conn.execute(steps["count_gold"], given)
         if not answers:
             raise TdbError(
                 f"Dataset {dataset!r} has no known answers. Load them with `tdb load truth`."
             )
-        work.execute(steps["stage_gold"], found._asdict())
+        with conn.transaction(force_rollback=True):
+            conn.execute(steps["open_workspace"])
+            conn.execute(steps["view_dataset"], given)
+            [(measured,)] = conn.execute(steps["measured_attributes"])
+        given |= {"measured": measured, "by_attribute": by == "attribute"}
+        if as_published and found.stale:
+            log.info("The claims have changed, so this scores a new run.")
+        is_published = as_published and found.run_id and not found.stale
+        names = methods.names(conn, takes_scores=bool(scores)) if method == "all" else [method]
         rows = []
-        if as_published and found.run_id and not found.stale:
-            work.execute(steps["published"], found._asdict())
-            rows.append((found.method, *_metrics(work)))
-        else:
-            if as_published and found.stale:
-                log.info("The claims have changed, so this scores a new run with default options.")
-            datasets.stage(work, found, per_attribute=per_attribute, priors=given)
-            names = _names(method or found.method or methods.DEFAULT, scores)
-            for name in names:
-                if progress:
-                    progress(len(rows), len(names))
-                with conn.transaction(force_rollback=True):
-                    choice = choose(
-                        work, name, epsilon=epsilon, max_iterations=max_iterations, scores=scores
-                    )
-                    solve(work, choice.method)
-                    rows.append((name, *_metrics(work)))
-    if skipped := answers - rows[0][-1]:
+        for done, name in enumerate(names):
+            if progress and not is_published:
+                progress(done, len(names))
+            with (
+                nullcontext()
+                if is_published
+                else runs.trial(conn, dataset, method=name, defaults=defaults, **options)
+            ):
+                used = datasets.find(conn, dataset).method
+                scored = conn.execute(steps["sources" if by == "source" else "answers"], given)
+                rows += [(used, *(row if by else row[1:])) for row in scored]
+    if not rows:
+        raise TdbError(
+            "Every known answer is for an object that is pinned or has no claims. "
+            "Check that the truth names objects and attributes as the claims do."
+        )
+    if not by and (skipped := answers - rows[0][1 + _ANSWERS.index("objects")]):
         log.info(
             "Not scored, as pinned or without claims: %s of %s known answers.",
             f"{skipped:,}",
             f"{answers:,}",
         )
-    return Rows(COLUMNS, rows)
-
-
-def _names(asked: str, scores: Sequence[float] | None) -> Sequence[str]:
-    if asked != "all":
-        return [asked]
-    if scores is None:
-        return methods.NAMES
-    return [name for name, method in methods.METHODS.items() if method.takes_scores]
-
-
-def _metrics(work: Workspace) -> tuple[float, ...]:
-    steps = sql.queries("truth/scoring")
-    work.execute(steps["grade"])
-    [metrics] = work.execute(steps["metrics"])
-    if not metrics[-1]:
-        raise TdbError(
-            "Every known answer is for an object that is pinned or has no claims. "
-            "Check that the truth names objects and attributes as the claims do."
-        )
-    return metrics
+    return Rows(("method", *_COLUMNS[by]), rows)

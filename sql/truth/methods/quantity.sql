@@ -47,7 +47,7 @@ BEGIN
     -- `x` is NULL for text, and for a number whose square no float could hold.
     CREATE UNLOGGED TABLE point AS
     SELECT
-        graph, pattern_id, fact_number, source_set_id, is_shared, known,
+        graph, pattern_id, fact_number, source_set_id, is_shared, is_pinned, known,
         CASE
             WHEN abs(value_number) BETWEEN 1e-40 AND 1e40 OR value_number = 0
                 THEN value_number::float8
@@ -62,6 +62,15 @@ BEGIN
         GROUP BY source_set_id
     ) AS summed USING (source_set_id);
     ANALYZE point (pattern_id, source_set_id);
+
+    -- An object on which most sources give text, such as "calm", is decided by a weighted vote.
+    UPDATE point SET x = NULL
+    WHERE pattern_id IN (
+        SELECT pattern_id FROM point
+        WHERE pattern_id IN (SELECT pattern_id FROM point WHERE x IS NULL)
+        GROUP BY pattern_id
+        HAVING 2 * sum(votes) FILTER (WHERE x IS NULL) > sum(votes) AND every(known IS NOT TRUE)
+    );
 
     CREATE VIEW claimed AS
     SELECT pattern_id, x, votes AS weight FROM point WHERE x IS NOT NULL AND votes > 0;
@@ -195,7 +204,7 @@ BEGIN
         SELECT
             source_set_id,
             count(*) AS compared,
-            sum(least(abs(x - centre) / scale, 3)) AS loss,
+            sum(CASE WHEN centre IS NULL THEN 0 ELSE least(abs(x - centre) / scale, 3) END) AS loss,
             sum(CASE
                 -- Where no number is claimed, or the answer is known to be none, text is no miss.
                 WHEN x IS NULL THEN coalesce(known, centre IS NULL)::integer
@@ -245,9 +254,12 @@ $$;
 CREATE OR REPLACE PROCEDURE tdb_truth.quantity_finish()
 LANGUAGE plpgsql AS $$
 BEGIN
+    -- Where trusted sources speak, the others have no say.
     CREATE UNLOGGED TABLE weighed AS
     SELECT
-        pattern_id, fact_number, votes, coalesce(weight, 0) AS weight, scale, known,
+        pattern_id, fact_number, scale, known,
+        CASE WHEN is_pinned OR known IS NOT FALSE THEN votes ELSE 0 END AS votes,
+        CASE WHEN is_pinned OR known IS NOT FALSE THEN coalesce(weight, 0) ELSE 0 END AS weight,
         x AS stated, x - bias * usual_scale AS x
     FROM point
     LEFT JOIN (
@@ -260,7 +272,8 @@ BEGIN
     LEFT JOIN centre USING (pattern_id);
     ANALYZE weighed (pattern_id);
 
-    CREATE VIEW corrected AS SELECT pattern_id, x, weight FROM weighed WHERE x IS NOT NULL;
+    CREATE VIEW corrected AS
+    SELECT pattern_id, x, weight FROM weighed WHERE x IS NOT NULL AND weight > 0;
 
     CREATE UNLOGGED TABLE combined AS
     SELECT

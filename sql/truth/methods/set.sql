@@ -157,7 +157,7 @@ LANGUAGE plpgsql AS $$
 BEGIN
     -- The model takes sources to be independent, and so is too sure. The vote tempers it. The
     -- likeliest member always stays, unless a source says that there is none.
-    CREATE UNLOGGED TABLE outcome AS
+    CREATE UNLOGGED TABLE verdict AS
     SELECT
         *,
         probability > 0.5 + 1e-9 OR (
@@ -170,7 +170,7 @@ BEGIN
         INNER JOIN stopped USING (graph)
         INNER JOIN (SELECT member_id, p FROM chance) AS chances USING (member_id)
     ) AS blended;
-    ANALYZE outcome (member_id, pattern_id);
+    ANALYZE verdict (member_id, pattern_id);
 
     CREATE UNLOGGED TABLE best AS
     SELECT
@@ -179,7 +179,7 @@ BEGIN
         coalesce(jsonb_agg(shown ORDER BY key) FILTER (WHERE chosen), '[]')::text AS value,
         coalesce(sum(tdb_truth.logit(probability)) FILTER (WHERE chosen), 0) AS log_odds,
         sum(ln(1 - probability)) AS log_of_none
-    FROM outcome
+    FROM verdict
     GROUP BY pattern_id;
     ANALYZE best (pattern_id);
 
@@ -191,7 +191,7 @@ BEGIN
     LEFT JOIN best USING (pattern_id)
     LEFT JOIN (
         SELECT pattern_id, fact_number, sum(tdb_truth.logit(probability)) AS log_odds
-        FROM naming INNER JOIN (SELECT member_id, probability FROM outcome) AS members
+        FROM naming INNER JOIN (SELECT member_id, probability FROM verdict) AS members
             USING (member_id)
         GROUP BY pattern_id, fact_number
     ) AS own USING (pattern_id, fact_number)
@@ -235,7 +235,7 @@ BEGIN
         (SELECT run_id FROM settings), object_id,
         row_number() OVER (PARTITION BY pattern_id ORDER BY key),
         key, shown, winner ? key, coalesce(truth, probability)
-    FROM outcome
+    FROM verdict
     INNER JOIN (
         SELECT pattern_id, object_id, key::jsonb AS winner
         FROM ranked_belief
@@ -243,6 +243,6 @@ BEGIN
         WHERE place = 1
     ) AS winners USING (pattern_id);
 
-    DROP TABLE outcome, best;
+    DROP TABLE verdict, best;
 END
 $$;

@@ -22,10 +22,10 @@ SELECT
             THEN jsonb_array_length(fact.key::jsonb) + jsonb_array_length(gold.key::jsonb)
     END AS members_of_both
 FROM tdb_truth.ranked_facts AS fact
-INNER JOIN tdb_truth.gold ON fact.dataset_id = gold.dataset_id AND fact.local_id = gold.object_id
+LEFT JOIN tdb_truth.gold ON fact.dataset_id = gold.dataset_id AND fact.local_id = gold.object_id
 LEFT JOIN tdb_truth.attributes
     ON fact.dataset_id = attributes.dataset_id AND fact.attribute_id = attributes.attribute_id
-WHERE NOT fact.has_pin;
+WHERE tdb_truth.is_found(gold.key) AND NOT fact.has_pin;
 
 -- The answers in ten bins of probability, with the share of each bin that is right.
 CREATE OR REPLACE VIEW tdb_truth.calibration_bins AS

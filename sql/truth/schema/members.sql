@@ -2,17 +2,18 @@
 
 CREATE OR REPLACE VIEW tdb.members AS
 SELECT
-    answers.dataset,
-    answers.object,
-    answers.attribute,
+    published.dataset,
+    published.object,
+    published.attribute,
     members.member,
     members.chosen,
     members.probability,
-    answers.run_id,
-    answers.object_id
-FROM tdb_truth.answers
-INNER JOIN tdb_truth.run_members AS members
-    ON answers.run_id = members.run_id AND answers.local_id = members.object_id;
+    published.run_id,
+    published.object_id
+FROM tdb_truth.published_objects AS published
+LEFT JOIN tdb_truth.run_members AS members
+    ON published.run_id = members.run_id AND published.local_id = members.object_id
+WHERE tdb_truth.is_found(members.member);
 
 COMMENT ON VIEW tdb.members IS 'Each member that a source or a pin names for a set, in the current run.';
 COMMENT ON COLUMN tdb.members.dataset IS 'The dataset''s name.';

@@ -85,7 +85,7 @@ BEGIN
             CASE
                 WHEN units >= 0.1 OR unit IS NOT NULL THEN 'its numbers have units'
                 WHEN fractions >= 0.05 AND (objects < 20 OR numbers > 10)
-                    AND (rivals < 20 OR nearer >= 0.6)
+                    AND (rivals < 20 OR nearer >= 0.65)
                     THEN 'its numbers have decimals'
                 WHEN numbers < 8 OR width <= 20 THEN NULL
                 WHEN undecided >= 0.5 AND nearer >= 0.5 + greatest(0.2, 1 / sqrt(rivals + 1))
