@@ -67,7 +67,7 @@ ORDER BY agreement DESC, shared_errors DESC, source ASC, other_source ASC;
 SELECT source, attribute, truth, said, share, claims
 FROM tdb.confusions
 WHERE dataset = %(dataset)s
-ORDER BY truth = said ASC, claims DESC, source ASC, attribute ASC, truth ASC, said ASC;
+ORDER BY claims DESC, source ASC, attribute ASC, truth ASC, said ASC;
 
 -- name: alerts
 SELECT kind, source, message, since_run_id, since
