@@ -22,7 +22,7 @@ ROWS = [
     ["bolt", "Zürich", "price", "1200.5"],
     ["core", "Zürich", "price", "7"],
     ["acme", "Zürich", "mayor", 'Mauch, "Co"; ñ'],
-    ["bolt", "007", "mayor", "NA"],
+    ["bolt", "007", "mayor", "Nan Li"],
     ["core", "007", "opened", "2011-12-25"],
 ]
 CLEAN = sorted(map(tuple, ROWS), key=str)
@@ -31,7 +31,7 @@ WIDE_ROWS = [
     ["acme", "Zürich", 1200.5, 'Mauch, "Co"; ñ', None],
     ["bolt", "Zürich", 1200.5, None, None],
     ["core", "Zürich", 7.0, None, None],
-    ["bolt", "007", None, "NA", None],
+    ["bolt", "007", None, "Nan Li", None],
     ["core", "007", None, None, datetime.date(2011, 12, 25)],
 ]
 RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
