@@ -22,7 +22,8 @@ def matched(table="gold"):
     """The facts that the answers name."""
     query = f"""
         SELECT facts.value FROM tdb_truth.{table}
-        JOIN tdb_truth.facts USING (dataset_id, object_id, key) ORDER BY 1
+        JOIN tdb_truth.facts USING (dataset_id, object_id, key)
+        WHERE until_revision IS NULL ORDER BY 1
     """
     return [value for (value,) in tdb.query(query)]
 

@@ -27,9 +27,9 @@ def comparisons():
 
 def test_each_attribute_gets_the_comparison_that_its_values_call_for():
     loaded = load(
-        said("price", "1,200.0", "1200", "1.200,00", "N/A"),
+        said("price", "1,200.0", "1200", "1.200,00", "ask"),
         said("when", "2011-12-25 3:27 PM", "12/25/2011 15:27", "2011-12-25"),
-        said("city", "paris", "Paris", "Paris ", "NA", "None"),
+        said("city", "paris", "Paris", "Paris ", "Lyon", "None"),
         said("code", "007", "7", "7.0", "x", "y"),
         said("version", "1.1", "1.10"),
         said("version", "1.10", "1.2", about="p"),
@@ -55,7 +55,9 @@ def test_each_attribute_gets_the_comparison_that_its_values_call_for():
 
 def test_a_comparison_changes_only_on_request():
     load(said("price", "1.0", "1"), said("code", "x", "X"))
-    later = load(said("PRICE", "N/A", "n/a", "?", about="p"), said("code", "1", "1.0", about="p"))
+    later = load(
+        said("PRICE", "Ask", "ask", "soon", about="p"), said("code", "1", "1.0", about="p")
+    )
     assert (comparisons(), later.unparsed) == ({"price": "number", "code": "text"}, 3)
     assert groups() == {"o.price": "ab", "o.code": "ab", "p.price": "ab|c", "p.code": "a|b"}
 
@@ -97,14 +99,14 @@ def test_of_spellings_equally_common_the_plainest_is_shown():
 
 
 def test_missing_values_are_remembered_and_can_be_brought_back():
-    assert counts(load(said("x", "1", "N/A", " ", "--"), missing="n/a")) == {
+    assert counts(load(said("x", "1", "N/A", " ", "ask"), missing="n/a")) == {
         "total": 4,
         "added": 2,
         "empty": 1,
         "missing": 1,
         "unparsed": 1,
     }
-    load(said("x", "N/A", "2", about="p"), missing="--")
+    load(said("x", "N/A", "2", about="p"), missing="ask")
     assert groups() == {"o.x": "a", "p.x": "b"}
     load(missing="")
     assert groups() == {"o.x": "a|b|d", "p.x": "a|b"}
@@ -154,7 +156,7 @@ def test_a_guess_waits_until_it_matters_or_is_settled():
 
 
 def test_close_numbers_join_the_most_claimed_one_without_chaining():
-    load(said("x", "10.4", "10", "10", "9.5", "10.8", "11.2", "n/a"), tolerance=0.5)
+    load(said("x", "10.4", "10", "10", "9.5", "10.8", "11.2", "ask"), tolerance=0.5)
     assert groups() == {"o.x": "abcd|ef|g"}
     assert ("a", "10", "10.4") in claims(columns="source, value, raw_value")
     load(said("x", None, None, "10.8", "10.8"))

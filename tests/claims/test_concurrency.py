@@ -1,6 +1,5 @@
 """Loads beside readers and other loads, and dropping."""
 
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -11,29 +10,16 @@ from processes import wait_until
 
 import tdb
 from tdb import TdbError
-from tdb.loaders.claims import dataset, record
+from tdb.db import dropping
 
 
 @contextmanager
-def paused_load(monkeypatch, rows, name, **options):
+def paused_load(db, name, options=""):
     """A load that has done all its work, and commits when the block ends."""
-    reached, resume, finish = threading.Event(), threading.Event(), record.Load.finish
-
-    def pausing(*args):
-        if not reached.is_set():
-            reached.set()
-            resume.wait(60)
-        return finish(*args)
-
-    monkeypatch.setattr(record.Load, "finish", pausing)
-    with ThreadPoolExecutor() as pool:
-        load = pool.submit(tdb.load_claims, rows, dataset=name, **options)
-        try:
-            assert reached.wait(60)
-            yield pool
-        finally:
-            resume.set()
-        load.result()
+    query = "SELECT 'a' AS source, 'x' AS object, 2 AS value"
+    with psycopg.connect(db) as conn:
+        conn.execute(f"CALL tdb.load_claims(%s, %s {options})", [name, query])
+        yield
 
 
 @pytest.fixture
@@ -45,16 +31,17 @@ def impatient(db, monkeypatch):
 
 def partitions():
     query = "SELECT count(*) FROM pg_tables WHERE schemaname = 'tdb_truth' AND tablename ~ '_\\d+$'"
-    return tdb.query(query).rows[0][0] / len(dataset.PARTITIONED)
+    return tdb.query(query).rows[0][0] / 7
 
 
-@pytest.mark.parametrize("name", ["d", "new"])
-def test_readers_and_other_datasets_do_not_wait_for_a_load(impatient, monkeypatch, name):
-    with paused_load(monkeypatch, [("a", "x", "2")], name, compare="exact", replace=True):
+def test_readers_and_other_datasets_do_not_wait_for_a_load(db, impatient):
+    with paused_load(db, "d", ", compare => '{exact}', replace => TRUE"):
         assert tdb.query("SELECT dataset, value FROM tdb.claims").rows == [("d", "1")]
         tdb.load_claims([("a", "x", "3")], dataset="other")
+    with paused_load(db, "new"):
+        assert claims("new") == []
         tdb.load_claims([("a", "x", "4")], dataset="other")
-    assert (claims(name), claims("other")) == ([("a", "x", "2")], [("a", "x", "4")])
+    assert (claims() + claims("new"), claims("other")) == ([("a", "x", "2")] * 2, [("a", "x", "4")])
 
 
 def test_loads_do_not_wait_for_a_reader(db, impatient):
@@ -65,13 +52,13 @@ def test_loads_do_not_wait_for_a_reader(db, impatient):
         assert dashboard.execute("SELECT count(*) FROM tdb.claims").fetchall() == [(2,)]
 
 
-def test_two_first_loads_of_one_dataset_take_turns(db, monkeypatch):
-    waiting = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
-    with paused_load(monkeypatch, [("a", "x", "1")], "d") as pool:
+def test_two_first_loads_of_one_dataset_take_turns(db):
+    waiting = "SELECT 1 FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
+    with ThreadPoolExecutor() as pool, paused_load(db, "d"):
         second = pool.submit(tdb.load_claims, [("b", "x", "1")], dataset="d")
         wait_until(lambda: tdb.query(waiting).rows)
     assert second.result().added == 1
-    assert claims() == [("a", "x", "1"), ("b", "x", "1")]
+    assert claims() == [("a", "x", "2"), ("b", "x", "1")]
 
 
 def test_a_drop_removes_one_dataset_and_its_tables(db):
@@ -86,7 +73,7 @@ def test_a_drop_removes_one_dataset_and_its_tables(db):
 
 
 def test_a_drop_leaves_what_a_reader_holds_to_the_next_drop(db, monkeypatch):
-    monkeypatch.setattr(dataset, "PATIENCE", "50ms")
+    monkeypatch.setattr(dropping, "PATIENCE", 0.05)
     for name in ("d", "other"):
         tdb.load_claims([("a", "x", "1")], dataset=name)
     with psycopg.connect(db) as dashboard:

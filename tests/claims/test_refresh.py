@@ -2,13 +2,14 @@
 
 import itertools
 import random
+from collections import Counter
 
 import pytest
 from feeds import claims, counts, revision, write
 
 import tdb
 from tdb import TdbError
-from tdb.loaders.claims import coding
+from tdb.claims import staging
 
 pytestmark = pytest.mark.usefixtures("db")
 
@@ -38,9 +39,9 @@ def test_every_row_is_accounted_for(tmp_path):
         "missing": 1,
         "rejected": 2,
     }
-    assert claims(columns="source, value, line") == [("a", "blue", 4), ("c", "green", 9)]
+    assert claims(columns="source, value, line") == [("a", "RED", 3), ("c", "green", 9)]
     assert tdb.query("SELECT source, raw_value, kept_value, line FROM tdb.contradictions").rows == [
-        ("a", "RED", "blue", 3)
+        ("a", "blue", "RED", 4)
     ]
     assert tdb.query("SELECT file, line, reason FROM tdb.rejected_rows ORDER BY line").rows == [
         (str(path), 7, "no source"),
@@ -76,7 +77,9 @@ def test_a_later_load_updates_and_replace_withdraws():
     replaced = tdb.load_claims([("a", "x", "5"), ("a", "y", "")], dataset="d", replace=True)
     assert replaced.withdrawn == 3
     assert claims() == [("a", "x", "5"), ("b", "z", "2")]
-    assert tdb.query("SELECT count(*) FROM tdb_truth.facts").rows == [(2,)]
+    assert tdb.query("SELECT count(*) FROM tdb_truth.facts WHERE until_revision IS NULL").rows == [
+        (2,)
+    ]
     assert dict(tdb.query("SELECT status, count(*) FROM tdb.observations GROUP BY status")) == {
         "claim": 2,
         "replaced": 1,
@@ -150,11 +153,10 @@ def test_rows_without_attributes_do_not_slip_into_a_dataset_that_has_them():
 
 def test_codebooks_that_fill_up_start_afresh(monkeypatch):
     rows = [(f"s{n % 7}", f"o{n % 1000}", f"v{n % 3}") for n in range(7_000)]
-    monkeypatch.setattr(coding, "MEMORY", 1_000)
+    monkeypatch.setattr(staging, "MEMORY", 1_000)
     assert tdb.load_claims(rows, dataset="d").added == len(rows)
     assert claims() == sorted(rows, key=str)
-    ids = "SELECT count(*), max(object_id) FROM tdb_truth.objects"
-    assert tdb.query(ids).rows == [(1000, 1000)]
+    assert tdb.query("SELECT count(*) FROM tdb_truth.objects").rows == [(1000,)]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -170,7 +172,11 @@ def test_any_series_of_loads_gives_what_a_model_gives(seed):
         if replace:
             speakers = {source for source, _, _ in rows}
             model = {pair: value for pair, value in model.items() if pair[0] not in speakers}
-        for source, name, value in sorted(rows, key=lambda r: (r[2].lower(), r[2]), reverse=True):
+        times = Counter((source, name, value.lower()) for source, name, value in rows)
+        by_preference = sorted(
+            rows, key=lambda r: (-times[*r[:2], r[2].lower()], r[2].lower(), r[2])
+        )
+        for source, name, value in reversed(by_preference):
             if value != "?":
                 model[source, name] = value
         tdb.load_claims(rows, dataset="first", missing="?", replace=replace)
@@ -185,8 +191,23 @@ def test_any_series_of_loads_gives_what_a_model_gives(seed):
         FROM tdb_truth.claims JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
         GROUP BY 1, 2, 3 ORDER BY 1, 2, 3
     """
-    facts = "SELECT dataset_id, object_id, key, sources FROM tdb_truth.facts ORDER BY 1, 2, 3"
+    facts = """
+        SELECT dataset_id, object_id, key, sources
+        FROM tdb_truth.facts JOIN tdb_truth.source_sets USING (dataset_id, source_set_id)
+        WHERE until_revision IS NULL ORDER BY 1, 2, 3
+    """
     assert tdb.query(facts).rows == tdb.query(facts_from_claims).rows
+    patterns_from_facts = """
+        SELECT dataset_id, pattern_id, sets, count(*) FROM (
+            SELECT dataset_id, pattern_id, array_agg(source_set_id ORDER BY fact_number) AS sets
+            FROM tdb_truth.facts WHERE until_revision IS NULL GROUP BY 1, 2, object_id
+        ) AS objects GROUP BY 1, 2, 3 ORDER BY 1, 2
+    """
+    patterns = """
+        SELECT dataset_id, pattern_id, source_sets, object_count FROM tdb_truth.vote_patterns
+        ORDER BY 1, 2
+    """
+    assert tdb.query(patterns).rows == tdb.query(patterns_from_facts).rows
 
 
 def test_rules_changed_back_and_forth_give_what_they_would_have_given_from_the_start():
@@ -203,7 +224,7 @@ def test_rules_changed_back_and_forth_give_what_they_would_have_given_from_the_s
         rows = [(*pair, value) for pair, values in feed.items() for value in values]
         rows.append(("a", "turn", turn))  # A load without news would leave no record.
         for name, options in (rules | {"d": rules["one"]}).items():
-            tdb.load_claims(rows, dataset=name, replace=replace, **options)
+            tdb.load_claims(rows, dataset=name, replace=replace, force=True, **options)
     for name in ("other", "one"):
         tdb.load_claims(dataset="d", **rules[name])
         assert claims("d", columns) == claims(name, columns)

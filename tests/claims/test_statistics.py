@@ -3,10 +3,9 @@
 import re
 from itertools import product
 
-from psycopg.sql import SQL
+import pytest
 
 import tdb
-from tdb.loaders.claims.dataset import Dataset
 
 
 def load(name, objects):
@@ -38,12 +37,13 @@ def test_only_a_load_that_adds_much_visits_the_other_datasets(conn):
     assert objects_known() == 400
 
 
-def test_a_filter_by_name_leaves_out_the_objects_of_other_datasets(conn):
+def test_a_filter_by_name_leaves_out_the_other_datasets(conn):
     for name in ("d", "e"):
         load(name, 5)
-    for view in ("claims", "observations", "contradictions", "known_answers"):
+        tdb.iterate(name)
+    for view in ("claims", "observations", "contradictions", "known_answers", "truths", "votes"):
         plan = conn.execute(f"EXPLAIN SELECT * FROM tdb.{view} WHERE dataset = 'e'").fetchall()
-        assert set(re.findall(r" on (objects_\d)", str(plan))) == {"objects_2"}
+        assert set(re.findall(r" on [a-z_]+_(\d) ", str(plan))) == {"2"}, view
 
 
 def rows_handled(node):
@@ -65,18 +65,47 @@ def test_no_view_pairs_every_source_or_attribute_with_every_claim(conn):
         assert rows_handled(plan) < 50 * 1800, (view, name)
 
 
-def test_a_datasets_first_answers_are_joined_without_loops(db, monkeypatch):
-    """The planner takes them for one row, and a loop would read them all for each."""
-    plans, run = [], Dataset.run
+CORRECTIONS = """
+    SELECT object, claims.raw_value, truths.value
+    FROM tdb.claims JOIN tdb.truths USING ({key})
+    WHERE claims.dataset = 'd' AND source = 'a' AND claims.value <> truths.value
+"""
+OVERRULED = """
+    SELECT truths.value, facts.value FROM tdb.truths JOIN tdb.facts USING ({key})
+    WHERE truths.dataset = 'd' AND facts.supporters >= truths.supporters
+"""
 
-    def explain_and_run(dataset, name, /, **params):
-        if name == "answers.match_facts":
-            query = SQL("EXPLAIN ") + dataset.statement(name)
-            plans.append(str(dataset.conn.execute(query, {"dataset_id": dataset.id}).fetchall()))
-        return run(dataset, name, **params)
 
-    monkeypatch.setattr(Dataset, "run", explain_and_run)
-    for name in ("d", "e"):
-        tdb.load_claims([("a", n, n) for n in range(2000)], dataset=name, tolerance="0.5")
-        tdb.load_truth([(n, n + 0.25) for n in range(2000)], dataset=name)
-    assert ["Nested Loop" in plan for plan in plans] == [False, False]
+@pytest.mark.slow
+def test_joins_of_views_stay_linear_through_a_cursor_beside_datasets_of_other_shapes(conn):
+    shapes = {"d": (3, 2000, 2), "large": (20, 10_000, 1), "wide": (3, 3, 2000)}
+    for name, (sources, objects, attributes) in shapes.items():
+        query = f"""
+            SELECT chr(97 + s) AS source, o AS object, a AS attribute, 'v' || o * s % 3 AS value
+            FROM generate_series(0, {sources - 1}) AS s, generate_series(1, {objects}) AS o,
+                generate_series(1, {attributes}) AS a
+        """
+        tdb.load_claims(query=query, dataset=name)
+        tdb.iterate(name, method="plurality")
+    conn.execute("SET statement_timeout = '20s'")
+    keys = ("dataset, object, attribute", "dataset, object, object_id")
+    for query, key in product((CORRECTIONS, OVERRULED), keys):
+        cursor = f"DECLARE dashboard CURSOR FOR {query.format(key=key)}"
+        plan = conn.execute(f"EXPLAIN (ANALYZE, FORMAT JSON) {cursor}").fetchone()[0][0]["Plan"]
+        assert plan["Actual Rows"] > 0
+        assert rows_handled(plan) < 100 * 12_000, (query, key)
+
+
+def test_one_object_is_found_by_an_index(conn):
+    load("d", 3000)
+    query = "SELECT * FROM tdb.claims WHERE dataset = 'd' AND object = 'o7'"
+    plan = conn.execute(f"EXPLAIN (ANALYZE, FORMAT JSON) {query}").fetchone()[0][0]["Plan"]
+    assert plan["Actual Rows"] == 6
+    assert "Seq Scan" not in {node["Node Type"] for node in scans(plan, "objects|facts|claims")}
+
+
+def scans(node, tables):
+    if re.match(tables, node.get("Relation Name", "")):
+        yield node
+    for child in node.get("Plans", ()):
+        yield from scans(child, tables)

@@ -1,0 +1,128 @@
+"""Aliases, and sets that come as repeated rows. Both can be undone."""
+
+import json
+
+import pytest
+from feeds import claims, counts, write
+
+import tdb
+from tdb import TdbError
+
+pytestmark = pytest.mark.usefixtures("db")
+
+ROWS = [
+    ("acme", "Burma", "NYC"),
+    ("Acme Inc", "Peru", "Lima"),
+    ("best", "Myanmar", "New York"),
+    ("best", "Burma", "Rangoon"),
+]
+ALIASES = [
+    ("source", "Acme Inc", "acme"),
+    ("object", "Burma", "Myanmar"),
+    ("value", "nyc", "New York"),
+]
+
+
+def test_aliases_join_hold_for_later_loads_and_can_be_undone():
+    tdb.load_claims(ROWS, dataset="d")
+    assert tdb.load_aliases(ALIASES, dataset="d").added == 3
+    assert tdb.load_aliases(ALIASES, dataset="d").load_id is None
+    later = [("Acme Inc", "Chile", "Nyc"), ("new", "Burma", "NYC")]
+    tdb.load_claims(later, dataset="d")
+    assert set(claims()) == {
+        ("acme", "Myanmar", "New York"),
+        ("acme", "Peru", "Lima"),
+        ("acme", "Chile", "New York"),
+        ("best", "Myanmar", "New York"),
+        ("new", "Myanmar", "New York"),
+    }
+    assert tdb.iterate("d").sources == 3
+    tdb.load_aliases(dataset="d", clear=True)
+    assert set(claims()) == {*ROWS, *later}
+    assert tdb.iterate("d").sources == 4
+
+
+def test_a_chain_is_followed_and_one_alias_is_undone_by_naming_itself():
+    tdb.load_claims([("a", "x", "1"), ("b", "y", "1")], dataset="d")
+    tdb.load_aliases([("object", "x", "y"), ("Object", "y", "z")], dataset="d")
+    assert claims() == [("a", "z", "1"), ("b", "z", "1")]
+    tdb.load_aliases([("object", "y", "y")], dataset="d")
+    assert claims() == [("a", "y", "1"), ("b", "y", "1")]
+
+
+def test_a_values_alias_may_hold_for_one_attribute_and_reaches_members():
+    rows = [("a", "x", "city", "NY"), ("a", "x", "state", "NY"), ("a", "x", "seen", ["NY", "LA"])]
+    tdb.load_claims(rows, dataset="d")
+    tdb.load_aliases([("value", "NY", "New York", name) for name in ("city", "seen")], dataset="d")
+    found = dict(claims(columns="attribute, value"))
+    assert (found["city"], found["state"]) == ("New York", "NY")
+    assert json.loads(found["seen"]) == ["LA", "New York"]
+
+
+def test_pins_follow_their_objects_there_and_back():
+    def pinned():
+        return sorted(tdb.query("SELECT object, value FROM tdb.known_answers"))
+
+    tdb.load_claims(ROWS, dataset="d")
+    pins = [("Burma", "Yangon"), ("Myanmar", "Yangon"), ("Peru", "Lima")]
+    tdb.load_pins(pins, dataset="d")
+    tdb.load_aliases(ALIASES, dataset="d")
+    assert pinned() == pins[1:]
+    with pytest.raises(TdbError, match="two values in the pins"):
+        tdb.load_aliases([("object", "Peru", "Myanmar")], dataset="d")
+    tdb.load_aliases(dataset="d", clear=True)
+    assert pinned() == pins
+
+
+@pytest.mark.parametrize(
+    ("aliases", "message"),
+    [
+        ([("thing", "x", "y")], "line 1: the kind is 'thing'"),
+        ([("object", "x", "")], "both an alias and a name"),
+        ([("object", "x", "y"), ("object", "x", "z")], "line 2: 'x' is already an alias of 'y'"),
+        ([("object", "x", "y"), ("object", "y", "x")], "lead back"),
+        ([("value", "x", "y", "colour")], "no attribute 'colour'"),
+    ],
+)
+def test_aliases_that_cannot_be_meant_are_refused(aliases, message):
+    tdb.load_claims(ROWS, dataset="d")
+    with pytest.raises(TdbError, match=message):
+        tdb.load_aliases(aliases, dataset="d")
+
+
+def test_lookalike_objects_are_pointed_out_and_never_joined(cli, tmp_path):
+    path = write(
+        tmp_path,
+        """
+        source,object,value
+        a,Côte d'Ivoire,1
+        b,Cote dIvoire,1
+        c,Côte d'Ivoire,1
+        a,Philippines,2
+        c,Philippines,2
+        b,Phillippines,2
+        a,Iceland,3
+        a,Ireland,4
+        a,Flight 1234,5
+        b,Flight 1235,6
+        """,
+    )
+    load, review = ("load", "claims", "--dataset", "d"), tmp_path / "review.csv"
+    assert "may be one object, and so may 1 more" in cli(*load, path).stderr
+    assert len(set(claims(columns="object"))) == 8
+    assert "Wrote 2 suggestions" in cli(*load, "--suggest-aliases", review).stderr
+    assert "exists" in cli(*load, "--suggest-aliases", review).stderr
+    cli("load", "aliases", review, "--dataset", "d")
+    assert {("b", "Côte d'Ivoire", "1"), ("b", "Philippines", "2")} < set(claims())
+
+
+def test_repeated_rows_become_a_set_and_back(cli, tmp_path):
+    rows = "a,x,sport\na,x,politics\nb,x,Politics\nb,x,sport\nb,x,sport\nc,x,sport\n"
+    path = write(tmp_path, "source,object,value\n" + rows)
+    assert "give --as set" in cli("load", "claims", path, "--dataset", "d").stderr
+    tdb.load_claims(dataset="d", compare="set")
+    sizes = [(source, len(json.loads(value))) for source, _, value in claims()]
+    assert (sizes, len(set(claims(columns="value")))) == ([("a", 2), ("b", 2), ("c", 1)], 2)
+    assert counts(tdb.load_claims(path, dataset="d")) == {"total": 6, "unchanged": 3, "members": 3}
+    tdb.load_claims(dataset="d", compare="text")
+    assert {value.lower() for (value,) in claims(columns="value")} == {"politics", "sport"}
