@@ -22,6 +22,7 @@ from tdb.cli import (
     ratings,
     reproduce,
     review,
+    scoring,
     search,
     tour,
     truth,
@@ -103,7 +104,19 @@ def _global_options(
 
 for module in (claims, corpus, fever, ratings):
     load.add_typer(module.loads)
-for module in (tour, truth, review, corpus, embed, search, check, reproduce, dropping, database):
+for module in (
+    tour,
+    truth,
+    scoring,
+    review,
+    corpus,
+    embed,
+    search,
+    check,
+    reproduce,
+    dropping,
+    database,
+):
     app.add_typer(module.commands)
 db.add_typer(database.db_commands)
 

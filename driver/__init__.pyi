@@ -35,4 +35,5 @@ from .truth.reviewing import diff as diff
 from .truth.reviewing import explain as explain
 from .truth.runs import iterate as iterate
 from .truth.scoring import evaluate as evaluate
+from .truth.showing import create_wide_view as create_wide_view
 from .truth.showing import show as show

@@ -35,6 +35,7 @@ def partitions():
 
 
 def test_readers_and_other_datasets_do_not_wait_for_a_load(db, impatient):
+    tdb.load_claims([("a", "x", "2")], dataset="other")
     with paused_load(db, "d", ", compare => '{exact}', replace => TRUE"):
         assert tdb.query("SELECT dataset, value FROM tdb.claims").rows == [("d", "1")]
         tdb.load_claims([("a", "x", "3")], dataset="other")

@@ -107,8 +107,10 @@ BEGIN
     SELECT
         place, tdb_truth.fold(kind) AS kind, tdb_truth.short_name(tdb_truth.as_name(alias)) AS alias,
         tdb_truth.short_name(tdb_truth.as_name(item.name)) AS name,
-        tdb_truth.as_name(attribute) AS attribute, attribute_id, row_number() OVER () AS number
-    FROM json_to_recordset(given) AS item (place text, kind text, alias text, name text, attribute text)
+        tdb_truth.as_name(attribute) AS attribute, attribute_id, number
+    FROM ROWS FROM (
+        json_to_recordset(given) AS (place text, kind text, alias text, name text, attribute text)
+    ) WITH ORDINALITY AS item (place, kind, alias, name, attribute, number)
     LEFT JOIN attributes ON tdb_truth.attribute_key(attributes.name)
         = nullif(tdb_truth.attribute_key(attribute), '');
     FOR flaw IN

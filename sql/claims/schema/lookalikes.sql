@@ -10,7 +10,7 @@ RETURN array(
         '[ -"$&-*,-/:-@\[-`{-~\u2010-\u2027]+'
     ) AS word
     WHERE word NOT IN ('', 'the', 'of', 'and')
-    ORDER BY word
+    ORDER BY word COLLATE "C"
 );
 
 -- Each name that no source uses beside a similar one, with the name that more sources use. Names
@@ -33,7 +33,7 @@ BEGIN
         UNION ALL
         SELECT name, letters, 2 FROM worded
         UNION ALL
-        SELECT DISTINCT name, overlay(letters PLACING '' FROM place), 3
+        SELECT DISTINCT name, overlay(letters PLACING '' FROM place FOR 1), 3
         FROM worded, generate_series(1, length(letters) + 1) AS place
         WHERE length(letters) >= 6 AND (is_thorough OR (SELECT count(*) FROM worded) <= 5000)
     ),
