@@ -189,7 +189,7 @@ DROP TABLE tdb_truth.styles;
 
 DROP AGGREGATE IF EXISTS tdb_truth.concatenated (anycompatiblearray);
 DROP FUNCTION IF EXISTS tdb_truth.anchors, tdb_truth.agrees, tdb_truth.is_close,
-    tdb_truth.as_number, tdb_truth.unless_blank;
+    tdb_truth.as_number, tdb_truth.unless_blank, tdb_truth.sorted;
 """
 
 # The rest needs the new definitions.
@@ -260,7 +260,9 @@ BEGIN
         ORDER BY revision
     LOOP
         CREATE UNLOGGED TABLE derived_facts AS
-        SELECT object_id, key, value, value_number, value_time, sources, kind, is_ambiguous
+        SELECT
+            object_id, attribute_id, key, value, value_number, value_time, sources, kind,
+            is_ambiguous
         FROM (
             SELECT object_id, key, value, sources FROM tdb_retired.run_facts
             WHERE run_id = state.run_id AND sources <> '{}'

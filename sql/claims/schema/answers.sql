@@ -89,7 +89,7 @@ CREATE OR REPLACE PROCEDURE tdb_truth.replay_answers(load_kind text)
 LANGUAGE plpgsql AS $$
 BEGIN
     CALL tdb_truth.view_answers(load_kind);
-    TRUNCATE replayed;
+    CALL tdb_truth.empty('replayed');
     WITH recalled AS (
         DELETE FROM answers USING spellings
         WHERE answers.spelling_id = spellings.spelling_id AND spellings.key IS NOT NULL

@@ -1,16 +1,5 @@
 -- Derive facts from claims, for the objects whose claims changed, and group them for runs.
 
-CREATE OR REPLACE FUNCTION tdb_truth.sorted(items integer[]) RETURNS integer[]
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN array(
-    SELECT item FROM unnest(items) AS item
-    ORDER BY item
-);
-
-CREATE OR REPLACE AGGREGATE tdb_truth.concatenated (anycompatiblearray)(
-    sfunc = array_cat, stype = anycompatiblearray, parallel = safe
-);
-
 -- Make `touched_objects` and `touched_claims`. In a first load, they are all.
 CREATE OR REPLACE PROCEDURE tdb_truth.gather_touched()
 LANGUAGE plpgsql AS $$
@@ -21,6 +10,7 @@ BEGIN
     ELSE
         CREATE UNLOGGED TABLE touched_objects AS SELECT DISTINCT object_id FROM touched;
         ANALYZE touched_objects;
+        CALL tdb_truth.plan_for('touched_objects');
         CREATE UNLOGGED TABLE touched_claims AS
         SELECT object_id, source_id, spelling_id, file_id, line, written_source_id
         FROM claims INNER JOIN touched_objects USING (object_id);
@@ -36,7 +26,7 @@ DECLARE
     mixed record;
 BEGIN
     FOR mixed IN
-        SELECT object_id, attribute_id, array_agg(value ORDER BY currency) AS sums FROM spelled
+        SELECT object_id, attribute_id, array_agg(value ORDER BY currency) AS sums FROM derived_facts
         WHERE currency IS NOT NULL AND key <> '0'
         GROUP BY object_id, attribute_id, key HAVING min(currency) <> max(currency)
         ORDER BY object_id LIMIT 1
@@ -52,38 +42,60 @@ BEGIN
 END
 $$;
 
--- A fact is an object's claims with one key. It is shown in its commonest spelling, and among equals
--- in the plainest: 2024-02-01 before 01.02.2024.
+-- Join the rows of `derived_facts` that have one key. The fact is shown in its commonest spelling,
+-- and among equals in the plainest: 2024-02-01 before 01.02.2024.
+CREATE OR REPLACE PROCEDURE tdb_truth.join_spellings()
+LANGUAGE plpgsql AS $$
+BEGIN
+    WITH spelled AS MATERIALIZED (
+        SELECT object_id, key FROM derived_facts GROUP BY object_id, key HAVING count(*) > 1
+    ),
+    variants AS (
+        DELETE FROM derived_facts AS variant USING spelled
+        WHERE (variant.object_id, variant.key) = (spelled.object_id, spelled.key)
+        RETURNING variant.*
+    ),
+    united AS (
+        SELECT
+            object_id, key, array_agg(source_id ORDER BY source_id) AS sources,
+            bool_and(is_ambiguous) AS is_ambiguous
+        FROM (SELECT object_id, key, is_ambiguous, unnest(sources) AS source_id FROM variants) AS each
+        GROUP BY object_id, key
+    )
+    INSERT INTO derived_facts
+    SELECT
+        object_id, attribute_id, united.sources, kind, key, value, value_number, value_time, currency,
+        united.is_ambiguous
+    FROM united INNER JOIN (
+        SELECT DISTINCT ON (object_id, key) * FROM variants
+        ORDER BY
+            object_id, key, is_joined, cardinality(sources) DESC,
+            kind IN ('number', 'date') AND value = key DESC, is_ambiguous, value COLLATE "C"
+    ) AS shown USING (object_id, key);
+END
+$$;
+
+-- A fact is an object's claims with one key.
 CREATE OR REPLACE PROCEDURE tdb_truth.derive_facts()
 LANGUAGE plpgsql AS $$
 BEGIN
-    CREATE UNLOGGED TABLE spelled AS
+    CREATE UNLOGGED TABLE derived_facts AS
     SELECT
         object_id, attribute_id, sources, kind, key, value, value_number, value_time, currency,
         is_ambiguous, FALSE AS is_joined
     FROM (
-        SELECT object_id, spelling_id, array_agg(source_id) AS sources FROM touched_claims
-        GROUP BY object_id, spelling_id
+        SELECT object_id, spelling_id, array_agg(source_id ORDER BY source_id) AS sources
+        FROM touched_claims GROUP BY object_id, spelling_id
     ) AS grouped
     INNER JOIN spellings USING (spelling_id);
+    ANALYZE derived_facts (object_id, attribute_id, key, value, currency, is_ambiguous);
     IF EXISTS (SELECT FROM attributes WHERE tolerance > 0) THEN
         CALL tdb_truth.join_close_numbers();
     END IF;
     CALL tdb_truth.refuse_mixed_currencies();
+    CALL tdb_truth.join_spellings();
 
-    CREATE UNLOGGED TABLE derived_facts AS
-    SELECT DISTINCT ON (object_id, key)
-        object_id, kind, key, value, value_number, value_time,
-        bool_and(is_ambiguous) OVER fact AS is_ambiguous,
-        tdb_truth.concatenated(sources) OVER fact AS sources
-    FROM spelled
-    WINDOW fact AS (PARTITION BY object_id, key)
-    ORDER BY
-        object_id, key, is_joined, cardinality(spelled.sources) DESC,
-        kind IN ('number', 'date') AND value = key DESC, spelled.is_ambiguous, value COLLATE "C";
-
-    IF EXISTS (SELECT FROM spellings WHERE is_ambiguous) THEN
-        ANALYZE derived_facts (object_id, key, value, is_ambiguous);
+    IF EXISTS (SELECT FROM derived_facts WHERE is_ambiguous) THEN
         -- Where 01/02/2024 could be read as a rival fact's day, show the day that is meant.
         UPDATE derived_facts AS shown SET value = shown.key
         FROM spellings AS reading, derived_facts AS rival
@@ -91,6 +103,7 @@ BEGIN
             reading.is_ambiguous AND shown.value = reading.value AND shown.key <> rival.key
             AND (shown.object_id, reading.key) = (rival.object_id, rival.key);
         CALL tdb_truth.hide_doubtful_readings();
+        CALL tdb_truth.note_guesses();
     END IF;
 END
 $$;
@@ -101,31 +114,24 @@ LANGUAGE plpgsql AS $$
 DECLARE
     last_id integer := (SELECT coalesce(max(source_set_id), 0) FROM source_sets);
 BEGIN
-    CREATE UNLOGGED TABLE listed_sources AS
-    WITH listed AS MATERIALIZED (
-        SELECT sources AS as_listed, tdb_truth.sorted(sources) AS sources
-        FROM (SELECT DISTINCT sources FROM derived_facts) AS lists
-    ),
-    sought AS MATERIALIZED (
-        SELECT listed.*, source_set_id FROM listed LEFT JOIN source_sets USING (sources)
-    ),
-    added AS (
-        INSERT INTO source_sets (source_set_id, sources)
-        SELECT last_id + row_number() OVER (), sources FROM sought
-        WHERE source_set_id IS NULL GROUP BY sources
-        RETURNING source_set_id, sources
-    )
-    SELECT as_listed, coalesce(sought.source_set_id, added.source_set_id) AS source_set_id
-    FROM sought LEFT JOIN added USING (sources);
-    ANALYZE listed_sources (source_set_id);
+    CREATE UNLOGGED TABLE used_sets AS
+    SELECT
+        sources,
+        coalesce(source_set_id, last_id + count(*) FILTER (WHERE source_set_id IS NULL)
+            OVER (ROWS UNBOUNDED PRECEDING)::integer) AS source_set_id
+    FROM (SELECT DISTINCT sources FROM derived_facts) AS used
+    LEFT JOIN source_sets USING (sources);
+    INSERT INTO source_sets (sources, source_set_id)
+    SELECT * FROM used_sets WHERE source_set_id > last_id;
+    ANALYZE used_sets (source_set_id);
 
     CREATE UNLOGGED TABLE numbered_facts AS
     SELECT
-        object_id, row_number() OVER by_value AS fact_number, source_set_id, key, value,
-        value_number, value_time
-    FROM derived_facts INNER JOIN listed_sources ON as_listed = sources
+        object_id, attribute_id, (row_number() OVER by_value)::integer AS fact_number, source_set_id,
+        key, value, value_number, value_time
+    FROM derived_facts INNER JOIN used_sets USING (sources)
     WINDOW by_value AS (PARTITION BY object_id ORDER BY value COLLATE "C", key);
-    ANALYZE numbered_facts (object_id, fact_number);
+    ANALYZE numbered_facts (object_id, attribute_id, fact_number);
 END
 $$;
 
@@ -161,43 +167,35 @@ $$;
 
 -- Store `derived_facts` as the facts of `touched_objects` from this revision on.
 CREATE OR REPLACE PROCEDURE tdb_truth.store_facts(revision integer)
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET enable_mergejoin = off AS $$
 DECLARE
-    last_id integer := (SELECT max(pattern_id) FROM vote_patterns);
+    last_id integer := (SELECT coalesce(max(pattern_id), 0) FROM vote_patterns);
 BEGIN
     CALL tdb_truth.group_by_sources();
-    IF last_id IS NOT NULL THEN
+    IF last_id > 0 THEN
         CALL tdb_truth.end_changed_facts(revision);
     END IF;
 
-    CREATE UNLOGGED TABLE object_patterns AS
-    WITH patterns AS MATERIALIZED (
-        SELECT attribute_id, source_sets, array_agg(object_id) AS object_ids
-        FROM (
-            SELECT object_id, array_agg(source_set_id ORDER BY fact_number) AS source_sets
-            FROM numbered_facts GROUP BY object_id
-        ) AS divided
-        INNER JOIN objects USING (object_id)
+    CREATE UNLOGGED TABLE divided_objects AS
+    SELECT object_id, min(attribute_id) AS attribute_id, array_agg(source_set_id ORDER BY fact_number) AS source_sets
+    FROM numbered_facts GROUP BY object_id;
+    ANALYZE divided_objects (object_id, attribute_id);
+    CREATE UNLOGGED TABLE used_patterns AS
+    SELECT
+        coalesce(pattern_id, last_id + count(*) FILTER (WHERE pattern_id IS NULL)
+            OVER (ROWS UNBOUNDED PRECEDING)::integer) AS pattern_id,
+        attribute_id, joining, source_sets
+    FROM (
+        SELECT attribute_id, source_sets, count(*) AS joining FROM divided_objects
         GROUP BY source_sets, attribute_id
-    ),
-    numbered AS MATERIALIZED (
-        SELECT
-            patterns.*, pattern_id IS NULL AS is_new,
-            coalesce(pattern_id, coalesce(last_id, 0) + count(*) FILTER (WHERE pattern_id IS NULL)
-                OVER (ROWS UNBOUNDED PRECEDING)::integer) AS id
-        FROM patterns LEFT JOIN vote_patterns USING (source_sets, attribute_id)
-    ),
-    added AS (
-        INSERT INTO vote_patterns (pattern_id, attribute_id, object_count, source_sets)
-        SELECT id, attribute_id, cardinality(object_ids), source_sets FROM numbered WHERE is_new
-    ),
-    grown AS (
-        UPDATE vote_patterns SET object_count = object_count + cardinality(object_ids)
-        FROM numbered WHERE pattern_id = id
-    )
-    SELECT unnest(object_ids) AS object_id, id AS pattern_id FROM numbered;
-    ANALYZE object_patterns (object_id);
+    ) AS used
+    LEFT JOIN vote_patterns USING (source_sets, attribute_id);
+    ANALYZE used_patterns (pattern_id, attribute_id);
+    UPDATE vote_patterns SET object_count = object_count + joining
+    FROM used_patterns AS used WHERE vote_patterns.pattern_id = used.pattern_id;
     DELETE FROM vote_patterns WHERE object_count = 0;
+    INSERT INTO vote_patterns (pattern_id, attribute_id, object_count, source_sets)
+    SELECT * FROM used_patterns WHERE pattern_id > last_id;
 
     INSERT INTO facts (
         object_id, since_revision, fact_number, pattern_id, source_set_id, key, value, value_number,
@@ -206,8 +204,12 @@ BEGIN
     SELECT
         object_id, revision, fact_number, pattern_id, source_set_id, key, value, value_number,
         value_time
-    FROM numbered_facts INNER JOIN object_patterns USING (object_id);
-    DROP TABLE listed_sources, numbered_facts, object_patterns;
+    FROM numbered_facts INNER JOIN (
+        SELECT object_id, pattern_id
+        FROM divided_objects INNER JOIN used_patterns USING (source_sets, attribute_id)
+        OFFSET 0
+    ) AS patterns USING (object_id);
+    DROP TABLE used_sets, numbered_facts, divided_objects, used_patterns;
 END
 $$;
 

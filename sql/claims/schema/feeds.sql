@@ -146,7 +146,9 @@ BEGIN
     IF NOT is_forced AND EXISTS (SELECT FROM sources WHERE has_times) THEN
         CALL tdb_truth.refuse_undated_changes();
     END IF;
+    CALL tdb_truth.plan_for('news');
     CALL tdb_truth.merge_news(load);
+    CALL tdb_truth.plan_for('arrived');
 
     FOR counted IN
         WITH outcomes AS (
@@ -216,10 +218,7 @@ BEGIN
     CALL tdb_truth.account_for_rows(needs_values => replaces OR load.is_first);
     CALL tdb_truth.note_contradictions();
 
-    IF load.is_first THEN
-        usable := count(*) FROM incoming;
-        CALL tdb_truth.tally('added', usable);
-    ELSE
+    IF NOT load.is_first THEN
         UPDATE tdb_truth.loads SET replaced_sources = written_sources
         WHERE load_id = load.load_id AND replaces;
         CALL tdb_truth.merge_with_claims(
@@ -230,9 +229,14 @@ BEGIN
         CALL tdb_truth.revise_facts();
         CALL tdb_truth.note_lookalike_objects();
     END IF;
+    IF load.is_first THEN
+        usable := sum(cardinality(sources)) FROM derived_facts;
+        CALL tdb_truth.tally('added', usable);
+    END IF;
     UPDATE this_load SET has_news = TRUE
     WHERE NOT has_news AND (tdb_truth.has_new_flaws() OR tdb_truth.has_new_rejections());
     IF (SELECT has_news FROM this_load) THEN
+        CALL tdb_truth.plan_for('arrived');
         CALL tdb_truth.sift_repeats(load.load_id, replaces);
         CALL tdb_truth.store_passed_over();
     END IF;
@@ -263,7 +267,6 @@ BEGIN
     UPDATE tdb_truth.loads
     SET replaced_sources = dropped || array(SELECT alias_id FROM aliased_sources WHERE id = dropped)
     WHERE load_id = load;
-    SET LOCAL enable_nestloop = off;
     withdrawn := tdb_truth.withdraw(ARRAY[dropped], load);
     CALL tdb_truth.tally('withdrawn', withdrawn);
     CALL tdb_truth.revise_facts();

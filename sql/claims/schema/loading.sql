@@ -1,5 +1,16 @@
 -- The steps that every load takes once its rows are staged, and the record that it leaves.
 
+-- Allow look-ups by index only if this table of the workspace has few rows beside the dataset's
+-- objects. A large load outruns the statistics, and a loop planned for one row could run for hours.
+CREATE OR REPLACE PROCEDURE tdb_truth.plan_for(work regclass)
+LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM set_config('enable_nestloop', (NOT is_first AND part.reltuples < 0.05 * whole.reltuples)::text, TRUE)
+    FROM this_load, pg_class AS part, pg_class AS whole
+    WHERE part.oid = work AND whole.oid = tdb_truth.partition_name('objects', dataset_id)::regclass;
+END
+$$;
+
 -- Give the staged rows their ids and times, and leave them in `incoming`.
 CREATE OR REPLACE PROCEDURE tdb_truth.receive(
     date_order text[], decimal_mark text[], without_attribute text
@@ -37,15 +48,7 @@ BEGIN
 
     ANALYZE staged_sources (code), staged_attributes (code), staged_objects (code, attribute_code),
         staged_values (code, attribute_code);
-    -- A load that is much of its dataset gains nothing from look-ups. And it outruns the statistics,
-    -- so a loop planned for one row could scan the load again and again.
-    IF load.is_first OR (SELECT count(*) FROM staged_objects) > 100 + 0.02 * (
-        SELECT reltuples FROM pg_class
-        WHERE oid = tdb_truth.partition_name('objects', load.dataset_id)::regclass
-    ) THEN
-        SET LOCAL enable_nestloop = off;
-    END IF;
-
+    CALL tdb_truth.plan_for('staged_objects');
     CALL tdb_truth.reject_totals();
     CALL tdb_truth.number_attributes(load.kind);
     CALL tdb_truth.refuse_unnamed_attribute(without_attribute);
@@ -124,7 +127,6 @@ BEGIN
     CALL tdb_truth.gather_touched();
     CALL tdb_truth.refuse_doubt();
     CALL tdb_truth.derive_facts();
-    CALL tdb_truth.note_guesses();
     CALL tdb_truth.store_facts(new_revision);
     IF EXISTS (SELECT FROM gold) THEN
         CALL tdb_truth.match_answers('truth');

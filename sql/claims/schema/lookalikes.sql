@@ -21,17 +21,14 @@ LANGUAGE plpgsql SET enable_nestloop = off AS $$
 #variable_conflict use_column
 BEGIN
     CREATE UNLOGGED TABLE similar_names AS
-    WITH names AS MATERIALIZED (SELECT DISTINCT name COLLATE "C" FROM objects),
-    worded AS MATERIALIZED (
-        SELECT name, words, array_to_string(words, '') AS letters
-        FROM names, tdb_truth.plain_words(name COLLATE "default") AS words
-        WHERE name !~ '[0-9]' AND words <> '{}' AND length(name) <= 100
+    WITH worded AS MATERIALIZED (
+        SELECT name, array_to_string(tdb_truth.plain_words(name COLLATE "default"), '') AS letters
+        FROM (SELECT DISTINCT name COLLATE "C" FROM objects WHERE name COLLATE "C" !~ '[0-9]') AS names
+        WHERE length(name) <= 100
     ),
     -- Two names are one slip apart if leaving a letter out of either or both makes them equal.
     keyed AS (
-        SELECT name, lower(name) AS key, 1 AS distance FROM names
-        UNION ALL
-        SELECT name, letters, 2 FROM worded
+        SELECT name, letters AS key, 2 AS distance FROM worded WHERE letters <> ''
         UNION ALL
         SELECT DISTINCT name, overlay(letters PLACING '' FROM place FOR 1), 3
         FROM worded, generate_series(1, length(letters) + 1) AS place
@@ -40,6 +37,9 @@ BEGIN
     groups AS (
         SELECT distance, array_agg(name) AS names FROM keyed GROUP BY key, distance
         HAVING count(*) BETWEEN 2 AND 10
+        UNION ALL
+        SELECT 1, ARRAY[min(name COLLATE "C"), max(name COLLATE "C")] FROM objects
+        GROUP BY lower(name COLLATE "C") HAVING min(name COLLATE "C") <> max(name COLLATE "C")
     )
     SELECT one, other, min(distance) AS distance
     FROM groups, unnest(names) AS one, unnest(names) AS other WHERE one <> other GROUP BY one, other;

@@ -35,8 +35,10 @@ $$;
 -- later time confirms it. Under an alias, one that repeats it by another name renames it.
 CREATE OR REPLACE PROCEDURE tdb_truth.compare_with_claims(keep_unchanged boolean)
 LANGUAGE plpgsql AS $$
+DECLARE
+    speakers integer[] := array(SELECT DISTINCT source_id FROM incoming);
 BEGIN
-    TRUNCATE news;
+    CALL tdb_truth.empty('news');
     INSERT INTO news
     SELECT * FROM (
         SELECT
@@ -54,7 +56,8 @@ BEGIN
                 ELSE 'unchanged'
             END AS outcome
         FROM incoming AS new
-        LEFT JOIN claims AS old USING (object_id, source_id)
+        LEFT JOIN (SELECT * FROM claims WHERE source_id = any(speakers)) AS old
+            USING (object_id, source_id)
     ) AS compared
     WHERE outcome <> 'unchanged' OR keep_unchanged;
     ANALYZE news (object_id, source_id, outcome);

@@ -102,7 +102,7 @@ END
 $$;
 
 CREATE OR REPLACE PROCEDURE tdb_truth.number_objects()
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET enable_mergejoin = off SET enable_sort = off AS $$
 DECLARE
     last_id integer := (SELECT max(object_id) FROM objects);
 BEGIN
@@ -120,23 +120,26 @@ BEGIN
     ),
     unknown AS MATERIALIZED (
         SELECT
-            attribute_id, name, array_agg(code) AS codes,
+            attribute_id, name, min(code) AS first_code, count(*) > 1 AS has_others,
             coalesce(last_id + row_number() OVER ()::integer, min(code)) AS object_id
         FROM sought WHERE object_id IS NULL GROUP BY name, attribute_id
     ),
     added AS (
         INSERT INTO objects (object_id, attribute_id, name)
-        SELECT object_id, attribute_id, tdb_truth.short_name(name) FROM unknown ORDER BY object_id
+        SELECT object_id, attribute_id, tdb_truth.short_name(name) FROM unknown ORDER BY first_code
     )
     SELECT code, object_id, FALSE AS is_new FROM sought WHERE object_id IS NOT NULL
     UNION ALL
-    SELECT unnest(codes), object_id, TRUE FROM unknown;
+    SELECT first_code, object_id, TRUE FROM unknown WHERE NOT has_others
+    UNION ALL
+    SELECT code, unknown.object_id, TRUE
+    FROM sought INNER JOIN unknown USING (name, attribute_id) WHERE has_others;
 END
 $$;
 
 -- New spellings wait in `unread` for their meanings.
 CREATE OR REPLACE PROCEDURE tdb_truth.number_spellings()
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET enable_mergejoin = off SET enable_sort = off AS $$
 DECLARE
     last_id integer := (SELECT max(spelling_id) FROM spellings);
 BEGIN
@@ -153,7 +156,7 @@ BEGIN
     ),
     unknown AS MATERIALIZED (
         SELECT
-            attribute_id, raw_value, written_as, array_agg(code) AS codes,
+            attribute_id, raw_value, written_as, min(code) AS first_code, count(*) > 1 AS has_others,
             coalesce(last_id + row_number() OVER ()::integer, min(code)) AS spelling_id
         FROM sought WHERE spelling_id IS NULL GROUP BY raw_value, written_as, attribute_id
     ),
@@ -163,7 +166,10 @@ BEGIN
     )
     SELECT code, spelling_id FROM sought WHERE spelling_id IS NOT NULL
     UNION ALL
-    SELECT unnest(codes), spelling_id FROM unknown;
+    SELECT first_code, spelling_id FROM unknown WHERE NOT has_others
+    UNION ALL
+    SELECT code, unknown.spelling_id
+    FROM sought INNER JOIN unknown USING (raw_value, written_as, attribute_id) WHERE has_others;
 END
 $$;
 

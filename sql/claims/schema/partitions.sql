@@ -65,6 +65,7 @@ DECLARE
 BEGIN
     FOREACH parent IN ARRAY parents LOOP
         CALL tdb_truth.index_partition(parent, dataset_id);
+        EXECUTE format('ANALYZE %s', tdb_truth.partition_name(parent, dataset_id));
     END LOOP;
     FOREACH parent IN ARRAY parents LOOP
         EXECUTE format(
@@ -79,11 +80,7 @@ $$;
 CREATE OR REPLACE PROCEDURE tdb_truth.analyze_if_grown(relation regclass)
 LANGUAGE plpgsql SET client_min_messages = error AS $$
 BEGIN
-    IF (
-        SELECT relpages < 10 OR pg_relation_size(oid) > 1.2 * relpages * 8192
-            OR NOT EXISTS (SELECT FROM pg_stats WHERE schemaname = 'tdb_truth' AND tablename = relname)
-        FROM pg_class WHERE oid = relation
-    ) THEN
+    IF pg_relation_size(relation) > 1.2 * 8192 * relpages FROM pg_class WHERE oid = relation THEN
         EXECUTE format('ANALYZE (SKIP_LOCKED) %s', relation);
     END IF;
 END

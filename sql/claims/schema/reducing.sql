@@ -128,7 +128,7 @@ DECLARE
     load record;
 BEGIN
     SELECT * INTO load FROM this_load;
-    TRUNCATE passed_over;
+    CALL tdb_truth.empty('passed_over');
     CALL tdb_truth.pass_over_missing();
     IF EXISTS (SELECT FROM attributes WHERE comparison = 'set') THEN
         CALL tdb_truth.join_members();

@@ -38,7 +38,8 @@ DECLARE
     source_ids integer[] := tdb_truth.unaliased_sources(replaced_sources);
     first_known integer[];
 BEGIN
-    TRUNCATE replayed, restated;
+    CALL tdb_truth.empty('replayed');
+    CALL tdb_truth.empty('restated');
     INSERT INTO replayed (object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at)
     SELECT object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at
     FROM history WHERE load_id = load;
@@ -97,7 +98,7 @@ BEGIN
 
     CALL tdb_truth.replay_answers('truth');
     CALL tdb_truth.replay_answers('pins');
-    TRUNCATE restated, touched;
+    CALL tdb_truth.empty('restated');
     INSERT INTO touched SELECT object_id FROM objects;
     CALL tdb_truth.take_incoming_from('arrived');
 END

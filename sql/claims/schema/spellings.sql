@@ -55,7 +55,7 @@ BEGIN
         CALL tdb_truth.apply_value_aliases();
     END IF;
 
-    TRUNCATE fresh_readings;
+    CALL tdb_truth.empty('fresh_readings');
     INSERT INTO fresh_readings
     SELECT
         spelling_id, attribute_id, raw_value, written_as, part_ids,
@@ -79,7 +79,7 @@ BEGIN
         PARTITION BY spelling_id ORDER BY format IN ('dmy', 'comma')
         ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING
     );
-    TRUNCATE unread;
+    CALL tdb_truth.empty('unread');
     ANALYZE fresh_readings (spelling_id, attribute_id, is_second);
     CALL tdb_truth.find_placeholders();
 

@@ -33,7 +33,7 @@ BEGIN
 END
 $$;
 
--- Give each number in `spelled` its anchor's key. The most claimed numbers have the first turns.
+-- Give each number in `derived_facts` its anchor's key. The most claimed numbers have the first turns.
 CREATE OR REPLACE PROCEDURE tdb_truth.join_close_numbers()
 LANGUAGE plpgsql AS $$
 BEGIN
@@ -42,7 +42,7 @@ BEGIN
             object_id, key, tolerance, tolerance_is_relative, min(value_number) AS number,
             sum(cardinality(sources)) AS claim_count,
             row_number() OVER (PARTITION BY object_id ORDER BY min(value_number)) AS place
-        FROM spelled INNER JOIN attributes USING (attribute_id)
+        FROM derived_facts INNER JOIN attributes USING (attribute_id)
         WHERE tolerance > 0 AND value_number IS NOT NULL
         GROUP BY object_id, key, tolerance, tolerance_is_relative
     ),
@@ -56,8 +56,8 @@ BEGIN
             )) AS place
         FROM numbers GROUP BY object_id, tolerance, tolerance_is_relative
     )
-    UPDATE spelled SET key = anchor.key, is_joined = TRUE
+    UPDATE derived_facts AS fact SET key = anchor.key, is_joined = TRUE
     FROM anchored INNER JOIN numbers AS anchor USING (object_id, place)
-    WHERE (spelled.object_id, spelled.key) = (anchor.object_id, old_key) AND old_key <> anchor.key;
+    WHERE (fact.object_id, fact.key) = (anchor.object_id, old_key) AND old_key <> anchor.key;
 END
 $$;

@@ -61,6 +61,17 @@ BEGIN
 END
 $$;
 
+-- Truncating takes milliseconds however small the table, since it searches all shared buffers.
+CREATE OR REPLACE PROCEDURE tdb_truth.empty(relation regclass)
+LANGUAGE plpgsql AS $$
+BEGIN
+    EXECUTE format(
+        CASE WHEN pg_relation_size(relation) > 100000 THEN 'TRUNCATE %s' ELSE 'DELETE FROM %s' END,
+        relation
+    );
+END
+$$;
+
 -- Show one dataset in the workspace, through views that have their tables' names and can be changed.
 CREATE OR REPLACE PROCEDURE tdb_truth.view_dataset(id integer)
 LANGUAGE plpgsql AS $$
