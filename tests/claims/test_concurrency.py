@@ -37,7 +37,7 @@ def partitions():
 def test_readers_and_other_datasets_do_not_wait_for_a_load(db, impatient):
     tdb.load_claims([("a", "x", "2")], dataset="other")
     with paused_load(db, "d", ", compare => '{exact}', replace => TRUE"):
-        assert tdb.query("SELECT dataset, value FROM tdb.claims").rows == [("d", "1")]
+        assert claims() == [("a", "x", "1")]
         tdb.load_claims([("a", "x", "3")], dataset="other")
     with paused_load(db, "new"):
         assert claims("new") == []

@@ -1,4 +1,4 @@
-"""Record this release: its migrations' hashes, and a backup of a database that uses every table."""
+"""Record this release: its migrations' hashes, and backups of databases that it filled."""
 
 import gzip
 import hashlib
@@ -48,9 +48,7 @@ def fill(folder):
     tdb.reproduce("sf-figure-1")
 
 
-if __name__ == "__main__":
-    if (backup := FOLDER / f"{VERSION}.gz").exists():
-        sys.exit(f"{VERSION} is recorded already. Raise VERSION first.")
+def record(fill, backup):
     with tempfile.TemporaryDirectory() as home:
         os.environ["TDB_HOME"] = home
         os.environ.pop("TDB_DATABASE_URL", None)
@@ -60,4 +58,13 @@ if __name__ == "__main__":
             backup.write_bytes(gzip.compress(Path(home, "backup").read_bytes()))
         finally:
             LocalServer().stop()
+
+
+if __name__ == "__main__":
+    import history
+
+    if (backup := FOLDER / f"{VERSION}.gz").exists():
+        sys.exit(f"{VERSION} is recorded already. Raise VERSION first.")
+    record(fill, backup)
+    record(history.fill, FOLDER / "histories" / backup.name)
     backup.with_suffix(".json").write_text(json.dumps(migration_hashes(), indent=2) + "\n")

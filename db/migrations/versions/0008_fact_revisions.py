@@ -142,6 +142,11 @@ ALTER TABLE tdb_truth.loads
 
 ALTER TABLE tdb_truth.rejected_rows RENAME content TO private_content;
 ALTER TABLE tdb_truth.rejected_rows ALTER private_content DROP NOT NULL, ADD content text;
+-- Only these rows are known to hold nothing but cells that were loaded.
+UPDATE tdb_truth.rejected_rows SET content = private_content, private_content = NULL
+WHERE
+    reason = 'the claims have no such attribute'
+    OR file_id IN (SELECT file_id FROM tdb_truth.files WHERE name = '<query>');
 """
 
 ANSWERS = """

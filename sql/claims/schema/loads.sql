@@ -68,7 +68,7 @@ COMMENT ON COLUMN tdb.rejected_rows.file IS 'The file that holds it.';
 COMMENT ON COLUMN tdb.rejected_rows.line IS 'Its line or row in that file.';
 COMMENT ON COLUMN tdb.rejected_rows.reason IS 'What is wrong with it.';
 COMMENT ON COLUMN tdb.rejected_rows.content IS
-'Its cells in the columns that were loaded, up to 2,000 characters. NULL for loads of 0.1.0.';
+'Its cells in the columns that were loaded, up to 2,000 characters. NULL for files of 0.1.0.';
 
 CREATE OR REPLACE VIEW tdb.attributes AS
 SELECT

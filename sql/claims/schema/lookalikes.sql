@@ -13,8 +13,8 @@ RETURN array(
     ORDER BY word COLLATE "C"
 );
 
--- Each name that no source uses beside a similar one, with the name that more sources use. Names
--- that differ in a digit are ids, and so are compared only for their case.
+-- Each name that is like one which more sources use, unless a source gives both a value for the same
+-- attribute. Names with digits are mostly ids, and so are compared only for their case.
 CREATE OR REPLACE FUNCTION tdb_truth.lookalike_objects(is_thorough boolean)
 RETURNS TABLE (alias text, name text, reason text)
 LANGUAGE plpgsql SET enable_nestloop = off AS $$
@@ -45,21 +45,31 @@ BEGIN
     FROM groups, unnest(names) AS one, unnest(names) AS other WHERE one <> other GROUP BY one, other;
 
     IF is_thorough THEN
-        -- Two names may also share values that no third object has, such as a code and a capital.
+        -- Two names may also share values that hardly any other object has. One is enough if it
+        -- identifies, as a code does: its sources almost never give two objects the same.
         INSERT INTO similar_names
-        SELECT one, other, 4
-        FROM (
-            SELECT array_agg(name) AS names FROM facts INNER JOIN objects USING (object_id)
+        WITH identifying AS (
+            SELECT attribute_id FROM claims INNER JOIN spellings USING (spelling_id)
+            GROUP BY attribute_id
+            HAVING
+                count(DISTINCT (source_id, key)) >= 0.95 * count(*) AND bool_and(kind = 'text')
+                AND count(DISTINCT key) >= 20
+        ),
+        sharing AS (
+            SELECT array_agg(name) AS names, attribute_id IN (TABLE identifying) AS identifies
+            FROM facts INNER JOIN objects USING (object_id)
             WHERE until_revision IS NULL GROUP BY attribute_id, key HAVING count(*) BETWEEN 2 AND 5
-        ) AS sharing, unnest(names) AS one, unnest(names) AS other
-        WHERE one <> other
-        GROUP BY one, other HAVING count(*) >= 2;
+        )
+        SELECT one, other, 4 FROM sharing, unnest(names) AS one, unnest(names) AS other
+        WHERE one <> other GROUP BY one, other HAVING count(*) >= 2 OR bool_or(identifies);
     END IF;
     ANALYZE similar_names;
 
     RETURN QUERY
     WITH used AS MATERIALIZED (
-        SELECT name, array_agg(DISTINCT source_id) AS sources
+        SELECT
+            name, count(DISTINCT source_id) AS sources,
+            array_agg(ARRAY[source_id, attribute_id]::text) AS subjects
         FROM objects INNER JOIN claims USING (object_id)
         WHERE EXISTS (SELECT FROM similar_names) AND name IN (SELECT one FROM similar_names)
         GROUP BY name
@@ -71,9 +81,8 @@ BEGIN
     INNER JOIN used AS rarer ON rarer.name = one
     INNER JOIN used AS commoner ON commoner.name = other
     WHERE
-        NOT rarer.sources && commoner.sources
-        AND (cardinality(rarer.sources), other) < (cardinality(commoner.sources), one)
-    ORDER BY one, distance, cardinality(commoner.sources) DESC, other;
+        NOT rarer.subjects && commoner.subjects AND (rarer.sources, other) < (commoner.sources, one)
+    ORDER BY one, distance, commoner.sources DESC, other;
     DROP TABLE similar_names;
 END
 $$;
