@@ -4,8 +4,8 @@ CREATE OR REPLACE VIEW tdb.checked_claims AS
 SELECT
     c.name AS corpus, s.name, s.saved_at, s.position, s.claim, s.verdict, s.probability, s.note,
     s.article, s.section, s.sentence, s.context, s.revision_url, s.revised_at,
-    s.source_title, s.url, s.warnings, s.sources_from, s.sources, s.other_sentences,
-    s.read_as, s.given
+    s.source_title, s.url, s.warnings, s.sources_from, s.sources::text AS sources,
+    s.other_sentences::text AS other_sentences, s.read_as, s.given
 FROM tdb_wiki.saved_checks AS s
 INNER JOIN tdb_wiki.corpora AS c ON s.corpus_id = c.corpus_id;
 
@@ -32,7 +32,7 @@ COMMENT ON COLUMN tdb.checked_claims.source_title IS 'The first source''s title.
 COMMENT ON COLUMN tdb.checked_claims.url IS 'Its link.';
 COMMENT ON COLUMN tdb.checked_claims.warnings IS 'What Wikipedia warns of in it.';
 COMMENT ON COLUMN tdb.checked_claims.sources_from IS 'sentence, paragraph or body.';
-COMMENT ON COLUMN tdb.checked_claims.sources IS 'All the sources, as in tdb.find_sentences.';
+COMMENT ON COLUMN tdb.checked_claims.sources IS 'All the sources, as JSON.';
 COMMENT ON COLUMN tdb.checked_claims.other_sentences IS 'The next two sentences, as JSON.';
 COMMENT ON COLUMN tdb.checked_claims.read_as IS 'The statement judged: tidied and spelt right.';
 COMMENT ON COLUMN tdb.checked_claims.given IS 'The text that held the claim, such as a paragraph.';
