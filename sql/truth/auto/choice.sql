@@ -33,6 +33,8 @@ BEGIN
     LEFT JOIN label_coverage USING (graph);
 
     CREATE UNLOGGED TABLE label_fit (graph integer, overruled float8, echoes float8);
+    CREATE UNLOGGED TABLE learnt_copying (copier_id integer, original_id integer, rate float8);
+    CREATE UNLOGGED TABLE learnt_trust (LIKE trust);
 END
 $$;
 
@@ -49,8 +51,11 @@ BEGIN
     END IF;
     IF wanted = 'dawid-skene' THEN
         chosen.routine := 'cautious_dawid_skene';
+    ELSIF wanted = 'accu' AND EXISTS (SELECT FROM learnt_trust) THEN
+        chosen.routine := 'informed_accu';
+        chosen.first_test := 1;
     END IF;
-    CALL tdb_truth.solve(chosen, shows_progress => TRUE);
+    CALL tdb_truth.solve(chosen, shows_progress => current_schema() = tdb_truth.workspace_name());
 END
 $$;
 

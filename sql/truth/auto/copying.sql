@@ -39,13 +39,9 @@ $$;
 -- Sources seldom share a wrong name or time unless one copies, so a tenth of the claims is evidence.
 -- They often share a wrong label by chance. There one family has to hold a quarter of the claims,
 -- both by a first vote and by accu's own answers.
-CREATE OR REPLACE PROCEDURE tdb_truth.test_for_copying()
+CREATE OR REPLACE PROCEDURE tdb_truth.judge_copying()
 LANGUAGE plpgsql AS $$
 BEGIN
-    IF NOT EXISTS (SELECT FROM choice WHERE may_copy) THEN
-        RETURN;
-    END IF;
-
     CALL tdb_truth.compare_sources();
     CALL tdb_truth.suspect_lookalikes();
     CALL tdb_truth.discount_copies();
@@ -73,5 +69,22 @@ BEGIN
     )
     FROM suspected
     WHERE choice.graph = suspected.graph;
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.test_for_copying()
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM choice WHERE may_copy) THEN
+        RETURN;
+    END IF;
+    CALL tdb_truth.size_sample();
+    IF (SELECT sum(claims * share) > sum(claims) / 3 FROM sampling) THEN
+        CALL tdb_truth.judge_copying();
+    ELSE
+        CALL tdb_truth.open_sample();
+        CALL tdb_truth.judge_copying();
+        CALL tdb_truth.close_sample();
+    END IF;
 END
 $$;

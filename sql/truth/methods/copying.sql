@@ -1,5 +1,20 @@
 -- Find the sources that copy each other, and count each claim only as far as it was not copied.
 
+-- `rate` is the chance that a claim which the two share was copied. `full_supporter` keeps the
+-- weights from before any discount.
+CREATE OR REPLACE PROCEDURE tdb_truth.create_copying()
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF to_regclass(current_schema() || '.copying') IS NULL THEN
+        CREATE UNLOGGED TABLE copying (
+            copier_id integer, original_id integer, rate float8, is_near_copy boolean
+        );
+        CREATE UNLOGGED TABLE full_supporter AS TABLE supporter;
+        ANALYZE full_supporter (source_set_id, source_id);
+    END IF;
+END
+$$;
+
 -- Comparing all the sources on an object costs the square of their number. Where that is too much,
 -- each source is compared only with a sample of the others, the panel. A family of copies that is
 -- large enough to sway a vote will have members on it.
@@ -63,6 +78,7 @@ $$;
 CREATE OR REPLACE PROCEDURE tdb_truth.compare_sources()
 LANGUAGE plpgsql AS $$
 BEGIN
+    CALL tdb_truth.create_copying();
     CALL tdb_truth.choose_panel();
     CREATE UNLOGGED TABLE gathering (sources integer[], panelists integer, times integer);
 
@@ -96,13 +112,6 @@ BEGIN
     INNER JOIN agreement USING (source_id, other_id)
     INNER JOIN (SELECT source_id AS other_id, is_on_panel FROM seat) AS other USING (other_id);
     ANALYZE pair (source_id, other_id);
-
-    -- `rate` is the chance that a claim which the two share was copied.
-    CREATE UNLOGGED TABLE copying (
-        copier_id integer, original_id integer, rate float8, is_near_copy boolean
-    );
-    CREATE UNLOGGED TABLE full_supporter AS TABLE supporter;
-    ANALYZE full_supporter (source_set_id, source_id);
 END
 $$;
 
@@ -204,11 +213,18 @@ BEGIN
         SELECT copier_id, original_id, ln(1 - least(rate, 0.999)) AS log_independence FROM copying
     ),
 
-    discount AS (
+    original AS MATERIALIZED (
+        SELECT source_set_id, array_agg(source_id) AS originals
+        FROM full_supporter
+        WHERE source_id IN (SELECT original_id FROM copying)
+        GROUP BY source_set_id
+    ),
+
+    discount AS MATERIALIZED (
         SELECT source_set_id, copier_id AS source_id, sum(log_independence) AS log_independence
         FROM (
-            SELECT source_set_id, source_id AS copier_id, unnest(sources[:panelists]) AS original_id
-            FROM full_supporter INNER JOIN seated USING (source_set_id)
+            SELECT source_set_id, source_id AS copier_id, unnest(originals) AS original_id
+            FROM full_supporter INNER JOIN original USING (source_set_id)
             WHERE source_id IN (SELECT copier_id FROM copying)
         ) AS beside
         INNER JOIN suspicion USING (copier_id, original_id)

@@ -64,10 +64,10 @@ BEGIN
 END
 $$;
 
-CREATE OR REPLACE PROCEDURE tdb_truth.one_coin_step(iteration integer)
+-- The probability of each fact, given the reliabilities in `estimate`.
+CREATE OR REPLACE PROCEDURE tdb_truth.expect_facts()
 LANGUAGE plpgsql AS $$
 BEGIN
-    CALL tdb_truth.expect_reliabilities();
     TRUNCATE posterior;
 
     -- A source that does worse than chance still counts a little for its fact, never against it.
@@ -79,7 +79,7 @@ BEGIN
         FROM estimate INNER JOIN source USING (source_id) INNER JOIN graph USING (graph)
     ),
 
-    evidence AS (
+    evidence AS MATERIALIZED (
         SELECT source_set_id, sum(weight * log_odds) AS total
         FROM supporter INNER JOIN skill USING (source_id)
         GROUP BY source_set_id
@@ -100,6 +100,14 @@ BEGIN
     INSERT INTO posterior
     SELECT (candidate).*, odds / (sum(odds) OVER (PARTITION BY pattern_id) + odds_of_unclaimed)
     FROM relative;
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.one_coin_step(iteration integer)
+LANGUAGE plpgsql AS $$
+BEGIN
+    CALL tdb_truth.expect_reliabilities();
+    CALL tdb_truth.expect_facts();
 END
 $$;
 

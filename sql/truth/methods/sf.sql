@@ -7,18 +7,20 @@ DECLARE
     paid_places integer := (SELECT max(place) FROM scoring_rule WHERE points > 0);
     pays_lone_claims boolean := (SELECT normalisation <> 'overlap' FROM method);
 BEGIN
-    TRUNCATE confidence;
+    DROP TABLE confidence, reliability;
 
     -- c(f) is the summed reliability of a fact's sources. Sums that agree to twelve digits differ
     -- only by rounding, so they are made equal.
-    INSERT INTO confidence
-    SELECT source_set_id, first_value(c) OVER (ORDER BY ln(c + 1e-300) RANGE 1e-12 PRECEDING)
+    CREATE UNLOGGED TABLE confidence AS
+    SELECT source_set_id, first_value(c) OVER (ORDER BY ln(c + 1e-300) RANGE 1e-12 PRECEDING) AS c
     FROM (
         SELECT source_set_id, coalesce(sum(weight * reliability), 0) AS c
         FROM supporter INNER JOIN trust USING (source_id)
         GROUP BY source_set_id
     ) AS summed;
+    ANALYZE confidence (source_set_id);
 
+    CREATE UNLOGGED TABLE reliability AS
     WITH ranked AS (
         SELECT
             graph, pattern_id, source_set_id, objects,
@@ -35,14 +37,10 @@ BEGIN
         WHERE rank <= paid_places
     ),
 
-    -- r(s) is what a source's facts earned, as a share of what they could have.
-    reliability AS (
-        SELECT source_id, sum(v) AS earned
-        FROM supporter
-        INNER JOIN (SELECT source_set_id, sum(v) AS v FROM reward GROUP BY 1) AS paid
-            USING (source_set_id)
-        GROUP BY source_id
-    )
+    paid AS MATERIALIZED (SELECT source_set_id, sum(v) AS v FROM reward GROUP BY source_set_id)
+
+    SELECT source_id, sum(v) AS earned FROM supporter INNER JOIN paid USING (source_set_id)
+    GROUP BY source_id;
 
     INSERT INTO estimate
     SELECT source_id, coalesce(earned, 0) / attainable
@@ -89,6 +87,7 @@ BEGIN
     WHERE source_id IN (SELECT source_id FROM normalisation WHERE attainable IS NULL);
 
     CREATE UNLOGGED TABLE confidence (source_set_id bigint, c float8);
+    CREATE UNLOGGED TABLE reliability ();
 END
 $$;
 

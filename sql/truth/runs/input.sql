@@ -206,7 +206,7 @@ BEGIN
     SELECT graph, source_id AS origin_id, prior
     FROM present INNER JOIN sources USING (source_id) LEFT JOIN given_prior USING (name)
     -- No choice between equals then depends on the order of loading.
-    ORDER BY name COLLATE "C";
+    ORDER BY name COLLATE "C", graph;
 END
 $$;
 

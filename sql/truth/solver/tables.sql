@@ -28,17 +28,20 @@ DECLARE
 BEGIN
     -- Sources are judged anew in each graph, so each graph numbers its source sets apart.
     CREATE UNLOGGED TABLE candidate AS
+    WITH sized AS MATERIALIZED (
+        SELECT set_id, cardinality(sources) AS supporters FROM input_source_set
+    )
+
     SELECT
         graph, pattern_id, fact_number, graph * set_count + set_id AS source_set_id, objects,
         (count(*) OVER whole)::integer AS facts,
-        (sum(cardinality(sources)) OVER whole)::integer AS claims,
-        cardinality(sources) AS supporters,
-        label, known, is_pinned,
-        is_pinned OR sum(cardinality(sources)) OVER whole > 1 AS is_shared
+        (sum(supporters) OVER whole)::integer AS claims,
+        supporters, label, known, is_pinned,
+        is_pinned OR sum(supporters) OVER whole > 1 AS is_shared
     FROM input_candidate
-    INNER JOIN input_source_set USING (set_id)
+    INNER JOIN sized USING (set_id)
     WINDOW whole AS (PARTITION BY pattern_id);
-    ANALYZE candidate (graph, pattern_id, source_set_id);
+    ANALYZE candidate (graph, pattern_id, source_set_id, fact_number, is_shared);
 
     -- The facts that each source set claims, counted over all objects.
     CREATE UNLOGGED TABLE source_set AS
