@@ -1,6 +1,15 @@
 -- `auto` runs S&F's plurality, unless the claims give clear evidence for another method.
 --
--- Each test writes its method and reason into `choice`, which has a row for each graph.
+-- Each test writes what it measured into `choice`, which has a row for each graph, and perhaps
+-- another method and reason. docs/methods.md explains the limits, and how they were set.
+CREATE OR REPLACE VIEW tdb_truth.auto_limits AS
+SELECT
+    0.1 AS least_copied,
+    0.25 AS least_family,
+    0.5 AS most_one_label,
+    0.02 AS least_overruled,
+    0.25 AS most_overruled,
+    2.0 AS most_echoes;
 
 -- Start with plurality everywhere, and note which graphs have claims enough for the tests.
 CREATE OR REPLACE PROCEDURE tdb_truth.open_choice()
@@ -19,7 +28,12 @@ BEGIN
             AS may_confuse,
         has_labels,
         labels,
-        pins
+        pins,
+        0::float8 AS copied,
+        0::float8 AS family,
+        0::float8 AS one_label,
+        0::float8 AS overruled,
+        0::float8 AS echoes
     FROM (
         SELECT
             graph,
@@ -32,7 +46,6 @@ BEGIN
     ) AS shared
     LEFT JOIN label_coverage USING (graph);
 
-    CREATE UNLOGGED TABLE label_fit (graph integer, overruled float8, echoes float8);
     CREATE UNLOGGED TABLE learnt_copying (copier_id integer, original_id integer, rate float8);
     CREATE UNLOGGED TABLE learnt_trust (LIKE trust);
 END
@@ -54,6 +67,8 @@ BEGIN
     ELSIF wanted = 'accu' AND EXISTS (SELECT FROM learnt_trust) THEN
         chosen.routine := 'informed_accu';
         chosen.first_test := 1;
+    ELSIF wanted = 'accu' THEN
+        chosen.routine := 'thorough_accu';
     END IF;
     CALL tdb_truth.solve(chosen, shows_progress => current_schema() = tdb_truth.workspace_name());
 END

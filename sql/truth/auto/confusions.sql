@@ -3,7 +3,6 @@
 CREATE OR REPLACE PROCEDURE tdb_truth.cautious_dawid_skene_start()
 LANGUAGE plpgsql AS $$
 BEGIN
-    TRUNCATE label_fit;
     CREATE UNLOGGED TABLE first_vote AS SELECT pattern_id, fact_number, share FROM vote;
     ANALYZE first_vote (pattern_id, fact_number);
     CALL tdb_truth.dawid_skene_start();
@@ -78,11 +77,16 @@ BEGIN
         WHERE claims > 1
     )
 
-    INSERT INTO label_fit
-    SELECT graph, sum(objects * is_outvoted::integer)::float8 / sum(objects), min(echoes)
-    FROM compared INNER JOIN tdb_truth.echoes() USING (graph)
-    WHERE rank = 1
-    GROUP BY graph;
+    UPDATE choice SET overruled = measured.overruled, echoes = coalesce(measured.echoes, 0)
+    FROM (
+        SELECT
+            graph, min(echoes) AS echoes,
+            sum(objects * is_outvoted::integer)::float8 / sum(objects) AS overruled
+        FROM compared INNER JOIN tdb_truth.echoes() USING (graph)
+        WHERE rank = 1
+        GROUP BY graph
+    ) AS measured
+    WHERE choice.graph = measured.graph;
 END
 $$;
 
@@ -103,13 +107,18 @@ BEGIN
         GROUP BY source_id
     )
 
+    UPDATE choice SET one_label = measured.share
+    FROM (
+        SELECT graph, sum(claims * has_one_label::integer) / sum(claims)::float8 AS share
+        FROM source INNER JOIN said USING (source_id)
+        GROUP BY graph
+    ) AS measured
+    WHERE choice.graph = measured.graph;
+
     UPDATE choice
     SET may_confuse = FALSE, reason = 'most claims come from sources that only ever give one label'
-    WHERE may_confuse AND graph IN (
-        SELECT graph FROM source INNER JOIN said USING (source_id)
-        GROUP BY graph
-        HAVING sum(claims * has_one_label::integer) > sum(claims) / 2
-    );
+    FROM tdb_truth.auto_limits
+    WHERE may_confuse AND one_label > most_one_label;
     IF NOT EXISTS (SELECT FROM choice WHERE may_confuse) THEN
         RETURN;
     END IF;
@@ -117,20 +126,26 @@ BEGIN
     CALL tdb_truth.solve_once('dawid-skene');
     UPDATE choice
     SET
-        method = CASE WHEN overruled > 0.25 OR echoes >= 2 THEN method ELSE 'dawid-skene' END,
+        method = CASE
+            WHEN overruled BETWEEN least_overruled AND most_overruled AND echoes <= most_echoes
+                THEN 'dawid-skene'
+            ELSE method
+        END,
         reason = CASE
-            WHEN overruled > 0.25 THEN format(
+            WHEN overruled < least_overruled THEN
+                'a model of label confusions would change hardly any answer'
+            WHEN overruled > most_overruled THEN format(
                 'a model of label confusions would overrule the vote on %s%% of objects, '
                 'too many to believe', round(100 * overruled)
             )
-            WHEN echoes >= 2 THEN
+            WHEN echoes > most_echoes THEN
                 'the sources err together, which would mislead a model of label confusions'
             ELSE format(
                 'the claims use %s recurring labels, and are enough to learn which of them each '
                 'source confuses', labels
             )
         END
-    FROM label_fit
-    WHERE choice.graph = label_fit.graph AND may_confuse;
+    FROM tdb_truth.auto_limits
+    WHERE may_confuse;
 END
 $$;

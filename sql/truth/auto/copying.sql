@@ -1,9 +1,32 @@
 -- Is there copying enough to call for `accu`?
 
+-- Accu by name judges copying only in steps 1, 2, 4, 8 and so on. It can then seem to have converged
+-- while its copy rates are out of date, so `auto` judges them in every step.
+CREATE OR REPLACE PROCEDURE tdb_truth.thorough_accu_step(iteration integer)
+LANGUAGE plpgsql AS $$
+BEGIN
+    CALL tdb_truth.accu_step(1);
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.thorough_accu_start()
+LANGUAGE plpgsql AS $$
+BEGIN
+    CALL tdb_truth.accu_start();
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.thorough_accu_finish()
+LANGUAGE plpgsql AS $$
+BEGIN
+    CALL tdb_truth.accu_finish();
+END
+$$;
+
 -- Judged by the view `chance`, the share of each graph's claims that come from near copies, and the
 -- largest share that one source and its near copies hold together.
 CREATE OR REPLACE FUNCTION tdb_truth.near_copies()
-RETURNS TABLE (graph integer, copied float8, largest_family float8)
+RETURNS TABLE (graph integer, copied float8, family float8)
 LANGUAGE plpgsql AS $$
 #variable_conflict use_column
 BEGIN
@@ -24,7 +47,7 @@ BEGIN
         WHERE is_near_copy
     ),
 
-    family AS (
+    joined AS (
         SELECT one.graph, one.share, bool_or(copies) AS copies, one.share + sum(other.share) AS total
         FROM related
         INNER JOIN shares AS one USING (source_id)
@@ -32,7 +55,7 @@ BEGIN
         GROUP BY one.graph, one.source_id, one.share
     )
 
-    SELECT graph, sum(share * copies::integer), max(total) FROM family GROUP BY graph;
+    SELECT graph, sum(share * copies::integer), max(total) FROM joined GROUP BY graph;
 END
 $$;
 
@@ -47,18 +70,18 @@ BEGIN
     CALL tdb_truth.discount_copies();
     CALL tdb_truth.restart(NULL);
     CREATE VIEW chance AS SELECT *, coalesce(known::integer, share) AS chance FROM vote;
-    CREATE UNLOGGED TABLE suspected AS
-    SELECT graph, copied, has_labels
-    FROM tdb_truth.near_copies() INNER JOIN choice USING (graph)
-    WHERE may_copy AND CASE WHEN has_labels THEN largest_family >= 0.25 ELSE copied >= 0.1 END;
+    UPDATE choice SET copied = found.copied, family = found.family
+    FROM tdb_truth.near_copies() AS found
+    WHERE choice.graph = found.graph AND may_copy;
     DROP VIEW chance;
 
-    IF EXISTS (SELECT FROM suspected WHERE has_labels) THEN
+    IF EXISTS (SELECT FROM choice, tdb_truth.auto_limits WHERE has_labels AND family >= least_family)
+    THEN
         CALL tdb_truth.solve_once('accu');
         CREATE VIEW chance AS SELECT *, confidence AS chance FROM belief;
-        DELETE FROM suspected
-        WHERE has_labels
-            AND graph NOT IN (SELECT graph FROM tdb_truth.near_copies() WHERE largest_family >= 0.25);
+        UPDATE choice SET family = least(choice.family, coalesce(found.family, 0))
+        FROM graph LEFT JOIN tdb_truth.near_copies() AS found USING (graph)
+        WHERE choice.graph = graph.graph;
         DROP VIEW chance;
     END IF;
 
@@ -67,8 +90,8 @@ BEGIN
         '%s%% of claims come from sources that repeat another''s errors, a sign of copying',
         round(100 * copied)
     )
-    FROM suspected
-    WHERE choice.graph = suspected.graph;
+    FROM tdb_truth.auto_limits
+    WHERE may_copy AND CASE WHEN has_labels THEN family >= least_family ELSE copied >= least_copied END;
 END
 $$;
 

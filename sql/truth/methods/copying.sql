@@ -7,7 +7,8 @@ LANGUAGE plpgsql AS $$
 BEGIN
     IF to_regclass(current_schema() || '.copying') IS NULL THEN
         CREATE UNLOGGED TABLE copying (
-            copier_id integer, original_id integer, rate float8, is_near_copy boolean
+            copier_id integer, original_id integer, rate float8, is_near_copy boolean,
+            log_original float8 GENERATED ALWAYS AS (ln(1 - least(rate, 0.999))) STORED
         );
         CREATE UNLOGGED TABLE full_supporter AS TABLE supporter;
         ANALYZE full_supporter (source_set_id, source_id);
@@ -209,11 +210,7 @@ BEGIN
     ANALYZE copying (copier_id, original_id);
     TRUNCATE supporter;
 
-    WITH suspicion AS MATERIALIZED (
-        SELECT copier_id, original_id, ln(1 - least(rate, 0.999)) AS log_independence FROM copying
-    ),
-
-    original AS MATERIALIZED (
+    WITH original AS MATERIALIZED (
         SELECT source_set_id, array_agg(source_id) AS originals
         FROM full_supporter
         WHERE source_id IN (SELECT original_id FROM copying)
@@ -221,18 +218,18 @@ BEGIN
     ),
 
     discount AS MATERIALIZED (
-        SELECT source_set_id, copier_id AS source_id, sum(log_independence) AS log_independence
+        SELECT source_set_id, copier_id AS source_id, sum(log_original) AS log_original
         FROM (
             SELECT source_set_id, source_id AS copier_id, unnest(originals) AS original_id
             FROM full_supporter INNER JOIN original USING (source_set_id)
             WHERE source_id IN (SELECT copier_id FROM copying)
         ) AS beside
-        INNER JOIN suspicion USING (copier_id, original_id)
+        INNER JOIN copying USING (copier_id, original_id)
         GROUP BY source_set_id, copier_id
     )
 
     INSERT INTO supporter
-    SELECT source_set_id, source_id, weight * exp(greatest(coalesce(log_independence, 0), -50))
+    SELECT source_set_id, source_id, weight * exp(greatest(coalesce(log_original, 0), -50))
     FROM full_supporter LEFT JOIN discount USING (source_set_id, source_id);
 END
 $$;
