@@ -25,7 +25,7 @@ $$;
 
 -- Judged by the view `chance`, the share of each graph's claims that come from near copies, and the
 -- largest share that one source and its near copies hold together.
-CREATE OR REPLACE FUNCTION tdb_truth.near_copies()
+CREATE OR REPLACE FUNCTION tdb_truth.measure_near_copies()
 RETURNS TABLE (graph integer, copied float8, family float8)
 LANGUAGE plpgsql AS $$
 #variable_conflict use_column
@@ -71,7 +71,7 @@ BEGIN
     CALL tdb_truth.restart(NULL);
     CREATE VIEW chance AS SELECT *, coalesce(known::integer, share) AS chance FROM vote;
     UPDATE choice SET copied = found.copied, family = found.family
-    FROM tdb_truth.near_copies() AS found
+    FROM tdb_truth.measure_near_copies() AS found
     WHERE choice.graph = found.graph AND may_copy;
     DROP VIEW chance;
 
@@ -80,7 +80,7 @@ BEGIN
         CALL tdb_truth.solve_once('accu');
         CREATE VIEW chance AS SELECT *, confidence AS chance FROM belief;
         UPDATE choice SET family = least(choice.family, coalesce(found.family, 0))
-        FROM graph LEFT JOIN tdb_truth.near_copies() AS found USING (graph)
+        FROM graph LEFT JOIN tdb_truth.measure_near_copies() AS found USING (graph)
         WHERE choice.graph = graph.graph;
         DROP VIEW chance;
     END IF;
