@@ -75,6 +75,7 @@ class Batch:
             if self.articles:
                 self._copy(conn)
             if self.analyze:
+                run("sample_less")
                 run("analyze")
             if self.articles:
                 run("index_articles", ids=list(self.articles))

@@ -90,8 +90,7 @@ class Writer:
         """Make all that was committed searchable."""
         self.update_index()
         if self._article_id > 1.1 * self._began_at:  # a small change can wait for autovacuum
-            self._start("vacuum_articles")
-            self._start("vacuum_sources")
+            self._start("analyze_all")
         self._connections.wait()
 
     def _stored(self, pages: list[Page]) -> StoredRevisions:

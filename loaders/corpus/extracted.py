@@ -4,13 +4,6 @@ from typing import Any, NamedTuple
 
 Row = tuple[Any, ...]
 
-# Text holds no NUL, so a NUL can mark COPY's own signs while the text around them is escaped.
-_NULL, _TAB, _NEWLINE = "\0N", "\0t", "\0n"
-_ESCAPES = (
-    (b"\\", rb"\\"), (b"\t", rb"\t"), (b"\n", rb"\n"), (b"\r", rb"\r"),
-    (b"\0N", rb"\N"), (b"\0t", b"\t"), (b"\0n", b"\n"),
-)  # fmt: skip
-
 
 class Extracted(NamedTuple):
     """An article's rows by table, without the ids that a load gives out."""
@@ -34,8 +27,12 @@ class Extracted(NamedTuple):
 
 def copy_format(rows: list[Row]) -> bytes:
     """A line for each row. psycopg can format rows only on a connection."""
-    lines = [_TAB.join([_NULL if value is None else f"{value}" for value in row]) for row in rows]
-    data = _NEWLINE.join([*lines, ""]).encode()
-    for sign, escaped in _ESCAPES:
-        data = data.replace(sign, escaped)
-    return data
+    return "".join(["\t".join(map(_field, row)) + "\n" for row in rows]).encode()
+
+
+def _field(value: object) -> str:
+    if value is None:
+        return r"\N"
+    if not isinstance(value, str):
+        return f"{value}"
+    return value.replace("\\", r"\\").replace("\n", r"\n").replace("\t", r"\t").replace("\r", r"\r")

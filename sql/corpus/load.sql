@@ -85,21 +85,17 @@ SELECT tdb_wiki.review_shared(%(corpus_id)s, %(shard)s, %(shards)s);
 -- The queues have no index, so each shard would read their dead rows too.
 VACUUM (SKIP_LOCKED) tdb_wiki.queued_postings, tdb_wiki.queued_citations, tdb_wiki.queued_reviews;
 
--- name: vacuum_articles
--- Marks the new pages as visible, which search needs for its index-only scans. Joins between
--- the views need statistics on every key, and on corpora, which is too small for autovacuum.
-VACUUM (ANALYZE, SKIP_LOCKED)
+-- name: analyze_all
+-- Joins between the views need statistics on every key, and on corpora, which is too small for
+-- autovacuum.
+ANALYZE (SKIP_LOCKED)
 tdb_wiki.corpora,
 tdb_wiki.articles (corpus_id, article_id, page_id, title, digest),
 tdb_wiki.non_articles (corpus_id, page_id, title, target, name_key),
 tdb_wiki.article_names (corpus_id, article_id, name_key),
 tdb_wiki.categories (corpus_id, article_id),
 tdb_wiki.sentences (corpus_id, article_id, sentence_id),
-tdb_wiki.citations (corpus_id, article_id, sentence_id, reference_id);
-
--- name: vacuum_sources
--- The same for the other tables, on another connection.
-VACUUM (ANALYZE, SKIP_LOCKED)
+tdb_wiki.citations (corpus_id, article_id, sentence_id, reference_id),
 tdb_wiki.sentence_sources (corpus_id, article_id, sentence_id, source_id),
 tdb_wiki.sources (corpus_id, article_id, source_id, identifier_key),
 tdb_wiki.identifiers (corpus_id, article_id, source_id),

@@ -28,12 +28,16 @@ FROM
         %(revised_at)b::timestamptz[], %(target)b::text[]
     ) AS page (title, page_id, revision_id, revised_at, target);
 
+-- name: sample_less
+-- A small sample of the keys is enough for the load's own plans.
+SET LOCAL default_statistics_target = 10;
+
 -- name: analyze
--- The keys are enough for the load's own plans, and far quicker to sample than text.
 ANALYZE (SKIP_LOCKED)
 tdb_wiki.articles (corpus_id, article_id, page_id, title, digest),
 tdb_wiki.non_articles (corpus_id, page_id, title),
 tdb_wiki.sentences (corpus_id, article_id, sentence_id),
+tdb_wiki.sentence_sources (corpus_id, article_id),
 tdb_wiki.sources (corpus_id, article_id);
 
 -- name: index_articles

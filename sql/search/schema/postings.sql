@@ -64,8 +64,8 @@ BEGIN
             SELECT
                 shared, lexeme, sum(documents) AS documents,
                 tdb_wiki.concatenated(postings) AS postings
-            FROM (SELECT * FROM queued ORDER BY shared, lexeme, postings[1]) AS sorted
-            GROUP BY shared, lexeme
+            FROM (SELECT * FROM queued ORDER BY lexeme, shared, postings[1]) AS sorted
+            GROUP BY lexeme, shared
         ) AS new
         LEFT JOIN LATERAL (
             SELECT ctid, documents, postings FROM tdb_wiki.terms
