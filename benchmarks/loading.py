@@ -20,7 +20,7 @@ def articles(dumps: list[Path]) -> Iterator[tuple[str, str]]:
 
 def load(server: LocalServer, dumps: Sequence[Path]) -> tuple[Cost, float]:
     """The command's cost, and the server's CPU seconds, with writing out what it had buffered."""
-    pid = int((server.cluster.path / "postmaster.pid").read_text().split()[0])
+    pid = postmaster(server).pid
     time.sleep(0.2)  # for earlier sessions to end
     before = _cpu(pid)
     cost = command("load", "wikipedia", *dumps, "--db", server.url())
@@ -28,6 +28,11 @@ def load(server: LocalServer, dumps: Sequence[Path]) -> tuple[Cost, float]:
         conn.execute("CHECKPOINT")
     time.sleep(0.2)  # for the server to reap its sessions
     return cost, _cpu(pid) - before
+
+
+def postmaster(server: LocalServer) -> psutil.Process:
+    """The parent of all of the server's processes."""
+    return psutil.Process(int((server.cluster.path / "postmaster.pid").read_text().split()[0]))
 
 
 def _cpu(pid: int) -> float:

@@ -4,6 +4,7 @@ The larger one is ten copies of the articles. Each copy respells the words that 
 uses, in its text, titles and URLs, so that the vocabulary and the set of sources keep growing.
 """
 
+import csv
 import re
 import statistics
 import tempfile
@@ -22,6 +23,7 @@ CLAIMS = """
     SELECT text FROM tdb_wiki.sentences WHERE place = 'prose' AND length(text) > 40
     ORDER BY md5(text) LIMIT 200
 """
+SEARCH = "SELECT * FROM tdb.find_sources(%s, include_weak => true{})"
 SIZES = """
     SELECT articles, citations, (SELECT count(*) FROM tdb_wiki.terms),
         (SELECT count(DISTINCT identifier_key) FROM tdb_wiki.sources),
@@ -54,9 +56,28 @@ def write_copies(base: list[tuple[str, str]], copies: int, folder: Path) -> list
     return paths
 
 
-def milliseconds(conn: Connection, claim: str) -> float:
-    search = "SELECT * FROM tdb.find_sources(%s, include_weak => true)"
-    return 1000 * seconds(lambda: conn.execute(search, [claim]).fetchall())
+def milliseconds(conn: Connection, query: str, claims: list[str]) -> list[float]:
+    """For each claim, in a second round."""
+
+    def once(claim: str) -> float:
+        return 1000 * seconds(lambda: conn.execute(query, [claim]).fetchall())
+
+    _cold, warm = (list(map(once, claims)) for _ in range(2))
+    return warm
+
+
+def searches(conn: Connection, claims: list[str]) -> dict[str, float]:
+    with Path(__file__).with_name("people_claims.tsv").open(encoding="utf-8") as file:
+        written = [line["claim"] for line in csv.DictReader(file, delimiter="\t", quotechar=None)]
+    plain = milliseconds(conn, SEARCH.format(""), claims)
+    filtered = milliseconds(conn, SEARCH.format(", kinds => '{news}'"), claims)
+    sentences = milliseconds(conn, "SELECT * FROM tdb.find_sentences(%s)", written)
+    return {
+        "Lexical search, median ms": statistics.median(plain),
+        "Lexical search, 95th percentile ms": statistics.quantiles(plain, n=20)[-1],
+        "The same for news only, 95th percentile ms": statistics.quantiles(filtered, n=20)[-1],
+        "`find_sentences`, median ms": statistics.median(sentences),
+    }
 
 
 def measure(dumps: list[Path], claims: list[str]) -> dict[str, float]:
@@ -66,14 +87,14 @@ def measure(dumps: list[Path], claims: list[str]) -> dict[str, float]:
         with connect() as conn:
             sizes = conn.execute(SIZES).fetchall()[0]
             claims[:] = claims or [claim for (claim,) in conn.execute(CLAIMS)]
-            _cold, warm = ([milliseconds(conn, claim) for claim in claims] for _ in range(2))
+            latencies = searches(conn, claims)
     names = ["Articles", "Citations", "Terms", "Distinct sources", "Disk, without vectors, MB"]
-    return dict(zip(names, sizes, strict=True)) | {
+    return {
+        **dict(zip(names, sizes, strict=True)),
         "Largest loader process, MB": cost.megabytes,
         "Load from uncompressed XML, seconds": cost.wall,
         "Load, CPU seconds": cost.cpu + server_cpu,
-        "Lexical search, median ms": statistics.median(warm),
-        "Lexical search, 95th percentile ms": statistics.quantiles(warm, n=20)[-1],
+        **latencies,
     }
 
 

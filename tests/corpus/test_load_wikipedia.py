@@ -69,6 +69,17 @@ def test_sources_have_the_site_and_the_rating_of_their_address(rows, save, reade
     ]
 
 
+def test_categories_warnings_and_templates_without_a_rule(cli, rows, save):
+    text = (
+        "Tin costs {{price of|tin}} in Peru.<ref>http://a.org/t</ref>{{failed verification}} "
+        "It cost {{price of|tin|1900}} once.\n[[Category:Metals|Tin]]"
+    )
+    result = cli("load", "wikipedia", save(dump(page(1, "Tin", text))))
+    assert "The commonest templates without a rule: price of (2)." in result.stderr
+    assert rows("SELECT title, category FROM tdb.categories") == [("Tin", "Metals")]
+    assert rows("SELECT warnings FROM tdb.citations") == [("failed verification",)]
+
+
 def test_the_same_dump_twice_changes_nothing(db, save):
     path = save(dump(*many_pages(3), page(4, "T" * 501, "x")))
     assert counts(tdb.load_wikipedia(path)) == [(4, 3, 0, 1)]

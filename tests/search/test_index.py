@@ -123,3 +123,19 @@ def test_dropping_a_corpus_drops_its_index_alone(conn, load):
     tdb.drop_corpus("wikipedia")
     for table in ("documents", "terms", "posting_blocks", "popularity", "index_totals"):
         assert conn.execute(f"SELECT DISTINCT corpus_id FROM tdb_wiki.{table}").fetchall() == [(2,)]
+
+
+def test_a_small_change_reads_few_rows_of_a_large_corpus(conn, load):
+    load(random_pages(random.Random(5), [f"T{n}x" for n in range(100)]))
+    read = """
+        SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class
+        WHERE relnamespace = 'tdb_wiki'::regnamespace AND relname ~ '^(sentence|sources|documents)'
+    """
+    with conn.transaction():
+        [(before,)] = conn.execute(read)
+        conn.execute(
+            "SELECT tdb_wiki.unindex_articles(1, '{7}'), tdb_wiki.index_articles(1, '{7}')"
+        )
+        [(after,)] = conn.execute(read)
+    [(sentences,)] = conn.execute("SELECT count(*) FROM tdb_wiki.sentences")
+    assert 0 < after - before < sentences / 2
