@@ -71,7 +71,7 @@ class Rules:
             _check(file, files[-1])
         data = _merged(files)
         text, links, infobox = data["text"], data["links"], data["infobox"]
-        self._wording = Wording(data | {"months": text["months"][:12]})
+        self._wording = Wording(data)
         self._templates = _ByName(entry for file in files for entry in self._rules_in(file))
         self._tags = _ByName(entry for file in files for entry in _tags_in(file))
         self.template = lru_cache(maxsize=20_000)(self._template)

@@ -58,16 +58,13 @@ def split_line(line: str, rules: Rules, footnotes: Iterable[int] = ()) -> list[t
 
 def _between_words(line: str, rules: Rules, footnotes: Iterable[int]) -> list[int]:
     cuts = set()
-    cut = 0
+    cut, abbreviations = 0, rules.abbreviations
     for sentence in segment(rules.language, line)[:-1]:
         cut += len(sentence)
         if not (
             line[cut].islower()
             or line[cut].isspace()
-            or (
-                sentence.endswith(rules.abbreviations)
-                and _last_word(sentence) in rules.abbreviations
-            )
+            or (sentence.endswith(abbreviations) and _last_word(sentence) in abbreviations)
             or _RUNS_ON.match(line, cut)
         ):
             cuts.add(cut)

@@ -23,7 +23,7 @@ class Wording:
     def __init__(self, data: dict[str, Any]) -> None:
         self._numbers, self._units, self._ranges = data["numbers"], data["units"], data["ranges"]
         self._patterns = data["patterns"]
-        self._months = {str(n): name for n, name in enumerate(data["months"], 1)}
+        self._months = {str(n): name for n, name in enumerate(data["text"]["months"][:12], 1)}
         self._filters: dict[str, Callable[[str], str]] = {
             "": str,
             "number": self.number,
