@@ -25,7 +25,8 @@ Tabular: TypeAlias = Any
 """A path, `-` for stdin, a DataFrame, or an iterable of dicts or tuples."""
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_JSON = re.compile(r'\s*(?P<array>\[\s*)?\{\s*["}]')
+_JSON_OBJECT = re.compile(r'\s*\{\s*(?:"[^"]|\})')  # Within a CSV cell, its quote would be doubled.
+_JSON_ARRAY = re.compile(rf"(?:\A\s*|\n)\[{_JSON_OBJECT.pattern}")
 
 
 def name_of(table: Tabular) -> str:
@@ -127,8 +128,10 @@ def _read_format(file: IO[bytes], layout: Layout) -> Iterator[Batch]:
 def _read_text(text: Text, layout: Layout) -> Iterator[Batch]:
     top = [text.line().removeprefix("\ufeff")]  # Which --encoding utf-8 leaves in.
     top += islice(iter(text.line, ""), HEADER_ROWS - 1)
-    if start := _JSON.match("".join(top)):
-        yield from records.read_json(chain(top, text), is_array=bool(start["array"]))
+    is_array = bool(_JSON_ARRAY.search("".join(top)))
+    is_under_a_title = 2 * sum(bool(_JSON_OBJECT.match(line)) for line in top) > len(top)
+    if is_array or is_under_a_title or _JSON_OBJECT.match("".join(top)):
+        yield from records.read_json(chain(top, text), is_array=is_array)
     elif any(map(str.strip, top)) or any(map(str.strip, text)):
         from tdb.loaders.tabular.delimited import read_delimited
 

@@ -71,7 +71,8 @@ def _chunks(records: Iterable[Any]) -> Iterator[_Chunk]:
 
 
 def _json_lines(blocks: Iterable[str]) -> Iterator[_Chunk]:
-    for lines, texts in _chunks(map(str.strip, chain.from_iterable(map(lines_of, blocks)))):
+    trimmed = (line.strip().removesuffix(",") for block in blocks for line in lines_of(block))
+    for lines, texts in _chunks(trimmed):
         yield list(compress(lines, texts)), _decode_each(list(filter(None, texts)))
 
 

@@ -37,7 +37,8 @@ SELECT
     ) AS source,
     (
         SELECT rated.reliability FROM tdb_truth.run_sources AS rated
-        WHERE (rated.run_id, rated.source_id, rated.graph) = (%(run_id)s, vote.source_id, vote.graph)
+        WHERE
+            (rated.run_id, rated.source_id, rated.graph) = (%(run_id)s, vote.source_id, vote.graph)
     ) AS reliability,
     claim.raw_value,
     claim.file,
@@ -100,7 +101,8 @@ ORDER BY attribute;
 SELECT runs.run_id, runs.run_id >= current_runs.first_run_id AS is_in_history
 FROM tdb_truth.runs
 INNER JOIN tdb_truth.current_runs USING (dataset_id)
-WHERE dataset_id = %(dataset_id)s AND runs.finished_at <= coalesce(%(time)s::timestamptz, 'infinity')
+WHERE
+    dataset_id = %(dataset_id)s AND runs.finished_at <= coalesce(%(time)s::timestamptz, 'infinity')
 ORDER BY runs.run_id;
 
 -- name: changes

@@ -93,6 +93,7 @@ FILES = {
     "gzip": (gzip.compress(text().encode()), {}),
     "bzip2": (bz2.compress(text().encode()), {}),
     "json lines": ("\n".join(map(json.dumps, RECORDS)), {}),
+    "json lines under a title": ("\n".join(["# Prices", *map(json.dumps, RECORDS)]), {}),
     "json array": (json.dumps(RECORDS, indent=1), {}),
     "parquet": (as_parquet(RECORDS), {}),
     "xlsx": (workbook(Notes=[["Read me"]], Data=[["Prices"], [], HEADER, *ROWS]), {}),
@@ -256,7 +257,7 @@ def test_names_are_tidied_alike_from_a_file_and_a_query(conn):
         assert counts(result) == {
             "total": 4,
             "added": 1,
-            "contradicted": 1,
+            "outdated": 1,
             "empty": 1,
             "rejected": 1,
         }

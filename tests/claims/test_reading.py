@@ -172,6 +172,7 @@ def test_json_keeps_numbers_as_written_and_rejects_broken_lines(tmp_path):
         (b"PK\x03\x04 and no more", "not a workbook"),
         ("a,b\n1,2\n".encode("utf-16-le"), "--encoding"),
         ('[{"a": 1},', "not valid JSON"),
+        ('// A note\n[\n{"a": 1}]', "not valid JSON"),
         ("a,b\n1,São Paulo\n".encode() + "2,café\n".encode("cp1252"), "only partly in UTF-8"),
         ("a,b\n1,café\n".encode("cp1252") + "2,€5\n".encode(), "only partly in UTF-8"),
     ],

@@ -4,32 +4,31 @@
 -- upgrades as any view of the user's does.
 
 CREATE OR REPLACE VIEW tdb.typed_truths AS
-SELECT
-    answers.dataset, answers.object, answers.attribute, answers.value,
-    coalesce(typed.type, 'text') AS type,
-    coalesce(typed.literal, answers.value) AS literal,
-    answers.object_id
-FROM tdb_truth.answers
-LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
-CROSS JOIN LATERAL (
+WITH typed AS NOT MATERIALIZED (
     SELECT
+        answers.*,
         CASE
-            WHEN answers.value_number IS NOT NULL THEN 'numeric'
-            WHEN answers.value_time IS NOT NULL THEN 'timestamptz'
-            WHEN comparison = 'boolean' AND key IN ('true', 'false') THEN 'boolean'
-            WHEN comparison = 'time' AND key ~ '^([01]\d|2[0-3]):[0-5]\d(:[0-5]\d)?$' THEN 'time'
-            WHEN comparison = 'set' AND tdb_truth.is_array(value) THEN 'jsonb'
+            WHEN value_number IS NOT NULL THEN 'numeric'
+            WHEN value_time IS NOT NULL THEN 'timestamptz'
+            WHEN attributes.comparison = 'boolean' AND key IN ('true', 'false') THEN 'boolean'
+            WHEN attributes.comparison = 'time' AND key ~ '^[\d:.]+$' THEN 'time'
+            WHEN attributes.comparison = 'set' AND value LIKE '[%' THEN 'jsonb'
+            ELSE 'text'
         END AS type
-) AS known
-CROSS JOIN LATERAL (
-    SELECT
-        known.type,
-        CASE
-            WHEN known.type = 'numeric' THEN trim_scale(answers.value_number)::text
-            WHEN known.type = 'timestamptz' THEN to_jsonb(answers.value_time) #>> '{}'
-            WHEN known.type IN ('boolean', 'time') THEN key
-        END AS literal
-) AS typed;
+    FROM tdb_truth.answers
+    LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
+)
+
+SELECT
+    dataset, object, attribute, value, type,
+    CASE
+        WHEN type = 'numeric' THEN trim_scale(value_number)::text
+        WHEN type = 'timestamptz' THEN to_jsonb(value_time) #>> '{}'
+        WHEN type IN ('boolean', 'time') THEN key
+        ELSE value
+    END AS literal,
+    object_id
+FROM typed;
 
 COMMENT ON VIEW tdb.typed_truths IS 'Each answer with its SQL type. Wide views are built on this.';
 COMMENT ON COLUMN tdb.typed_truths.dataset IS 'The dataset''s name.';
@@ -54,9 +53,9 @@ WITH tally AS (
         count(*) AS answers,
         min(object_id) AS first_object_id,
         bool_or(type = 'text' AND value ~ '^\d+$') AS has_codes,
-        bool_and(
-            CASE WHEN type = 'timestamptz' THEN extract(epoch FROM literal::timestamptz) % 86400 = 0 END
-        ) AS are_days
+        bool_and(CASE
+            WHEN type = 'timestamptz' THEN extract(epoch FROM literal::timestamptz) % 86400 = 0
+        END) AS are_days
     FROM tdb.typed_truths
     WHERE typed_truths.dataset = wide_query.dataset
     GROUP BY 1, 2
