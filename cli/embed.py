@@ -19,15 +19,23 @@ def embed(
         typer.Option(
             metavar="NAME",
             help="A sentence-transformers model's name or folder, or a file of word vectors. "
-            "Default: the one last used, at first all-MiniLM-L6-v2.",
+            "Default: the one last used, at first all-MiniLM-L6-v2 for English and a multilingual "
+            "one for other languages.",
         ),
     ] = None,
     context: Annotated[
         ContextName | None,
         typer.Option(help="What to encode. Default: as last time, at first title+sentence."),
     ] = None,
+    query_prefix: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="What the model needs before a claim. Known for E5."),
+    ] = None,
+    passage_prefix: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="What it needs before a sentence.")
+    ] = None,
     replace: Annotated[
-        bool, typer.Option("--replace", help="Start anew if the model has changed.")
+        bool, typer.Option("--replace", help="Start anew if the model or a prefix has changed.")
     ] = False,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Encode on this Dask cluster.")
@@ -43,6 +51,8 @@ def embed(
             corpus=corpus,
             model=model,
             context=context,
+            query_prefix=query_prefix,
+            passage_prefix=passage_prefix,
             replace=replace,
             scheduler=scheduler,
             progress=progress,

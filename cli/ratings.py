@@ -28,6 +28,6 @@ def ratings(
     """
     loaded = tdb.load_ratings(file, corpus=corpus, db=db)
     notice(
-        f"Rated {loaded.addresses:,} addresses. Searches leave out the {loaded.excluded:,} "
-        "that are deprecated or blacklisted."
+        f"Rated {loaded.addresses:,} addresses for {corpus or 'all corpora'}. Searches leave out "
+        f"the {loaded.excluded:,} that are deprecated or blacklisted."
     )

@@ -1,8 +1,5 @@
 """The command that finds sources for claims."""
 
-import shutil
-import sys
-import textwrap
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -10,11 +7,12 @@ from typing import Annotated, Any, Literal
 import typer
 
 import tdb
-from tdb.cli.options import Corpus, Db, Format
-from tdb.cli.output import notice, print_rows, printable, progress_bar
+from tdb.cli.options import Corpus, Db
+from tdb.cli.output import notice, print_rows, progress_bar
+from tdb.cli.sources import print_source, print_wrapped
 
-_INDENT = " " * 5
 _FAR_BEHIND = 1 / 30  # of the best score
+_LONGEST_QUOTE = 400
 
 commands = typer.Typer()
 
@@ -62,39 +60,53 @@ def find(
         bool, typer.Option("--include-deprecated", help="Keep publishers that ratings exclude.")
     ] = False,
     include_weak: Annotated[
-        bool, typer.Option("--include-weak", help="Show sources even without a good match.")
+        bool,
+        typer.Option("--include-weak", help="Write and save sources even without a good match."),
     ] = False,
     save: Annotated[
         str | None, typer.Option(metavar="NAME", help="Keep the results in tdb.found_sources.")
     ] = None,
-    format: Format = "table",
+    format: Annotated[
+        Literal["table", "csv", "json", "bibtex", "ris", "wikitext"],
+        typer.Option("--format", help="How to print the sources. wikitext is {{cite}} templates."),
+    ] = "table",
     db: Db = None,
 ) -> None:
     """Find sources that could confirm or refute a claim."""
+    # A person can judge weak results under a warning. A program would take them for good ones.
+    weak: bool | Literal["unsaved"] = include_weak or ("unsaved" if format == "table" else False)
     with progress_bar("Searching") as progress:
         rows = tdb.find(
             claim, file=file, citation_needed=citation_needed, article=article, disputed=disputed,
             corpus=corpus, mode=mode, k=k, kinds=kind, domains=domain, from_year=from_year,
-            to_year=to_year, include_deprecated=include_deprecated, include_weak=include_weak,
+            to_year=to_year, include_deprecated=include_deprecated, include_weak=weak,
             save=save, progress=progress, db=db,
         )  # fmt: skip
-    if format != "table":
-        print_rows(rows, format)
-    else:
-        print_sources(rows, with_claims=claim is None)
+    match format:
+        case "table":
+            print_sources(rows, with_claims=claim is None)
+        case "csv" | "json":
+            print_rows(rows, format)
+        case _:
+            from tdb.search import bibliography  # Its libraries are slow to import.
+
+            print(bibliography.write(rows.dicts(), format), end="")
     if len(rows):
         notice("tdb has not read these sources: Wikipedia cites them for similar statements.")
 
 
 def print_sources(rows: "tdb.Rows", with_claims: bool) -> None:
-    """A few lines for each source, since its twenty columns fit no terminal."""
+    """A few lines for each source, since its many columns fit no terminal."""
     for claim, group in groupby(rows.dicts(), lambda row: row["claim"]):
         sources = list(group)
         if with_claims:
-            _print_wrapped(claim, "Claim: ")
+            print_wrapped(claim, "Claim: ")
             print()
         if not sources[0]["good_match"]:
-            print("No good match. These are only the closest:\n")
+            print("No good match. These are only the closest, and may be unrelated:\n")
+        if left_out := sources[0]["left_out"]:
+            print_wrapped(f"{left_out}.", "Left out: ")
+            print()
         ahead = sum(source["score"] >= _FAR_BEHIND * sources[0]["score"] for source in sources)
         for n, source in enumerate(sources):
             if n == ahead:
@@ -103,25 +115,14 @@ def print_sources(rows: "tdb.Rows", with_claims: bool) -> None:
 
 
 def _print_source(source: dict[str, Any]) -> None:
-    _print_wrapped(source["source_title"] or source["identifier"], f"{source['rank']:>3}. ")
-    plural = "" if source["articles"] == 1 else "s"
-    facts = (
-        source["publisher"] or source["domain"],
-        source["date"],
-        source["rating"] and f"rated {source['rating']}",
-        f"cited in {source['articles']:,} article{plural}",
+    print_source(
+        source,
+        f"{source['rank']:>3}. ",
+        f"cited in {source['articles']:,} article{'' if source['articles'] == 1 else 's'}",
         f"score {source['score']:.2f}" if source["score"] >= 0.01 else "score under 0.01",
     )
-    _print_wrapped(" · ".join(filter(None, facts)))
-    # A link stays on one line, where it can be clicked.
-    print(_INDENT + printable(source["url"]))
-    if source["archive_url"]:
-        print(f"{_INDENT}Archived: {printable(source['archive_url'])}")
-    sentence = textwrap.shorten(source["sentence"], 400, placeholder=" …")
-    _print_wrapped(f"{source['article'] or 'Wikipedia'}: “{sentence}”")
+    sentence = source["sentence"]
+    if len(sentence) > _LONGEST_QUOTE:
+        sentence = f"{sentence[:_LONGEST_QUOTE]} …"
+    print_wrapped(f"{source['article'] or 'Wikipedia'}: “{sentence}”")
     print()
-
-
-def _print_wrapped(text: str, first: str = _INDENT) -> None:
-    width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else 100_000
-    print(textwrap.fill(printable(text), width, initial_indent=first, subsequent_indent=_INDENT))

@@ -1,5 +1,6 @@
 """Print a source for a person to read."""
 
+import re
 import shutil
 import sys
 import textwrap
@@ -13,12 +14,15 @@ INDENT = " " * 5
 
 def print_source(source: Mapping[str, Any], first: str = INDENT, *more_facts: str) -> None:
     """Its title after `first`, its warnings, a line of facts, and its links."""
-    print_wrapped(source["source_title"] or source["identifier"] or "Untitled", first)
+    # The address of a hijacked link is in its identifier and its domain.
+    hijacked = re.search("usurped|unfit", source["warnings"] or "")
+    identifier, domain = (None, None) if hijacked else (source["identifier"], source["domain"])
+    print_wrapped(source["source_title"] or identifier or "Untitled", first)
     indent = " " * len(first)
     if source["warnings"]:
         print_wrapped(f"WARNING: {source['warnings']}", indent)
     facts = (
-        source["publisher"] or source["domain"] or source["authors"],
+        source["publisher"] or domain or source["authors"],
         source["date"],
         source["rating"] and f"rated {source['rating']}",
         *more_facts,
@@ -26,10 +30,12 @@ def print_source(source: Mapping[str, Any], first: str = INDENT, *more_facts: st
     if any(facts):
         print_wrapped(" · ".join(filter(None, facts)), indent)
     # A link stays on one line, where it can be clicked.
-    if source["url"]:
+    if source["url"] not in (None, source["archive_url"]):
         print(indent + printable(source["url"]))
     if source["archive_url"]:
         print(f"{indent}Archived: {printable(source['archive_url'])}")
+        if source["url"] == source["archive_url"] and (identifier or "").startswith("URL:"):
+            print(f"{indent}Original, marked dead: {printable(str(identifier)[4:])}")
 
 
 def print_wrapped(text: str, first: str = INDENT) -> None:

@@ -12,8 +12,10 @@ from pgvector import HalfVector
 from tdb import sql
 from tdb.db import Connection, Progress, TdbError, connect, locks
 from tdb.db.corpora import CONTEXTS, corpus_id
+from tdb.db.dropping import free_space
 from tdb.loaders.pool import workers
 from tdb.search import encoders
+from tdb.search.encoders import Prefixes
 from tdb.search.vector_table import MAX_DIMENSIONS, VectorTable, require_pgvector
 from tdb.search.vectors import Embedding, probe
 
@@ -48,6 +50,8 @@ def embed(
     corpus: str = "wikipedia",
     model: str | None = None,
     context: str | None = None,
+    query_prefix: str | None = None,
+    passage_prefix: str | None = None,
     replace: bool = False,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -55,8 +59,10 @@ def embed(
 ) -> Embedded:
     """Give each cited sentence a vector, and make searches use them.
 
-    The model and the context default to those that the corpus last used, and at first to
-    all-MiniLM-L6-v2 and title+sentence. `replace` starts anew if the model has changed.
+    The model and the context default to those that the corpus last used. At first they are
+    title+sentence, and all-MiniLM-L6-v2 for English or else paraphrase-multilingual-MiniLM-L12-v2.
+    The prefixes go before each claim and each context. `replace` starts anew if the model or its
+    prefixes have changed.
     """
     if context not in (None, *CONTEXTS):
         raise TdbError(f"There is no context {context!r}. Choose one of: {', '.join(CONTEXTS)}.")
@@ -64,19 +70,35 @@ def embed(
     with connect(db) as conn, locks.exclusive(conn, "corpus", corpus):
         key = {"corpus_id": corpus_id(conn, corpus)}
         [(language, last_model, last_context)] = conn.execute(queries["last_used"], key).fetchall()
-        model = last_model if model is None else encoders.full_name(model)
-        if model is None and language not in ("en", "simple"):
-            log.info("The default model knows only English. For this corpus, choose --model.")
-        model, context = model or encoders.DEFAULT_MODEL, context or last_context or DEFAULT_CONTEXT
+        model = _chosen_model(model, last_model, language)
+        context = context or last_context or DEFAULT_CONTEXT
+        given = (query_prefix, passage_prefix)
+        prefixes = None if given == (None, None) else Prefixes(*(text or "" for text in given))
         with conn.transaction():
-            embedding = register(conn, key["corpus_id"], model, context, replace)
+            embedding = register(conn, key["corpus_id"], model, context, replace, prefixes)
+        if replace:
+            free_space(conn)
         embedded = fill(conn, embedding, scheduler, progress)
         conn.execute(queries["finish"], {"id": embedding.embedding_id})
     return embedded
 
 
+def _chosen_model(given: str | None, last: str | None, language: str) -> str:
+    if given is not None:
+        return encoders.full_name(given)
+    suited = encoders.DEFAULT_MODEL if language == "en" else encoders.MULTILINGUAL_MODEL
+    if last == encoders.DEFAULT_MODEL != suited:
+        log.info("This corpus's model knows only English. Try --model %s.", suited)
+    return last or suited
+
+
 def register(
-    conn: Connection, corpus_id: int, model: str, context: str, replace: bool = False
+    conn: Connection,
+    corpus_id: int,
+    model: str,
+    context: str,
+    replace: bool = False,
+    prefixes: Prefixes | None = None,
 ) -> Embedding:
     """The corpus's embedding by this model and context, created empty if it is new."""
     require_pgvector(conn)
@@ -87,13 +109,23 @@ def register(
         )
     queries = sql.queries("search/embeddings")
     key = {"corpus_id": corpus_id, "model": model, "context": context}
+    wanted = prefixes or encoders.prefixes_of(model)
     if row := conn.execute(queries["find"], key).fetchone():
         embedding = Embedding(*row)
-        if not (replace and embedding.model_has_changed()):
+        stored = Prefixes(embedding.query_prefix, embedding.passage_prefix)
+        if prefixes is None and any(stored):
+            wanted = stored
+        if not (replace and (embedding.model_has_changed() or stored != wanted)):
             embedding.check_model()
+            if stored != wanted:
+                advice = f"These vectors lack the prefixes {tuple(wanted)}. Give --replace."
+                if prefixes is not None:
+                    raise TdbError(advice)
+                log.info(advice)
             return embedding
         conn.execute(queries["forget"], {"id": embedding.embedding_id})
-    [row] = conn.execute(queries["register"], key | {"probe": probe(model).tolist()})
+    new = key | wanted._asdict() | {"probe": probe(model).tolist()}
+    [row] = conn.execute(queries["register"], new)
     table = VectorTable(conn, Embedding(*row))
     for step in ("create", "keep_vectors_inline", "index_digests"):
         table.run(step)
@@ -113,7 +145,7 @@ def fill(
     with workers(scheduler) as pool:
         if missing:
             if missing + unused > _REBUILD_AT * stored:
-                table.run("drop_index")
+                table.drop_index()
             log.info(
                 "Encoding %s contexts with %s: about %s MB on disk.",
                 f"{missing:,}",

@@ -1,12 +1,13 @@
 """Turn texts into unit vectors, on onnxruntime or through sentence-transformers."""
 
 import logging
+import re
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ log = logging.getLogger("tdb")
 Vectors = NDArray[np.float32]
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 # The default model's weights in ONNX form. A cached file of a fixed revision needs no network.
 _ONNX = {
@@ -27,6 +29,13 @@ _ONNX = {
 }
 _MAX_TOKENS = 256  # as sentence-transformers cuts this model's texts
 _TOKENS_PER_RUN = 1024  # longer runs are no faster, and take more memory
+
+
+class Prefixes(NamedTuple):
+    """What a model was trained to find before a claim, and before a context."""
+
+    query: str = ""
+    passage: str = ""
 
 
 class Encoder(Protocol):
@@ -109,6 +118,12 @@ def full_name(model: str) -> str:
     if model and path.exists():
         return str(path.resolve())
     return model if "/" in model else f"sentence-transformers/{model}"
+
+
+def prefixes_of(model: str) -> Prefixes:
+    """The E5 models need prefixes that their configuration does not name."""
+    is_e5 = re.fullmatch(r"(multilingual-)?e5-(small|base|large)(-v2)?", Path(model).name)
+    return Prefixes("query: ", "passage: ") if is_e5 else Prefixes()
 
 
 @cache

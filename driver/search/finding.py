@@ -1,16 +1,13 @@
-"""The verb `find`: encode claims, and hand each to `tdb.find_sources`."""
+"""The verb `find`: encode claims, and hand each to the search in the database."""
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from typing import Any, Literal
 
-import psycopg
-
 from tdb import sql
 from tdb.db import Connection, Progress, Rows, TdbError, connect, locks
 from tdb.db.corpora import corpus_id
-from tdb.db.errors import first_line
 from tdb.search import claims as gather
 
 log = logging.getLogger("tdb")
@@ -21,7 +18,7 @@ _Found = dict[str, list[tuple[Any, ...]]]
 COLUMNS = (
     "claim", "rank", "identifier", "score", "source_title", "authors", "publisher", "date", "year",
     "kind", "domain", "url", "archive_url", "rating", "article", "article_url", "section",
-    "sentence", "articles", "good_match",
+    "sentence", "articles", "good_match", "warnings", "left_out",
 )  # fmt: skip
 
 _BATCH = 256
@@ -43,7 +40,7 @@ def find(
     from_year: int | None = None,
     to_year: int | None = None,
     include_deprecated: bool = False,
-    include_weak: bool = False,
+    include_weak: bool | Literal["unsaved"] = False,
     save: str | None = None,
     progress: Progress | None = None,
     db: str | None = None,
@@ -53,6 +50,7 @@ def find(
     The claims are given, or read from a `file`, or are the `citation_needed` sentences of the
     corpus or of one `article`, or both sides of the close calls in the dataset `disputed`.
     `save` keeps the results in the view `tdb.found_sources`, in place of any of that name.
+    `include_weak="unsaved"` returns weak results, and leaves them out of that view.
     """
     if sum(asked is not None for asked in (claims, file, citation_needed or None, disputed)) != 1:
         raise TdbError("Give exactly one of a claim, --file, --citation-needed and --disputed.")
@@ -65,7 +63,7 @@ def find(
         "corpus": corpus, "mode": mode,
         "k": _capped(k), "from_year": _capped(from_year), "to_year": _capped(to_year),
         "kinds": _listed(kinds), "domains": _listed(domains),
-        "include_deprecated": include_deprecated, "include_weak": include_weak,
+        "include_deprecated": include_deprecated, "include_weak": bool(include_weak),
     }  # fmt: skip
     with connect(db) as conn:
         wiki = corpus_id(conn, corpus)
@@ -73,16 +71,20 @@ def find(
             texts = gather.needing_citation(conn, wiki, article)
         elif disputed is not None:
             texts = gather.disputed_in(conn, disputed)
+        mention_unfinished_load(conn, wiki)
         _mention_absent_kinds(conn, wiki, _listed(kinds) or [])
         texts = list(dict.fromkeys(texts))
+        if len(texts) == 1:
+            _mention_reading(conn, wiki, texts[0])
         found: _Found = {}
         for text, vector in _with_vectors(conn, wiki, texts, mode):
-            found[text] = _search(conn, {"claim": text, "vector": vector, **options})
+            asked = {"claim": text, "vector": vector, **options}
+            found[text] = conn.execute(_SQL["find"], asked).fetchall()
             if progress:
                 progress(len(found), len(texts))
         if save is not None:
-            _save(conn, wiki, save, found)
-    _mention_unmatched(found, any([kinds, domains, from_year, to_year]), include_weak)
+            _save(conn, wiki, save, found, include_weak is True)
+    _mention_unmatched(found, any([kinds, domains, from_year, to_year]), bool(include_weak))
     return Rows(COLUMNS, [(text, *row) for text, rows in found.items() for row in rows])
 
 
@@ -105,7 +107,8 @@ def _with_vectors(
 
         for start in range(0, len(texts), _BATCH):
             batch = texts[start : start + _BATCH]
-            vectors = encode_claims(conn, corpus, batch)
+            read = conn.execute(_SQL["understood"], {"corpus_id": corpus, "claims": batch})
+            vectors = encode_claims(conn, corpus, [text for text, _ in read])
             assert vectors is not None
             yield from zip(batch, vectors.tolist(), strict=True)
         return
@@ -116,22 +119,37 @@ def _with_vectors(
     yield from ((text, None) for text in texts)
 
 
-def _search(conn: Connection, arguments: dict[str, Any]) -> list[tuple[Any, ...]]:
-    try:
-        return conn.execute(_SQL["find"], arguments).fetchall()
-    except psycopg.DataError as error:
-        raise TdbError(first_line(error).rstrip(".") + ".") from error
-
-
-def _save(conn: Connection, corpus: int, name: str, found: _Found) -> None:
-    unmatched = (*[None] * (len(COLUMNS) - 2), False)
-    rows = [(text, *row) for text, rows in found.items() for row in rows or [unmatched]]
-    with locks.exclusive(conn, "results", name), conn.transaction(), conn.cursor() as cursor:
+def _save(conn: Connection, corpus: int, name: str, found: _Found, weak: bool) -> None:
+    rows = []
+    for text, sources in found.items():
+        kept = [(text, *source) for source in sources]
+        kept = [row for row in kept if weak or row[COLUMNS.index("good_match")]]
+        unmatched = dict.fromkeys(COLUMNS) | {"claim": text, "good_match": False}
+        rows += kept or [tuple(unmatched.values())]
+    with locks.transaction(conn, "results", name), conn.cursor() as cursor:
         cursor.execute(_SQL["forget"], {"corpus_id": corpus, "name": name})
         with cursor.copy(_SQL["save"]) as copy:
             for position, row in enumerate(rows):
                 copy.write_row((corpus, name, position, *row))
     log.info("Saved in the view tdb.found_sources, under the name %r.", name)
+
+
+def mention_unfinished_load(conn: Connection, corpus: int) -> None:
+    """A load's last articles wait in a queue before they enter the index."""
+    [(queued,)] = conn.execute(_SQL["queued"], {"corpus_id": corpus})
+    if queued:
+        log.info(
+            "A load has not finished, so %s cited sentences cannot be found yet. "
+            "Wait for it, or run it again.",
+            f"{queued:,}",
+        )
+
+
+def _mention_reading(conn: Connection, corpus: int, claim: str) -> None:
+    """A mended word or a nickname may have been misread, so the user sees it."""
+    [(text, tidied)] = conn.execute(_SQL["understood"], {"corpus_id": corpus, "claims": [claim]})
+    if text != tidied:
+        log.info("Searching for: %s", text[:300])
 
 
 def _mention_absent_kinds(conn: Connection, corpus: int, kinds: list[str]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import psycopg
+from psycopg.pq import TransactionStatus
 from psycopg.sql import SQL, Composed, Identifier
 
 from tdb import sql
@@ -63,14 +64,21 @@ class VectorTable:
             for row in rows:
                 copy.write_row(row)
 
+    def drop_index(self) -> None:
+        """Drop the index, if there is one."""
+        if self._index_is_valid() is not None:
+            alone = self.conn.info.transaction_status == TransactionStatus.IDLE
+            self.run("drop_index" if alone else "drop_index_in_transaction")
+
     def ensure_index(self) -> None:
         """Build the index if there is none.
 
         Rows are deleted only here, while no index exists: before pgvector 0.8.4, a vacuum that
         repairs one can corrupt it.
         """
-        if self.run("has_index", index=self._name("_hnsw")).fetchone():
+        if self._index_is_valid():
             return
+        self.drop_index()
         self.run("delete_unused")
         if self.run("count").fetchall()[0][0] > _SLOW_BUILD:
             log.info("Building the index.")
@@ -81,6 +89,10 @@ class VectorTable:
             self.run("create_index")
             self.conn.remove_notice_handler(_warn_of_slow_build)
             self.run("analyze")
+
+    def _index_is_valid(self) -> bool | None:
+        row = self.run("index_is_valid", index=self._name("_hnsw")).fetchone()
+        return None if row is None else bool(row[0])
 
     def _name(self, suffix: str = "") -> str:
         return f"vectors_{self.embedding.embedding_id}{suffix}"

@@ -28,6 +28,8 @@ class Embedding:
     model: str
     context: str
     probe: list[float]
+    query_prefix: str
+    passage_prefix: str
 
     def model_has_changed(self) -> bool:
         """Whether the model of this name now gives other vectors than the stored ones."""
@@ -47,7 +49,8 @@ class Embedding:
         self.check_model()
         if not texts:
             return np.empty((0, len(self.probe)), np.float32)
-        return encoders.load(self.model).encode(texts, claims)
+        prefix = self.query_prefix if claims else self.passage_prefix
+        return encoders.load(self.model).encode([prefix + text for text in texts], claims)
 
 
 @cache

@@ -19,11 +19,15 @@ CREATE INDEX ON pg_temp.pseudo_postings USING hash (term);
 ANALYZE pg_temp.bags;
 
 -- name: fill_index
+-- As in the paper, a source needs an identifier to count.
 WITH contexts AS MATERIALIZED (
-    SELECT unnest(d.identifier_keys) AS key, b.terms
+    SELECT cited.identifier_key AS key, b.terms
     FROM pg_temp.bags AS b
     INNER JOIN tdb_wiki.documents AS d ON b.sentence_id = d.sentence_id
-    WHERE d.corpus_id = %(corpus_id)s
+    CROSS JOIN unnest(d.identifier_keys) AS link (key)
+    INNER JOIN tdb_wiki.popularity AS cited
+        ON d.corpus_id = cited.corpus_id AND link.key = cited.identifier_key
+    WHERE d.corpus_id = %(corpus_id)s AND cited.identifier IS NOT NULL
 ),
 
 lengths AS (
@@ -90,7 +94,7 @@ FROM tdb_wiki.embeddings AS e
 CROSS JOIN
     tdb_wiki.nearest_contexts(e.embedding_id, %(vector)s::real[], %(n)s) AS near
 CROSS JOIN LATERAL tdb_wiki.sources_of(e.corpus_id, near.sentence_id) AS s
-WHERE e.embedding_id = %(embedding_id)s
+WHERE e.embedding_id = %(embedding_id)s AND s.identifier IS NOT NULL
 GROUP BY s.identifier
 ORDER BY max(near.similarity) DESC, min(s.source_id) ASC, s.identifier ASC
 LIMIT %(k)s;

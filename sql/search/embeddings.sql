@@ -1,7 +1,7 @@
 -- name: current
 -- The embedding that searches use, and whether sentences were loaded after it.
 SELECT
-    e.embedding_id, e.corpus_id, e.model, e.context, e.probe,
+    e.embedding_id, e.corpus_id, e.model, e.context, e.probe, e.query_prefix, e.passage_prefix,
     e.last_sentence_id < c.last_sentence_id AS behind
 FROM tdb_wiki.embeddings AS e
 INNER JOIN tdb_wiki.corpora AS c ON e.corpus_id = c.corpus_id
@@ -17,12 +17,12 @@ ORDER BY e.finished_at DESC NULLS LAST, e.embedding_id DESC
 LIMIT 1;
 
 -- name: register
-INSERT INTO tdb_wiki.embeddings (corpus_id, model, context, probe)
-VALUES (%(corpus_id)s, %(model)s, %(context)s, %(probe)s)
-RETURNING embedding_id, corpus_id, model, context, probe;
+INSERT INTO tdb_wiki.embeddings (corpus_id, model, context, probe, query_prefix, passage_prefix)
+VALUES (%(corpus_id)s, %(model)s, %(context)s, %(probe)s, %(query)s, %(passage)s)
+RETURNING embedding_id, corpus_id, model, context, probe, query_prefix, passage_prefix;
 
 -- name: find
-SELECT embedding_id, corpus_id, model, context, probe
+SELECT embedding_id, corpus_id, model, context, probe, query_prefix, passage_prefix
 FROM tdb_wiki.embeddings
 WHERE corpus_id = %(corpus_id)s AND model = %(model)s AND context = %(context)s;
 

@@ -3,15 +3,24 @@
 -- name: find
 SELECT  -- noqa: AM04
     *
-FROM tdb.find_sources(
+FROM tdb_wiki.find_sources(
     %(claim)s, %(k)s::integer, %(corpus)s, %(vector)b::real[], %(mode)s,
     %(kinds)s, %(domains)s, %(from_year)s::integer, %(to_year)s::integer,
     %(include_deprecated)s, %(include_weak)s
 );
 
+-- name: understood
+SELECT tdb_wiki.understood(%(corpus_id)s, c.claim), tdb_wiki.tidied(c.claim)
+FROM unnest(%(claims)s::text[]) WITH ORDINALITY AS c (claim, n)
+ORDER BY c.n;
+
 -- name: has_vectors
 SELECT 1
 WHERE tdb_wiki.current_embedding(%(corpus_id)s) IS NOT NULL;
+
+-- name: queued
+SELECT sum(documents) FROM tdb_wiki.queued_totals
+WHERE corpus_id = %(corpus_id)s AND documents > 0;
 
 -- name: kinds
 -- The commonest first, from the index's facets.
@@ -35,7 +44,7 @@ SELECT left(concat_ws(' ', c.object, replace(c.attribute, '_', ' '), side.value)
 FROM tdb.close_calls AS c
 CROSS JOIN LATERAL unnest(ARRAY[c.value, c.runner_up]) WITH ORDINALITY AS side (value, n)
 WHERE c.dataset = %(dataset)s AND side.value IS NOT NULL
-ORDER BY c.object, c.attribute, side.n;
+ORDER BY c.probability, c.object, c.attribute, side.n;
 
 -- name: forget
 DELETE FROM tdb_wiki.saved_results
@@ -45,5 +54,5 @@ WHERE corpus_id = %(corpus_id)s AND name = %(name)s;
 COPY tdb_wiki.saved_results (
     corpus_id, name, position, claim, rank, identifier, score, source_title, authors, publisher,
     date, year, kind, domain, url, archive_url, rating, article, article_url, section, sentence,
-    articles, good_match
+    articles, good_match, warnings, left_out
 ) FROM STDIN;

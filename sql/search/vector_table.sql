@@ -70,12 +70,17 @@ ORDER BY batch.sentence_id;
 -- name: copy
 COPY tdb_wiki.{vectors} (sentence_id, digest, vector) FROM STDIN BINARY;
 
--- name: has_index
-SELECT 1 FROM pg_indexes
-WHERE schemaname = 'tdb_wiki' AND indexname = %(index)s;
+-- name: index_is_valid
+-- No row if there is none. A drop that was stopped halfway leaves it invalid.
+SELECT indisvalid FROM pg_index
+WHERE indexrelid = to_regclass('tdb_wiki.' || %(index)s);
+
+-- name: drop_index_in_transaction
+DROP INDEX tdb_wiki.{hnsw};
 
 -- name: drop_index
-DROP INDEX IF EXISTS tdb_wiki.{hnsw};
+-- A plain drop would stop every search while it waits for a dashboard or a backup.
+DROP INDEX CONCURRENTLY tdb_wiki.{hnsw};
 
 -- name: delete_unused
 DELETE FROM tdb_wiki.{vectors} AS v

@@ -120,7 +120,7 @@ def test_a_model_that_changed_is_refused(corpus, word_vectors):
 
 def test_vectors_go_with_their_corpus(corpus):
     tdb.embed()
-    corpus.conn.execute("DELETE FROM tdb_wiki.corpora")
+    tdb.drop_corpus("wikipedia")
     assert relations(corpus.conn) == []
 
 
@@ -205,3 +205,41 @@ def test_the_estimate_leaves_out_the_start(monkeypatch):
         now = 60 + done / 10
         report(done)
     assert said == ["About 0:01:10 to go."]
+
+
+@pytest.fixture
+def heard(monkeypatch):
+    """Each model and text that is encoded, other than the probe. No model is loaded."""
+    heard = []
+
+    def load(model):
+        def encode(texts, claims=False):
+            heard.extend((model, text) for text in texts if "America" not in text)
+            return np.ones((len(texts), 2), np.float32)
+
+        return SimpleNamespace(encode=encode)
+
+    monkeypatch.setattr(encoders, "load", load)
+    vectors.probe.cache_clear()
+    yield heard
+    vectors.probe.cache_clear()
+
+
+def test_another_language_gets_the_multilingual_model(corpus, heard):
+    corpus.conn.execute("UPDATE tdb_wiki.corpora SET language = 'fr'")
+    assert tdb.embed().model == encoders.MULTILINGUAL_MODEL
+    assert {model for model, _ in heard} == {encoders.MULTILINGUAL_MODEL}
+
+
+def test_a_model_gets_its_prefixes(corpus, heard):
+    def encoded(**options):
+        heard.clear()
+        tdb.embed(context="sentence", **options)
+        best(corpus, "Claim")
+        return [text for _, text in heard[-2:]]
+
+    assert encoded(model="intfloat/e5-small-v2") == [f"passage: {GUITAR}", "query: Claim"]
+    with pytest.raises(tdb.TdbError, match="--replace"):
+        encoded(query_prefix="q: ")
+    assert encoded(query_prefix="q: ", replace=True) == [GUITAR, "q: Claim"]
+    assert encoded() == ["q: Claim"]

@@ -21,6 +21,7 @@ PAGES = {
         "Why winter dazzles",
         url="https://www.news.example.com/snow?id=1",
         archive_url="https://web.archive.org/web/2020/https://www.news.example.com/snow?id=1",
+        url_status="live",
         date="2015-02-01",
     )
     + f" Glaciers darken as soot settles.{ATLAS} Moss is green.{{{{citation needed}}}}",
@@ -37,10 +38,14 @@ def load(db, tmp_path):
     """Load pages, given as text by title. A later call loads later revisions."""
     ids, loads = {}, []
 
-    def load(pages, corpus="wikipedia"):
+    def load(pages, corpus="wikipedia", language="en", redirects=()):
         loads.append(path := tmp_path / f"{len(loads)}.xml")
         numbered = ((ids.setdefault(title, len(ids) + 1), title) for title in pages)
-        path.write_bytes(dump(*(page(n, title, pages[title], len(loads)) for n, title in numbered)))
+        written = [page(n, title, pages[title], len(loads)) for n, title in numbered]
+        for n, (title, target) in enumerate(dict(redirects).items(), 10**6):
+            tag = f'<redirect title="{target}" />'
+            written.append(page(n, title, f"#REDIRECT [[{target}]]", extra=tag))
+        path.write_bytes(dump(*written, language=language, host=language))
         tdb.load_wikipedia(path, corpus=corpus)
 
     return load

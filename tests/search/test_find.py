@@ -32,7 +32,7 @@ def test_a_result_says_what_the_source_is_and_who_cites_it(wiki):
         "archive_url": "https://web.archive.org/web/2020/https://www.news.example.com/snow?id=1",
         "rating": None, "article": "Albedo", "article_url": "https://en.wikipedia.org/wiki/Albedo",
         "section": "Snow", "sentence": "Fresh snow reflects nine tenths of the sunlight.",
-        "articles": 1, "good_match": True,
+        "articles": 1, "good_match": True, "warnings": None, "left_out": None,
     }  # fmt: skip
     [book] = [r for r in tdb.find("Zurich lies on the Limmat").dicts() if r["identifier"] == ATLAS]
     assert (book["rank"], book["articles"]) == (1, 2)
@@ -57,11 +57,15 @@ def test_any_text_is_a_claim(wiki):
 
 def test_a_claim_that_the_corpus_does_not_cover_has_no_good_match(wiki, cli):
     claim = "Blue whales migrate towards Antarctica every summer"
-    result = cli("find", claim)
-    assert (result.exit_code, result.stdout) == (0, "")
-    assert "No good match" in result.stderr
-    assert [(r[2], r[-1]) for r in tdb.find(claim, include_weak=True)] == [(TRAMS, False)]
-    assert cli("find", claim, "--include-weak").stdout.startswith("No good match")
+    result = cli("find", claim, "--format", "ris")
+    assert (result.exit_code, result.stdout) == (0, "") and "No good match" in result.stderr
+    assert len(tdb.find(claim)) == 0
+    [weak] = tdb.find(claim, include_weak=True).dicts()
+    assert (weak["identifier"], weak["good_match"]) == (TRAMS, False)
+    assert "Trams" in cli("find", claim, "--include-weak", "--format", "ris").stdout
+    for_people = cli("find", claim, "--save", "desk").stdout
+    assert for_people.startswith("No good match") and "Trams" in for_people
+    assert tdb.query("SELECT rank FROM tdb.found_sources").rows == [(None,)]
 
 
 def test_filters(wiki):
@@ -95,8 +99,7 @@ def test_k_sources_come_back_wherever_they_rank(load):
     assert len(set(identifiers("red fox", k=500, domains="b.org"))) == 300
 
 
-@pytest.mark.parametrize("close", [100, 1000], ids=["through lists", "through documents"])
-def test_a_filter_reaches_sources_below_the_first_candidates(load, close):
+def test_a_filter_reaches_sources_below_the_first_candidates(load):
     refs = [
         "<ref>{{cite news |url=http://b.org/a |year=1999}}</ref>",
         "<ref>{{cite news |url=http://www.sub.b.org/b |year=2015}}</ref>",
@@ -106,7 +109,7 @@ def test_a_filter_reaches_sources_below_the_first_candidates(load, close):
     ]
     far = [f"A fox ran far over hill {n}.{ref}" for ref in refs for n in range(5)]
     far.append("Owls.<ref>{{cite news |url=http://b.org/f |year=2015}}</ref>")
-    near = [f"Red fox {n}.<ref>http://a.org/{n}</ref>" for n in range(close)]
+    near = [f"Red fox {n}.<ref>http://a.org/{n}</ref>" for n in range(100)]
     load({"Close": "\n\n".join(near), "Far": "\n\n".join(far)})
     for options, expected in (
         ({"kinds": ["news", "book"]}, "abcd"),
@@ -118,6 +121,17 @@ def test_a_filter_reaches_sources_below_the_first_candidates(load, close):
     ):
         found = identifiers("red fox", include_weak=True, **options)
         assert "".join(sorted(url[-1] for url in found)) == expected
+
+
+@pytest.mark.parametrize("common", [2500, 14000], ids=["among those that pass", "deeper"])
+def test_a_filter_that_many_sentences_pass(load, common):
+    news = "<ref>{{{{cite news |url=http://b.org/{}}}}}</ref>".format
+    near = (f"Red fox {n}.<ref>http://a.org/{n}</ref>" for n in range(200))
+    far = (f"A fox ran far over hill {n}.{news(n)}" for n in range(12))
+    owls = "Owls.<ref name=o/>\n\n" * common + news("owls").replace("<ref>", "<ref name=o>")
+    load({"Close": "\n\n".join(near), "Far": "\n\n".join(far), "Owls": owls})
+    found = identifiers("red fox", kinds="news", k=20)
+    assert sorted(found) == sorted(f"URL:http://b.org/{n}" for n in range(12))
 
 
 def test_deprecated_publishers_are_left_out_unless_asked_for(wiki):
@@ -174,7 +188,8 @@ def test_saved_results_replace_those_of_their_name(wiki):
     found = tdb.find(["winter dazzles", "Whales migrate"], save="desk")
     saved = tdb.query("SELECT * FROM tdb.found_sources WHERE name = 'desk' ORDER BY rank")
     assert list(saved.columns[3:]) == list(found.columns)
-    assert [row[3:] for row in saved] == [*found, ("Whales migrate", *[None] * 18, False)]
+    unmatched = ("Whales migrate", *[None] * 18, False, None, None)
+    assert [row[3:] for row in saved] == [*found, unmatched]
     assert len(tdb.query("SELECT DISTINCT name FROM tdb.found_sources")) == 2
 
 

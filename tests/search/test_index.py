@@ -105,7 +105,10 @@ def test_sentences_are_chosen_by_okapi_bm25(conn, load):
     # With the shared lists gone, exactly n come back.
     conn.execute("DELETE FROM tdb_wiki.terms WHERE shared")
     conn.execute("DELETE FROM tdb_wiki.posting_blocks WHERE shared")
-    [(found,)] = conn.execute("SELECT tdb_wiki.matching_sentences(1, %s, 25)", [" ".join(claim)])
+    [(found,)] = conn.execute(
+        "SELECT tdb_wiki.matching_sentences(1, words, idfs, 25) FROM tdb_wiki.search_terms(1, %s)",
+        [" ".join(claim)],
+    )
     best = sorted(scores.values())[-25:]
     assert sorted(scores[n] for n in found) == pytest.approx(best)
 

@@ -50,7 +50,10 @@ DROP VIEW IF EXISTS tdb_wiki.contexts, tdb_wiki.fever_relevant;
 ALTER VIEW IF EXISTS tdb_wiki.identifiers SET SCHEMA tdb_retired;
 DROP FUNCTION IF EXISTS
     tdb_wiki.identifier_key, tdb_wiki.sentences_of, tdb_wiki.sources_of, tdb_wiki.rating,
-    tdb_wiki.add_postings, tdb_wiki.remove_postings, tdb_wiki.review_shared;
+    tdb_wiki.add_postings, tdb_wiki.remove_postings, tdb_wiki.review_shared,
+    tdb_wiki.matching_sentences, tdb_wiki.candidate_sentences, tdb_wiki.passing_sentences,
+    tdb_wiki.source_features, tdb_wiki.scored_sources, tdb_wiki.lexical_score,
+    tdb_wiki.hybrid_score, tdb_wiki.lexical_coverage, tdb_wiki.hybrid_coverage;
 """
 
 _ARTICLES = """

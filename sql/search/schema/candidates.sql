@@ -1,47 +1,13 @@
 -- The first step of a search: the cited sentences that resemble a claim.
 
--- Okapi BM25 with Lucene's constants, k1 = 1.2 and b = 0.75.
-CREATE OR REPLACE FUNCTION tdb_wiki.idf(holders float8, documents float8) RETURNS float8
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN ln(1 + (documents - holders + 0.5) / (holders + 0.5));
-
-CREATE OR REPLACE FUNCTION tdb_wiki.bm25(idf float8, frequency float8, relative_length float8)
-RETURNS float8
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN 2.2 * idf / (1 + (0.3 + 0.9 * relative_length) / frequency);
-
--- A claim's terms, with those that the corpus lacks.
-CREATE OR REPLACE FUNCTION tdb_wiki.claim_terms(corpus integer, claim text)
-RETURNS TABLE (lexeme text, first_position smallint, holders integer, idf float8)
-LANGUAGE sql STABLE PARALLEL SAFE
-AS $$
-    SELECT
-        word.lexeme, word.positions[1], term.documents,
-        tdb_wiki.idf(
-            coalesce(term.documents, 0),
-            (SELECT documents FROM tdb_wiki.index_totals WHERE corpus_id = corpus)
-        )
-    FROM unnest(tdb_wiki.name_lexemes(
-        (SELECT search_config FROM tdb_wiki.corpora WHERE corpus_id = corpus)::regconfig, claim
-    )) AS word
-    LEFT JOIN LATERAL (
-        SELECT documents FROM tdb_wiki.terms
-        WHERE (corpus_id, shared, lexeme) = (corpus, FALSE, word.lexeme) OFFSET 0
-    ) AS term ON TRUE
-$$;
-
--- Only these of a document's lexemes. Deleting the others is quicker than unnesting them.
-CREATE OR REPLACE FUNCTION tdb_wiki.restricted(lexemes tsvector, words text[]) RETURNS tsvector
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN ts_delete(lexemes, tsvector_to_array(ts_delete(lexemes, words)));
-
--- The n sentences with the best BM25, of all or of those in `among`, and up to n/2 from the shared
--- lists. Fewer than n come back only if fewer hold a term.
+-- The n sentences with the best BM25, of all or of those in `among`, and up to 40 from the shared
+-- lists, best first. Fewer than n come back only if fewer hold a term.
 --
--- Terms are read rarest first, until a budget of postings is spent, which leaves out those that
--- weigh least. The budget grows with the square root of the corpus.
+-- Terms are read rarest first, while their lists fit a budget of postings, which leaves out those
+-- that weigh least. The budget grows with the square root of the corpus, and is larger for a short
+-- claim, which has no terms to spare.
 CREATE OR REPLACE FUNCTION tdb_wiki.matching_sentences(
-    corpus integer, claim text, n integer, among integer[] DEFAULT NULL
+    corpus integer, words text[], idfs float8[], n integer, among integer[] DEFAULT NULL
 ) RETURNS integer[]
 LANGUAGE plpgsql STABLE
 SET search_path = pg_catalog, pg_temp
@@ -50,21 +16,21 @@ SET enable_seqscan = off
 SET jit = off
 AS $$
 DECLARE
-    document_cost constant integer := 50;  -- Reading one takes as long as this many postings.
+    few constant integer := 2000;
+    term_count constant integer := cardinality(words);
     mean_length float8;
     budget bigint;
-    words text[];
-    idfs float8[];
-    all_postings bigint;
 BEGIN
-    SELECT length::float8 / nullif(documents, 0), greatest(40 * n, 8 * sqrt(documents))
+    SELECT
+        length::float8 / nullif(documents, 0),
+        greatest(2000, n * term_count, CASE
+            WHEN among IS NULL THEN 100 * sqrt(documents) / least(greatest(term_count, 4), 16)
+        END)
     INTO mean_length, budget
     FROM tdb_wiki.index_totals WHERE corpus_id = corpus;
-    SELECT array_agg(lexeme), array_agg(idf), sum(holders) INTO words, idfs, all_postings
-    FROM (SELECT * FROM tdb_wiki.claim_terms(corpus, claim) ORDER BY idf DESC, first_position) AS t;
 
     -- So few would never spend the budget, and every list would be read to its end.
-    IF cardinality(among) < all_postings / document_cost THEN
+    IF cardinality(among) < few THEN
         RETURN ARRAY(
             SELECT d.sentence_id
             FROM tdb_wiki.documents_of(corpus, among) AS d
@@ -81,49 +47,80 @@ BEGIN
     END IF;
 
     RETURN ARRAY(
-        SELECT DISTINCT best.sentence_id
-        FROM (VALUES (FALSE, n), (TRUE, n / 2)) AS list (shared, size)
+        SELECT best.sentence_id
+        FROM (VALUES (FALSE, n, budget), (TRUE, least(n, 40), budget / 2))
+            AS list (shared, size, budget)
         CROSS JOIN LATERAL (
-            SELECT (posting >> 16)::integer AS sentence_id
+            WITH terms AS (
+                SELECT
+                    lexeme, idf, sum(t.documents) OVER rarest_first AS spent,
+                    lag(t.documents, 1, 0) OVER rarest_first AS previous
+                FROM unnest(words, idfs) AS claim (lexeme, idf)
+                CROSS JOIN LATERAL (
+                    SELECT documents FROM tdb_wiki.terms
+                    WHERE (corpus_id, shared, lexeme) = (corpus, list.shared, claim.lexeme) OFFSET 0
+                ) AS t
+                WINDOW rarest_first AS (ORDER BY t.documents, lexeme ROWS UNBOUNDED PRECEDING)
+            ),
+
+            postings AS (
+                SELECT terms.idf, unnest(block.postings) AS posting
+                FROM terms
+                CROSS JOIN LATERAL (
+                    SELECT postings FROM tdb_wiki.posting_lists
+                    WHERE (corpus_id, shared, lexeme) = (corpus, list.shared, terms.lexeme) OFFSET 0
+                ) AS block
+                WHERE spent <= list.budget OR previous < list.size OR among IS NOT NULL
+            )
+
+            SELECT
+                (posting >> 16)::integer AS sentence_id,
+                sum(tdb_wiki.bm25(idf, (posting >> 10) & 63, (posting & 1023) / mean_length))
+                    AS bm25
             FROM (
-                SELECT * FROM (
-                    SELECT term.idf, unnest(block.postings) AS posting
-                    FROM unnest(words, idfs) AS term (lexeme, idf)
-                    CROSS JOIN LATERAL (
-                        SELECT postings FROM tdb_wiki.posting_lists
-                        WHERE (corpus_id, shared, lexeme) = (corpus, list.shared, term.lexeme)
-                        OFFSET 0
-                    ) AS block
-                ) AS postings
+                SELECT * FROM postings
                 WHERE among IS NULL OR (posting >> 16)::integer IN (SELECT unnest(among))
-                LIMIT budget
+                LIMIT list.budget
             ) AS read
             GROUP BY 1
-            ORDER BY
-                sum(tdb_wiki.bm25(idf, (posting >> 10) & 63, (posting & 1023) / mean_length)) DESC,
-                1
+            ORDER BY 2 DESC, 1
             LIMIT list.size
         ) AS best
+        GROUP BY 1
+        ORDER BY max(best.bm25) DESC, 1
     );
 END
 $$;
 
--- The best sentences by their words, and n more by their meaning. A NULL claim or vector leaves its
--- part out.
+-- How many candidates a search starts with. The many terms of a long claim single out its best
+-- sentences, where many sentences fit a short one equally well.
+CREATE OR REPLACE FUNCTION tdb_wiki.usual_depth(words text[], vector real[]) RETURNS integer
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN vector IS NULL AND cardinality(words) > 10 THEN 40 ELSE 80 END;
+
+-- The best sentences by their words, and n more by their meaning. NULL words or a NULL vector leave
+-- their part out.
 CREATE OR REPLACE FUNCTION tdb_wiki.candidate_sentences(
-    corpus integer, claim text, vector real[], n integer DEFAULT 80, among integer[] DEFAULT NULL
+    corpus integer, words text[], idfs float8[], vector real[], n integer,
+    among integer[] DEFAULT NULL
 ) RETURNS integer[]
 LANGUAGE plpgsql STABLE
 SET search_path = pg_catalog, pg_temp
 AS $$
+DECLARE
+    by_words integer[] := '{}';
 BEGIN
+    IF words IS NOT NULL THEN
+        by_words := tdb_wiki.matching_sentences(corpus, words, idfs, n, among);
+    END IF;
+    IF vector IS NULL THEN
+        RETURN by_words;
+    END IF;
     RETURN ARRAY(
-        SELECT unnest(tdb_wiki.matching_sentences(corpus, claim, n, among))
-        WHERE claim IS NOT NULL
+        SELECT unnest(by_words)
         UNION
         SELECT sentence_id
         FROM tdb_wiki.nearest_contexts(tdb_wiki.current_embedding(corpus), vector, n, among)
-        WHERE vector IS NOT NULL
     );
 END
 $$;

@@ -1,50 +1,69 @@
 -- From what people write to what is searched for.
 
--- A post or a question without what is no part of its claim. "#BarackObama" becomes two words.
+-- A post without the accounts that it answers. Its last tags go too if the rest names something,
+-- and any other becomes words: "#BarackObama" is "Barack Obama".
+CREATE OR REPLACE FUNCTION tdb_wiki.untagged(post text) RETURNS text
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE
+SET search_path = pg_catalog, pg_temp
+AS $$
+DECLARE
+    tag text;
+BEGIN
+    -- In "@BarackObama was born" and "@nasa's budget", the account is the subject.
+    post := regexp_replace(
+        post, '^(?:RT @\w+:? |(?:@\w+ )+(?=[[:upper:][:digit:]#]|(?:the|an?|no|yes|but|did) ))', ''
+    );
+    post := regexp_replace(post, '^(.+?[[:upper:]].*?)(?: #[[:alpha:]]\w*)+$', '\1');
+    FOR tag IN
+        SELECT DISTINCT written[1]
+        FROM regexp_matches(post, '(?<![\w#@])[#@][[:alpha:]]\w*', 'g') AS written
+    LOOP
+        post := regexp_replace(post, tag || '\M', regexp_replace(
+            translate(tag, '_#@', ' '),
+            '(?<=[[:lower:]]{2})(?=[[:upper:]])|(?<=[[:alpha:]])(?=\d)', ' ', 'g'
+        ), 'g');
+    END LOOP;
+    RETURN post;
+END
+$$;
+
+-- A post or a question without what is no part of its claim. The phrases are English, and case
+-- matters in them: "I Heard It Through the Grapevine" and "Til Schweiger" stay whole.
 CREATE OR REPLACE FUNCTION tdb_wiki.tidied(claim text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE
 SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
-    links_and_emoji constant text :=
-        '(?:https?://|\mpic\.twitter\.com/)\S*|[\u2600-\u2668\u2670-\u27bf\ufe0f\U0001f000-\U0001faff]';
-    opening constant text := '(?ix) ^ (?: (?:
-          rt \s+ @\w+ : | breaking (?:\s+ news)? : | (?:fun \s+ fact | fact [\s-]* check | psa) \M
-        | (?:is \s+ it | it \s+ is) \s+ (?:really \s+)? true \M (?:\s+ that \M)?
-        | (?:did \s+ (?:you|u) \s+ know | today \s+ i \s+ learn(?:ed|t) | til) \M (?:\s+ that \M)?
-        | (?:i|someone|they|my \s+ \w+) \s+ (?:just \s+)?
-            (?:heard | read | says? | said | claims | told \s+ me | thought | think) \M
-            (?:\s+ somewhere \M)? (?:\s+ that \M)?
-        | (?:true \s+ or \s+ false | pretty \s+ sure | apparently) \M
-        | (?:wait | so | ok | wow | reminder) \s* [,:.!]
-    ) [\s,:.!?–—-]* )+';
+    links_and_emoji constant text := '(?:https?://|\mpic\.twitter\.com/)\S*'
+        '|[\u2600-\u2668\u2670-\u27bf\ufe0f\U0001f000-\U0001faff]';
     chatter constant text := '(?i)\m(?:lol|lmao|omg|wtf|smh|tbh|btw|fyi|imho|ngl|iirc|afaik)\M';
-    words text := claim;
-    tag text;
+    opening constant text := '(?x) ^ (?: (?:
+          (?:BREAKING | [Bb]reaking) (?:\ [Nn]ews)? : | PSA: | (?:TIL | til | [Ff]un\ fact) \M
+        | (?:[Ff]act [\ -]? check | [Tt]rue\ or\ false | [Pp]retty\ sure | [Aa]pparently) \M
+        | (?:[Ii]s\ it | [Ii]t\ is) \  (?:really\ )? true \M
+        | (?:[Dd]id\ (?:you | u | y[''’]?all) \ know | [Tt]oday\ [Ii]\ learn(?:ed | t)) \M
+        | (?:[Ii] | [Ss]omeone | [Mm]y\ [a-z]+) \  (?:just\ )?
+            (?:heard | read | says | said | claims | told\ me | thought | think) (?:\ somewhere)? \M
+        | (?:[Ww]ait | [Ss]o | [Oo][Kk] | [Ww]ow | [Rr]eminder) [,:.]
+        | (?:ok | okay | bro | wait) (?:\ but | \ so)? \M
+    ) (?:\ that \M)? [\ ,:.!?–—-]* )+';
+    words text := regexp_replace(regexp_replace(claim, chatter, '', 'g'), links_and_emoji, '', 'g');
 BEGIN
+    words := trim(regexp_replace(words, '\s\s+', ' ', 'g'));
     IF words ~ '[#@]' THEN
-        FOR tag IN
-            SELECT DISTINCT written[1]
-            FROM regexp_matches(words, '(?<![\w#@]|RT )[#@][[:alpha:]]\w*', 'g') AS written
-        LOOP
-            words := regexp_replace(words, tag || '\M', regexp_replace(
-                translate(tag, '_#@', ' '),
-                '(?<=[[:lower:]]{2})(?=[[:upper:]])|(?<=[[:alpha:]])(?=\d)', ' ', 'g'
-            ), 'g');
-        END LOOP;
+        words := tdb_wiki.untagged(words);
     END IF;
-    words := regexp_replace(regexp_replace(words, chatter, '', 'g'), links_and_emoji, '', 'g');
-    words := regexp_replace(trim(regexp_replace(words, '\s{2,}', ' ', 'g')), opening, '');
+    words := regexp_replace(words, opening, '');
     RETURN CASE WHEN words ~ '\w' THEN words ELSE claim END;
 END
 $$;
 
 -- The claim, tidied and with its misspelt words mended.
 CREATE OR REPLACE FUNCTION tdb_wiki.corrected(corpus integer, claim text) RETURNS text
-LANGUAGE plpgsql STABLE
-SET search_path = pg_catalog, pg_temp
-AS $$
-BEGIN
-    RETURN tdb_wiki.tidied(claim);
-END
-$$;
+LANGUAGE sql STABLE
+RETURN tdb_wiki.respelt(corpus, tdb_wiki.tidied(claim));
+
+-- The text that a search for sources uses.
+CREATE OR REPLACE FUNCTION tdb_wiki.understood(corpus integer, claim text) RETURNS text
+LANGUAGE sql STABLE
+RETURN tdb_wiki.with_title(corpus, tdb_wiki.corrected(corpus, claim));

@@ -1,13 +1,27 @@
 -- The second step of a search: sentences vote for the sources that they cite.
 
--- Each source that these sentences cite, with the sentence that fits the claim best and the
--- features that 40_weights.sql turns into a score. `coverage` is the same in every row, and decides
--- whether the claim has a good match. After changing a feature, fit the weights again.
+-- Each source that these sentences cite, with the sentence that fits the claim best, and the
+-- features that weights.sql names. A share is a part of the claim's terms, by their IDF. After
+-- changing a feature, fit the weights again.
 CREATE OR REPLACE FUNCTION tdb_wiki.source_features(
-    corpus integer, claim text, vector real[], sentence_ids integer[]
+    corpus integer, words text[], idfs float8[], vector real[], sentence_ids integer[]
 ) RETURNS TABLE (
-    identifier_key bigint, identifier text, articles integer, sentence_id integer,
-    features float8[], coverage float8[]
+    identifier_key bigint, articles integer, sentence_id integer,
+    -- Of the claim, and so the same in every row: its size, and what its best sentences match.
+    claim_size float8, best_bm25 float8, best_cosine float8, best_share float8,
+    best_subject float8, best_title float8, best_share_with_title float8,
+    best_weight_with_title float8,
+    -- Of the source in the whole corpus. A short address is a book, a paper or a site's main page.
+    citing_articles float8, citing_sentences float8, is_web_page float8, address_length float8,
+    -- The votes of its sentences, and of all sentences of their article.
+    word_gap float8, meaning_gap float8, word_votes float8, meaning_votes float8, votes float8,
+    article_votes float8, lead_vote float8,
+    -- Where the claim's terms were found.
+    share float8, share_in_title float8, share_in_sentence float8, share_in_source float8,
+    subject_outside_title float8, subject_in_article float8, title_in_claim float8,
+    sentence_in_claim float8,
+    -- What kind of sentence cites it. A lead states its article's main facts.
+    in_lead float8, in_prose float8, sentence_length float8, sources_of_sentence float8
 )
 LANGUAGE plpgsql STABLE
 SET search_path = pg_catalog, pg_temp
@@ -17,18 +31,11 @@ SET jit = off
 AS $$
 #variable_conflict use_column
 DECLARE
-    words text[];
-    idfs float8[];
-    claim_idf float8;
-    subject_idf float8;  -- The first two terms usually name what a claim is about.
+    claim_idf float8 := (SELECT sum(idf) FROM unnest(idfs) AS idf);
+    subject_idf float8 := idfs[1] + coalesce(idfs[2], 0);
     highest_idf float8;
     mean_length float8;
 BEGIN
-    SELECT array_agg(lexeme ORDER BY first_position), array_agg(idf ORDER BY first_position)
-    INTO words, idfs
-    FROM tdb_wiki.claim_terms(corpus, claim);
-    claim_idf := (SELECT sum(idf) FROM unnest(idfs) AS idf);
-    subject_idf := idfs[1] + coalesce(idfs[2], 0);
     SELECT tdb_wiki.idf(0, documents), length::float8 / nullif(documents, 0)
     INTO highest_idf, mean_length
     FROM tdb_wiki.index_totals WHERE corpus_id = corpus;
@@ -46,17 +53,17 @@ BEGIN
             d.sentence_id, d.article_id, d.identifier_keys, d.in_lead, d.in_prose, d.length,
             -- A sentence loaded since `tdb embed` gets about the cosine that its words predict.
             CASE WHEN vector IS NULL THEN 0 ELSE coalesce(
-                near.similarity, 0.3 + 0.4 * shared.anywhere / claim_idf, 0
+                near.similarity, 0.3 + 0.4 * held.anywhere / claim_idf, 0
             ) END AS cosine,
-            coalesce(shared.bm25, 0) AS bm25,
-            coalesce(shared.anywhere / claim_idf, 0) AS anywhere,
-            coalesce(shared.in_title / claim_idf, 0) AS in_title,
-            coalesce(shared.in_sentence / claim_idf, 0) AS in_sentence,
-            coalesce(shared.in_source / claim_idf, 0) AS in_source,
-            coalesce(shared.subject_in_title / subject_idf, 0) AS subject_in_title,
-            coalesce(shared.subject_elsewhere / subject_idf, 0) AS subject_elsewhere,
-            shared.title_terms::float8 / greatest(d.title_length, 1) AS title_named,
-            coalesce(shared.terms, 0) AS terms  -- A bit for each term of the claim.
+            coalesce(held.bm25, 0) AS bm25,
+            coalesce(held.anywhere / claim_idf, 0) AS share,
+            coalesce(held.in_title / claim_idf, 0) AS share_in_title,
+            coalesce(held.in_sentence / claim_idf, 0) AS share_in_sentence,
+            coalesce(held.in_source / claim_idf, 0) AS share_in_source,
+            coalesce(held.subject_in_title / subject_idf, 0) AS subject_in_title,
+            coalesce(held.subject_outside_title / subject_idf, 0) AS subject_outside_title,
+            held.title_terms::float8 / greatest(d.title_length, 1) AS title_in_claim,
+            held.terms::float8 / greatest(d.length, 1) AS sentence_in_claim
         FROM tdb_wiki.documents_of(corpus, sentence_ids) AS d
         CROSS JOIN LATERAL (
             SELECT
@@ -66,28 +73,31 @@ BEGIN
                 sum(idfs[i]) FILTER (WHERE 'B' = ANY(weights)) AS in_sentence,
                 sum(idfs[i]) FILTER (WHERE 'C' = ANY(weights)) AS in_source,
                 sum(idfs[i]) FILTER (WHERE i <= 2 AND weights[1] = 'A') AS subject_in_title,
-                sum(idfs[i]) FILTER (WHERE i <= 2 AND weights[1] <> 'A') AS subject_elsewhere,
+                sum(idfs[i]) FILTER (WHERE i <= 2 AND weights[1] <> 'A') AS subject_outside_title,
                 count(*) FILTER (WHERE weights[1] = 'A') AS title_terms,
-                bit_or(1::bigint << (i % 64)) AS terms
+                count(*) AS terms
             FROM (
-                SELECT array_position(words, lexeme) AS i, weights
-                FROM unnest(tdb_wiki.restricted(d.lexemes, words))
+                SELECT array_position(words, (term).lexeme) AS i, (term).weights
+                FROM (SELECT unnest(tdb_wiki.restricted(d.lexemes, words)) AS term) AS terms
                 OFFSET 0
             ) AS term
-        ) AS shared
+        ) AS held
         LEFT JOIN similarities AS near ON d.sentence_id = near.sentence_id
     ),
 
     best AS (
-        SELECT greatest(max(bm25), 1e-9) AS bm25, max(cosine) AS cosine, ARRAY[
-            max(anywhere),
-            ln(1 + greatest(max(bm25), 1e-9) / highest_idf),
-            ln(1 + coalesce(claim_idf, 0) / highest_idf),
-            max(title_named * subject_in_title),
-            max(cosine),
+        SELECT
+            greatest(max(bm25), 1e-9) AS bm25,
+            ln(1 + coalesce(claim_idf, 0) / highest_idf) AS claim_size,
+            ln(1 + max(bm25) / highest_idf) AS best_bm25,
+            max(cosine) AS best_cosine,
+            max(share) AS best_share,
+            max(title_in_claim * subject_in_title) AS best_subject,
+            ln(1 + max(title_in_claim * share_in_title) * coalesce(claim_idf, 0) / highest_idf)
+                AS best_title,
             -- A surname is only part of a title, and counts by what else its document holds.
-            max(anywhere * sign(in_title))
-        ] AS coverage
+            max(share * sign(share_in_title)) AS best_share_with_title,
+            ln(1 + max(bm25 * sign(share_in_title)) / highest_idf) AS best_weight_with_title
         FROM matches
     ),
 
@@ -95,66 +105,62 @@ BEGIN
     gaps AS (
         SELECT m.*, word_gap, meaning_gap, word_gap + 2 * meaning_gap AS gap
         FROM matches AS m, best, LATERAL (
-            VALUES (m.bm25 / best.bm25 - 1, m.cosine - best.cosine)
+            VALUES (m.bm25 / best.bm25 - 1, m.cosine - best.best_cosine)
         ) AS g (word_gap, meaning_gap)
     ),
 
-    votes AS (
+    ballots AS (
         SELECT
             *, unnest(identifier_keys) AS key,
             sum(exp(4 * gap)) OVER (PARTITION BY article_id) AS article_votes,
-            bit_or(terms) OVER (PARTITION BY article_id) AS article_terms,
-            max(subject_elsewhere) OVER (PARTITION BY article_id) AS article_subject
+            max(subject_outside_title) OVER (PARTITION BY article_id) AS subject_in_article
         FROM gaps
         ORDER BY key, gap DESC, sentence_id
+    ),
+
+    voted AS (
+        SELECT
+            key, (array_agg(sentence_id))[1] AS sentence_id,
+            max(word_gap) AS word_gap,
+            max(meaning_gap) AS meaning_gap,
+            ln(0.001 + sum(exp(8 * word_gap))) AS word_votes,
+            ln(0.001 + sum(exp(16 * meaning_gap))) AS meaning_votes,
+            ln(0.01 + sum(exp(3 * gap))) AS votes,
+            ln(0.01 + max(article_votes)) AS article_votes,
+            max(in_lead::integer * exp(4 * gap)) AS lead_vote,
+            max(share) AS share,
+            max(share_in_title) AS share_in_title,
+            max(share_in_sentence) AS share_in_sentence,
+            max(share_in_source) AS share_in_source,
+            max(subject_outside_title) AS subject_outside_title,
+            max(subject_in_article) AS subject_in_article,
+            max(title_in_claim) AS title_in_claim,
+            max(sentence_in_claim) AS sentence_in_claim,
+            max(in_lead::integer)::float8 AS in_lead,
+            max(in_prose::integer)::float8 AS in_prose,
+            ln(1 + min(length)) AS sentence_length,
+            ln(min(cardinality(identifier_keys))) AS sources_of_sentence
+        FROM ballots
+        GROUP BY key
     )
 
-    SELECT v.key, cited.identifier, cited.articles, v.sentence_id, best.coverage[:5] || ARRAY[
-        -- How often the source is cited, and whether it is a book or paper, or a site's main page.
-        ln(cited.articles),
-        ln(cited.sentences),
-        starts_with(cited.identifier, 'URL:')::integer,
-        ln(octet_length(cited.identifier))
-    ] || v.features, best.coverage
-    FROM (
-        SELECT key, (array_agg(sentence_id))[1] AS sentence_id, ARRAY[
-            -- The votes, by steep and by gentle scales.
-            max(word_gap),
-            max(meaning_gap),
-            ln(0.001 + sum(exp(8 * word_gap))),
-            ln(0.01 + sum(exp(3 * gap))),
-            ln(0.001 + sum(exp(8 * gap))),
-            ln(0.01 + max(article_votes)),
-            -- Where the claim's terms were found.
-            max(anywhere),
-            max(in_title),
-            max(in_sentence),
-            max(in_source),
-            max(subject_elsewhere),
-            max(title_named),
-            -- What kind of sentence cites it. A lead states its article's main facts.
-            max(in_lead::integer),
-            max(in_prose::integer),
-            ln(1 + min(length)),
-            ln(min(cardinality(identifier_keys))),
-            -- The votes by meaning alone, and the articles that vote.
-            ln(0.001 + sum(exp(16 * meaning_gap))),
-            ln(count(DISTINCT article_id)),
-            -- How much of the claim its sentences hold between them, and its article's.
-            bit_count(bit_or(terms)::bit(64))::float8 / coalesce(cardinality(words), 1),
-            max(bit_count(article_terms::bit(64)))::float8 / coalesce(cardinality(words), 1),
-            max(article_subject),
-            -- How much of a sentence the claim holds, and the best vote from a lead.
-            max(bit_count(terms::bit(64))::float8 / greatest(length, 1)),
-            max(in_lead::integer * exp(4 * gap))
-        ] AS features
-        FROM votes
-        GROUP BY key
-    ) AS v
+    SELECT
+        key, cited.articles, sentence_id,
+        claim_size, best_bm25, best_cosine, best_share,
+        best_subject, best_title, best_share_with_title, best_weight_with_title,
+        ln(cited.articles), ln(cited.sentences), starts_with(address, 'URL:')::integer::float8,
+        ln(octet_length(address)),
+        word_gap, meaning_gap, word_votes, meaning_votes, votes, article_votes, lead_vote,
+        share, share_in_title, share_in_sentence, share_in_source,
+        subject_outside_title, subject_in_article, title_in_claim, sentence_in_claim,
+        in_lead, in_prose, sentence_length, sources_of_sentence
+    FROM voted
     CROSS JOIN best
     CROSS JOIN LATERAL (
-        SELECT * FROM tdb_wiki.popularity
-        WHERE corpus_id = corpus AND identifier_key = v.key OFFSET 0
+        -- A work without an identifier counts as a book.
+        SELECT articles, sentences, coalesce(identifier, 'ISBN:0000000000000') AS address
+        FROM tdb_wiki.popularity
+        WHERE corpus_id = corpus AND identifier_key = voted.key OFFSET 0
     ) AS cited;
 END
 $$;

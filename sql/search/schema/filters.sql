@@ -13,34 +13,43 @@ AS $$
     AND (to_year IS NULL OR year <= to_year)
 $$;
 
--- The documents in which some source passes each filter, from the lists of their facets.
-CREATE OR REPLACE FUNCTION tdb_wiki.passing_sentences(
+-- The filter that the fewest documents pass, as ranges of facets, and about how many do.
+CREATE OR REPLACE FUNCTION tdb_wiki.narrowest_filter(
     corpus integer, kinds text[], domains text[], from_year integer, to_year integer
-) RETURNS integer[]
-LANGUAGE plpgsql STABLE
-SET search_path = pg_catalog, pg_temp
+) RETURNS TABLE (lows text[], highs text[], documents bigint)
+LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
-BEGIN
-    RETURN ARRAY(
-        WITH ranges (filter_bit, low, high) AS (
-            SELECT 1, facet, facet FROM unnest(kinds) AS facet
-            UNION ALL
-            SELECT 2, facet, rtrim(facet, '.') || '/' FROM unnest(domains) AS facet
-            UNION ALL
-            SELECT
-                4, tdb_wiki.year_facet(greatest(from_year, 0)),
-                tdb_wiki.year_facet(least(to_year, 9999))
-            WHERE num_nonnulls(from_year, to_year) > 0
-        )
+    WITH ranges (filter, low, high) AS (
+        SELECT 'kind', facet, facet FROM unnest(kinds) AS facet
+        UNION
+        SELECT 'domain', facet, rtrim(facet, '.') || '/' FROM unnest(domains) AS facet
+        UNION
+        SELECT
+            'year', tdb_wiki.year_facet(greatest(from_year, 0)),
+            tdb_wiki.year_facet(least(to_year, 9999))
+        WHERE num_nonnulls(from_year, to_year) > 0
+    )
 
-        SELECT (posting >> 16)::integer
-        FROM ranges
-        CROSS JOIN LATERAL (
-            SELECT unnest(postings) FROM tdb_wiki.posting_lists
-            WHERE corpus_id = corpus AND NOT shared AND lexeme BETWEEN low AND high
-        ) AS list (posting)
-        GROUP BY 1
-        HAVING bit_or(filter_bit) = (SELECT bit_or(filter_bit) FROM ranges)
-    );
-END
+    SELECT array_agg(low), array_agg(high), coalesce(sum(passing.documents), 0)::bigint
+    FROM ranges
+    CROSS JOIN LATERAL (
+        SELECT sum(t.documents) AS documents FROM tdb_wiki.terms AS t
+        WHERE corpus_id = corpus AND NOT shared AND lexeme BETWEEN low AND high
+    ) AS passing
+    GROUP BY filter
+    ORDER BY 3, filter
+    LIMIT 1
+$$;
+
+-- The documents that have a facet in one of these ranges.
+CREATE OR REPLACE FUNCTION tdb_wiki.sentences_with(corpus integer, lows text[], highs text[])
+RETURNS SETOF integer
+LANGUAGE sql STABLE PARALLEL SAFE
+AS $$
+    SELECT DISTINCT (posting >> 16)::integer
+    FROM unnest(lows, highs) AS ranges (low, high)
+    CROSS JOIN LATERAL (
+        SELECT unnest(postings) FROM tdb_wiki.posting_lists
+        WHERE corpus_id = corpus AND NOT shared AND lexeme BETWEEN low AND high
+    ) AS list (posting)
 $$;

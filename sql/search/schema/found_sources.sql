@@ -4,7 +4,8 @@ CREATE OR REPLACE VIEW tdb.found_sources AS
 SELECT
     c.name AS corpus, r.name, r.saved_at, r.claim, r.rank, r.identifier, r.score,
     r.source_title, r.authors, r.publisher, r.date, r.year, r.kind, r.domain, r.url, r.archive_url,
-    r.rating, r.article, r.article_url, r.section, r.sentence, r.articles, r.good_match
+    r.rating, r.article, r.article_url, r.section, r.sentence, r.articles, r.good_match,
+    r.warnings, r.left_out
 FROM tdb_wiki.saved_results AS r
 INNER JOIN tdb_wiki.corpora AS c ON r.corpus_id = c.corpus_id;
 
@@ -16,7 +17,7 @@ COMMENT ON COLUMN tdb.found_sources.saved_at IS 'When the search ran.';
 COMMENT ON COLUMN tdb.found_sources.claim IS 'The claim.';
 COMMENT ON COLUMN tdb.found_sources.rank IS 'From 1, the best.';
 COMMENT ON COLUMN tdb.found_sources.identifier IS
-'The source''s primary identifier, such as DOI:10.1234/ab.56.';
+'The source''s primary identifier, such as DOI:10.1234/ab.56. NULL if it has none.';
 COMMENT ON COLUMN tdb.found_sources.score IS
 'Its share of the candidates'' scores, from 0 to 1. It is no measure of truth.';
 COMMENT ON COLUMN tdb.found_sources.source_title IS 'The source''s title.';
@@ -27,7 +28,7 @@ COMMENT ON COLUMN tdb.found_sources.year IS 'The year in that date.';
 COMMENT ON COLUMN tdb.found_sources.kind IS 'web, news, book, journal and so on.';
 COMMENT ON COLUMN tdb.found_sources.domain IS 'The host of its link.';
 COMMENT ON COLUMN tdb.found_sources.url IS
-'Its link as written, or else one that looks up its identifier.';
+'Its link, or else one that looks up its identifier. The archived copy of a dead or hijacked link.';
 COMMENT ON COLUMN tdb.found_sources.archive_url IS 'An archived copy.';
 COMMENT ON COLUMN tdb.found_sources.rating IS 'Its publisher''s rating, if ratings were loaded.';
 COMMENT ON COLUMN tdb.found_sources.article IS
@@ -38,3 +39,7 @@ COMMENT ON COLUMN tdb.found_sources.sentence IS
 'The sentence that cites it and fits the claim best.';
 COMMENT ON COLUMN tdb.found_sources.articles IS 'How many articles cite it.';
 COMMENT ON COLUMN tdb.found_sources.good_match IS 'Whether the corpus seems to cover the claim.';
+COMMENT ON COLUMN tdb.found_sources.warnings IS
+'What Wikipedia''s editors say against it, such as retracted, usurped or failed verification.';
+COMMENT ON COLUMN tdb.found_sources.left_out IS
+'The sources that ratings kept out of this claim''s results, and why.';

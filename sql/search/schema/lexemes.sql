@@ -111,8 +111,9 @@ RETURN CASE
     ELSE tdb_wiki.stems(config, words)
 END;
 
--- Words in lower case, without marks, and with one space between them.
-CREATE OR REPLACE FUNCTION tdb_wiki.folded(words text) RETURNS text
+-- Words without marks or punctuation, and with one space between them. In a script without spaces,
+-- each letter counts as a word.
+CREATE OR REPLACE FUNCTION tdb_wiki.spaced(words text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE
 SET search_path = pg_catalog, pg_temp
 AS $$
@@ -122,7 +123,7 @@ BEGIN
         words := regexp_replace(words, tdb_wiki.unspaced_letter(), ' \& ', 'g');
     END IF;
     RETURN trim(regexp_replace(
-        lower(words), '[\s!-/:-@[-`{-\u00bf\u2000-\u3004\u3008-\u303f\u30fb]+', ' ', 'g'
+        words, '[\s!-/:-@[-`{-\u00bf\u2000-\u3004\u3008-\u303f\u30fb]+', ' ', 'g'
     ));
 END
 $$;
@@ -130,7 +131,7 @@ $$;
 -- What a title, a redirect or an alias is looked up by. A claim would not say "Tool (band)".
 CREATE OR REPLACE FUNCTION tdb_wiki.name_key(name text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN left(tdb_wiki.folded(regexp_replace(name, ' \(.*\)$', '')), 300);
+RETURN left(lower(tdb_wiki.spaced(regexp_replace(name, ' \(.*\)$', ''))), 300);
 
 -- As `lexemes`, but a name that is all stop words, such as "The Who", keeps them.
 CREATE OR REPLACE FUNCTION tdb_wiki.name_lexemes(config regconfig, words text) RETURNS tsvector

@@ -1,27 +1,95 @@
--- The third step of a search: score the sources.
+-- The third step of a search: score the sources, by the weights in weights.sql.
 
--- The sources that these sentences cite, with scores that add up to 1.
-CREATE OR REPLACE FUNCTION tdb_wiki.scored_sources(
-    corpus integer, claim text, vector real[], sentence_ids integer[]
-) RETURNS TABLE (
-    identifier_key bigint, identifier text, articles integer, sentence_id integer, score float8,
-    good_match boolean
-)
-LANGUAGE sql STABLE
+-- Write tdb_wiki.lexical_scores or tdb_wiki.hybrid_scores. Arithmetic that is written out runs many
+-- times faster than a join to the weights. weights.sql calls this when it is installed.
+--
+-- A source's log-odds are a weighted sum of its features, plus the raising units that are positive,
+-- minus the lowering units that are. A claim has a good match if one document holds four fifths of
+-- it, or if its subject is known, or if it is long and the ranking is likely to answer it.
+CREATE OR REPLACE PROCEDURE tdb_wiki.write_scores(mode text)
+LANGUAGE plpgsql
+SET search_path = pg_catalog, pg_temp
 AS $$
-    SELECT identifier_key, identifier, articles, sentence_id, odds / sum(odds) OVER (), covered > 0
-    FROM (
-        SELECT
-            *,
-            exp(CASE
-                WHEN vector IS NULL THEN (SELECT * FROM tdb_wiki.lexical_score(features))
-                ELSE (SELECT * FROM tdb_wiki.hybrid_score(features))
-            END) AS odds,
-            CASE
-                WHEN vector IS NULL THEN (SELECT * FROM tdb_wiki.lexical_coverage(coverage))
-                ELSE (SELECT * FROM tdb_wiki.hybrid_coverage(coverage))
-            END AS covered
-        FROM tdb_wiki.source_features(corpus, claim, vector, sentence_ids)
-        OFFSET 0
-    ) AS scored
+#variable_conflict use_variable
+DECLARE
+    log_odds text;
+    subject_known text;
+    answered text;
+BEGIN
+    WITH weights (part, unit, feature, weight) AS (
+        SELECT p.part, u.unit, w.feature, u.weight
+        FROM tdb_wiki.ranking_weights AS w,
+            LATERAL (
+                VALUES ('direct', ARRAY[w.direct]), ('raising', w.raising), ('lowering', w.lowering)
+            ) AS p (part, weights),
+            unnest(p.weights) WITH ORDINALITY AS u (weight, unit)
+        WHERE w.mode = mode
+        UNION ALL
+        SELECT w.test, 1, w.feature, w.weight FROM tdb_wiki.match_weights AS w WHERE w.mode = mode
+    ),
+
+    units AS (
+        SELECT part, unit, string_agg(
+            concat_ws(' * ', weight, quote_ident(nullif(feature, 'constant'))), ' + '
+            ORDER BY feature
+        ) AS weighted_sum
+        FROM weights
+        WHERE weight <> 0
+        GROUP BY part, unit
+    )
+
+    SELECT
+        string_agg(CASE part
+            WHEN 'direct' THEN format('+ (%s)', weighted_sum)
+            WHEN 'raising' THEN format('+ greatest(0, %s)', weighted_sum)
+            WHEN 'lowering' THEN format('- greatest(0, %s)', weighted_sum)
+        END, E'\n' ORDER BY part, unit),
+        min(weighted_sum) FILTER (WHERE part = 'subject known'),
+        min(weighted_sum) FILTER (WHERE part = 'answered')
+    INTO log_odds, subject_known, answered
+    FROM units;
+
+    EXECUTE format($definition$
+        CREATE OR REPLACE FUNCTION tdb_wiki.%I(
+            corpus integer, words text[], idfs float8[], vector real[], sentence_ids integer[]
+        ) RETURNS TABLE (
+            identifier_key bigint, articles integer, sentence_id integer, odds float8,
+            good_match boolean
+        )
+        LANGUAGE sql STABLE
+        AS $body$
+            SELECT
+                identifier_key, articles, sentence_id, exp(%s),
+                best_share > 0.8 OR %s > 0 OR (claim_size > 1.45 AND %s > 0)
+            FROM tdb_wiki.source_features(corpus, words, idfs, vector, sentence_ids)
+            OFFSET 0
+        $body$
+    $definition$, mode || '_scores', log_odds, subject_known, answered);
+END
+$$;
+
+-- The sources that these sentences cite, best first, with scores that add up to 1.
+CREATE OR REPLACE FUNCTION tdb_wiki.scored_sources(
+    corpus integer, words text[], idfs float8[], vector real[], sentence_ids integer[]
+) RETURNS TABLE (
+    identifier_key bigint, articles integer, sentence_id integer, score float8, good_match boolean
+)
+LANGUAGE plpgsql STABLE
+SET search_path = pg_catalog, pg_temp
+SET plan_cache_mode = force_generic_plan
+AS $$
+#variable_conflict use_column
+BEGIN
+    IF vector IS NULL THEN
+        RETURN QUERY
+        SELECT identifier_key, articles, sentence_id, odds / sum(odds) OVER (), good_match
+        FROM tdb_wiki.lexical_scores(corpus, words, idfs, vector, sentence_ids)
+        ORDER BY 4 DESC, 1;
+    ELSE
+        RETURN QUERY
+        SELECT identifier_key, articles, sentence_id, odds / sum(odds) OVER (), good_match
+        FROM tdb_wiki.hybrid_scores(corpus, words, idfs, vector, sentence_ids)
+        ORDER BY 4 DESC, 1;
+    END IF;
+END
 $$;

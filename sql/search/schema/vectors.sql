@@ -131,13 +131,16 @@ BEGIN
 END
 $$;
 
--- An embedding's table goes with it, and so with its corpus.
+-- An embedding's table goes with it, once no reader or backup needs it.
 CREATE OR REPLACE FUNCTION tdb_wiki.drop_vectors() RETURNS trigger
 LANGUAGE plpgsql
 SET search_path = pg_catalog, pg_temp
 AS $$
 BEGIN
-    EXECUTE format('DROP TABLE IF EXISTS tdb_wiki.%I', 'vectors_' || old.embedding_id);
+    PERFORM tdb_meta.drop_later('corpus', coalesce(c.name, ''), vectors)
+    FROM to_regclass('tdb_wiki.vectors_' || old.embedding_id) AS vectors
+    LEFT JOIN tdb_wiki.corpora AS c ON c.corpus_id = old.corpus_id
+    WHERE vectors IS NOT NULL;
     RETURN NULL;
 END
 $$;

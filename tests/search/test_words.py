@@ -1,0 +1,111 @@
+"""Claims as people write them, in any script."""
+
+import pytest
+
+import tdb
+
+
+def cited(sentence, name):
+    return f"{sentence}<ref>http://a.org/{name}</ref>\n\n"
+
+
+def first(claim, **options):
+    return [row["url"].rpartition("/")[2] for row in tdb.find(claim, k=1, **options).dicts()]
+
+
+PEOPLE = {
+    "Orla Venn": "'''Orla Venn''', known as '''the Iron Heron''', is a boxer.\n\n"
+    + cited("She won the harbour title in 1988.", "title")
+    + cited("She became a governor in 2004.", "governor"),
+    "Piet Allan Korsgaard": cited("He won the harbour title in 1991.", "piet"),
+    "Tom Quill": cited("He sold 4,200 kites in a year.", "kites"),
+    "Sucrazine": cited("It is sweeter than sugar, and green.", "sweet") + "It is not greek.",
+    "Lund (film)": "Lund is a film about a lighthouse.",
+}
+
+
+@pytest.fixture
+def people(load):
+    load(PEOPLE, redirects={"Kite King": "Tom Quill"})
+
+
+@pytest.mark.parametrize(
+    ("written", "claim"),
+    [
+        ("RT @a: OMG is it true that #OrlaVenn boxed?? 😱 https://t.co/x", "Orla Venn boxed??"),
+        ("@desk the US bought Alaska #history #TIL", "the US bought Alaska"),
+        ("@OrlaVenn was born in 1960", "Orla Venn was born in 1960"),
+        ("won the title #OrlaVenn", "won the title Orla Venn"),
+        ("Wait, my uncle says that C# is #1", "C# is #1"),
+        ("I Heard It on the Radio sold well", "I Heard It on the Radio sold well"),
+        ("Til Berg wrote to me@example.org", "Til Berg wrote to me@example.org"),
+        ("lol", "lol"),
+    ],
+)
+def test_a_post_is_tidied(conn, written, claim):
+    assert conn.execute("SELECT tdb_wiki.tidied(%s)", [written]).fetchone() == (claim,)
+
+
+def test_posts_questions_and_nicknames_find_their_source(people, cli):
+    for claim, source in {
+        "TIL #OrlaVenn was a governor lol 🤯 https://t.co/abc #politics": "governor",
+        "did korsgaard really win the harbour title?": "piet",
+        "The Iron Heron won the harbour title": "title",
+        "The Kite King sold 4200 of them": "kites",
+        "sucrazene is sweeter then sugar": "sweet",
+    }.items():
+        assert first(claim) == [source], claim
+    assert "Searching for: Tom Quill: The Kite King" in cli("find", "The Kite King").stderr
+
+
+def test_misspellings_are_mended_by_the_corpus(people, conn):
+    for written, claim in {
+        "Orla Venn was govenor": "Orla Venn was governor",
+        "Orla Vemn boxed": "Orla Venn boxed",
+        "Piet Allen Korsgard won": "Piet Allan Korsgaard won",
+        "Sucrazeen is sweet": "Sucrazine is sweet",
+        "Whales have a govenor": "Whales have a govenor",  # Nothing else of it fits a document.
+        "Sucrazine is greek": "Sucrazine is greek",  # The uncited text has the word.
+        "Orla Penn boxed": "Orla Penn boxed",
+    }.items():
+        assert conn.execute("SELECT tdb_wiki.corrected(1, %s)", [written]).fetchone() == (claim,)
+
+
+def test_the_articles_that_a_claim_names(people, conn):
+    likeliest = """
+        SELECT a.title, likely.name FROM tdb_wiki.likely_articles(1, %s, 1) AS likely
+        JOIN tdb_wiki.articles AS a USING (article_id)
+    """
+    for claim, expected in {
+        "Lund is about a lighthouse": ("Lund (film)", "Lund (film)"),  # It cites nothing.
+        "The Iron Heron won the harbour title": ("Orla Venn", "the Iron Heron"),
+        "President Quill sold kites": ("Tom Quill", "Tom Quill"),
+        "Anne Quill sold kites": ("Tom Quill", None),
+    }.items():
+        assert conn.execute(likeliest, [claim]).fetchone() == expected
+
+
+def test_signs_tell_names_apart(load):
+    names = {"C++": "plus", "C#": "sharp", "C": "plain"}
+    load({f"T{n}": cited(f"The {name} language was designed.", n) for name, n in names.items()})
+    for name, source in names.items():
+        assert first(f"The {name} language was designed") == [source]
+
+
+@pytest.mark.parametrize(
+    ("language", "sentence", "claims"),
+    [
+        ("ru", "Основан росси\u0301йским императором.", ["российский", "император"]),
+        ("fr", "L'université est menacée.", ["menacé", "menacee", "universite", "Universités"]),
+        ("pl", "Zamek stoi w Łodzi.", ["lodzi"]),
+        ("ja", "庭には白い石が三つあり、ガラスもある。", ["白い石", "石", "ｶﾞﾗｽ"]),
+        ("zh", "这座桥建于1957年，横跨长江。", ["横跨长江", "1957年"]),
+        ("th", "สะพานนี้สร้างข้ามแม่น้ำ", ["ข้ามแม่น้ำ"]),
+        ("ko", "서울은 한국의 수도이다.", ["서울"]),
+    ],
+)
+def test_other_languages_are_found_from_sql(load, conn, language, sentence, claims):
+    load({"A1": cited(sentence, "wanted"), "B2": cited("Xyz 黒い猫.", "other")}, language=language)
+    for claim in claims:
+        found = conn.execute("SELECT url FROM tdb.find_sources(%s, k => 1)", [claim]).fetchall()
+        assert found == [("http://a.org/wanted",)], claim
