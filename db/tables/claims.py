@@ -249,7 +249,7 @@ vote_patterns = _partitioned(
     Index(None, "source_sets", postgresql_using="hash"),
 )
 
-# A fact never changes. When its object does, it ends, and a run of an earlier revision still has it.
+# A fact never changes. When its object does, it ends, but a run of an earlier revision keeps it.
 facts = _partitioned(
     "facts",
     *_not_null(Integer, "object_id", "since_revision"),

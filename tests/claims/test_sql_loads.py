@@ -10,7 +10,8 @@ import tdb
 
 ROWS = """
     SELECT * FROM (VALUES
-        ('a', 'x', 'price', '1,200.50'), ('b', ' x', 'Price', '$1200.5'), ('c', 'x', 'price', 'N/A'),
+        ('a', 'x', 'price', '1,200.50'), ('b', ' x', 'Price', '$1200.5'),
+        ('c', 'x', 'price', 'N/A'),
         ('a', 'x', 'day', '25/12/2024'), ('b', 'x', 'day', 'Dec 25, 2024'), ('c', 'x', 'day', ' '),
         ('a', 'x', 'city', 'Straße'), ('b', 'x', 'city', 'STRASSE'), (NULL, 'x', 'city', 'Bonn')
     ) AS given (source, object, attribute, value)
@@ -48,16 +49,16 @@ def test_a_typed_value_is_not_guessed_at(conn, one, other, facts):
 
 
 def test_it_works_twice_in_a_callers_transaction_and_leaves_it_as_it_was(db):
-    state = "SELECT array_agg(setting ORDER BY name), (SELECT count(*) FROM pg_namespace) FROM pg_settings"
+    state = "SELECT name, setting FROM pg_settings UNION SELECT nspname, '' FROM pg_namespace"
     with psycopg.connect(db) as conn:
         conn.execute("CREATE TEMP TABLE claims AS SELECT 'a' source, 'x' object, 1 AS value")
         conn.execute("CREATE TEMP TABLE incoming AS SELECT 'a' source, 'y' object, 2 AS value")
         conn.execute("DO $$ BEGIN END $$")  # This loads PL/pgSQL, which has settings.
-        before = conn.execute(state).fetchall()
+        before = set(conn.execute(state))
         call(conn, "d", "TABLE claims;")
         call(conn, "d", "TABLE incoming -- the rest", ", replace => TRUE")
         assert conn.execute("SELECT object, value FROM tdb.claims").fetchall() == [("y", "2")]
-        assert conn.execute(state).fetchall() == before
+        assert set(conn.execute(state)) == before
         conn.rollback()
     assert tdb.query("SELECT dataset FROM tdb.datasets").rows == []
 
@@ -97,8 +98,8 @@ def test_a_granted_role_loads_with_its_own_rights(databases, db, conn):
 def test_the_bi_login_can_call_neither_it_nor_its_helpers(reader):
     statements = [
         "CALL tdb.load_claims('d', 'SELECT 1 source, 1 object, 1 AS value')",
-        "SELECT tdb_meta.lend_query_table()",
-        "CALL tdb_meta.merge_query('d', TRUE, TRUE, TRUE, TRUE, NULL, NULL, NULL, NULL, NULL)",
+        "SELECT tdb_meta.lend_query_table('d')",
+        "CALL tdb_meta.merge_query('d', TRUE, NULL, TRUE, TRUE, NULL, NULL, NULL, NULL, NULL)",
     ]
     with psycopg.connect(reader, autocommit=True) as conn:
         conn.execute("SET default_transaction_read_only = off")

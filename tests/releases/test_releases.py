@@ -73,7 +73,7 @@ def test_an_upgraded_history_goes_on_as_if_this_release_had_loaded_it(
     assert tdb.query("SELECT reason, content FROM tdb.rejected_rows").rows == [("no object", None)]
 
     results = [
-        "SELECT source, object, attribute, value, raw_value, value_number, value_time FROM tdb.claims",
+        "SELECT source, object, attribute, value, value_number, value_time FROM tdb.claims",
         "SELECT kind, object, attribute, value, value_number, value_time FROM tdb.known_answers",
         "SELECT object, attribute, value, confidence, pinned FROM tdb.truths",
         "SELECT object, attribute, old_value, new_value FROM tdb.changes",

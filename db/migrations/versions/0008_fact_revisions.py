@@ -26,16 +26,19 @@ BEGIN
         ELSIF part.parent = 'facts' THEN
             EXECUTE format('ALTER TABLE %s SET SCHEMA tdb_retired', part.relation);
         ELSIF part.parent <> 'objects' THEN
-            -- Apart from its parent, it can take a column with a default of its own, and no rewrite.
+            -- Apart from its parent, it can take a column with its own default, and no rewrite.
             parent := replace(part.parent, 'set_aside', 'inactive_observations');
             EXECUTE format(
                 'ALTER TABLE tdb_truth.%1$I DETACH PARTITION %2$s; '
-                'ALTER TABLE %2$s ADD dataset text NOT NULL DEFAULT %3$L, ADD CHECK (dataset = %3$L)',
+                'ALTER TABLE %2$s ADD dataset text NOT NULL DEFAULT %3$L, '
+                '    ADD CHECK (dataset = %3$L)',
                 parent, part.relation,
                 (SELECT name FROM tdb_truth.datasets WHERE dataset_id = part.dataset_id)
             );
             IF parent <> part.parent THEN
-                EXECUTE format('ALTER TABLE %s RENAME TO %s_%s', part.relation, parent, part.dataset_id);
+                EXECUTE format(
+                    'ALTER TABLE %s RENAME TO %s_%s', part.relation, parent, part.dataset_id
+                );
             END IF;
         END IF;
     END LOOP;
@@ -44,7 +47,8 @@ BEGIN
         EXECUTE format('ALTER TABLE tdb_truth.%I ADD dataset text NOT NULL', parent);
         FOR part IN SELECT dataset_id FROM tdb_truth.datasets LOOP
             EXECUTE format(
-                'ALTER TABLE tdb_truth.%1$I ATTACH PARTITION tdb_truth.%1$s_%2$s FOR VALUES IN (%2$s)',
+                'ALTER TABLE tdb_truth.%1$I ATTACH PARTITION tdb_truth.%1$s_%2$s '
+                'FOR VALUES IN (%2$s)',
                 parent, part.dataset_id
             );
         END LOOP;
@@ -236,7 +240,8 @@ BEGIN
         UNION
         SELECT source_id, file_id, observed_at FROM inactive_observations
     )
-    SELECT source_id, coalesce(observed_at, loaded_at) AS seen_at, observed_at IS NOT NULL AS is_timed
+    SELECT
+        source_id, coalesce(observed_at, loaded_at) AS seen_at, observed_at IS NOT NULL AS is_timed
     FROM seen
     INNER JOIN tdb_truth.files USING (file_id)
     INNER JOIN tdb_truth.loads USING (load_id);
@@ -250,6 +255,7 @@ DECLARE
     state record;
 BEGIN
     CREATE UNLOGGED TABLE touched_objects AS SELECT object_id FROM objects;
+    CREATE UNLOGGED TABLE aliased_sources (alias_id integer, id integer);
     CREATE UNLOGGED TABLE readings AS
     SELECT
         attribute_id, key, min(value_number) AS value_number, min(value_time) AS value_time,

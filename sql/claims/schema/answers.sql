@@ -84,7 +84,8 @@ BEGIN
 END
 $$;
 
--- Read the stored answers by the present rules and aliases. One that now makes no claim stays as it is.
+-- Read the stored answers by the present rules and aliases. One that now makes no claim stays as it
+-- is.
 CREATE OR REPLACE PROCEDURE tdb_truth.replay_answers(load_kind text)
 LANGUAGE plpgsql AS $$
 BEGIN

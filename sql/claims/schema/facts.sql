@@ -135,7 +135,8 @@ BEGIN
 END
 $$;
 
--- End the facts of the touched objects that now have others, and leave in `numbered_facts` only those.
+-- End the facts of the touched objects that now have others, and leave in `numbered_facts` only
+-- those.
 CREATE OR REPLACE PROCEDURE tdb_truth.end_changed_facts(revision integer)
 LANGUAGE plpgsql AS $$
 BEGIN

@@ -189,22 +189,30 @@ BEGIN
 END
 $$;
 
+-- The sources whose way of writing dates, and of writing numbers, is known.
+CREATE OR REPLACE FUNCTION tdb_truth.known_formats() RETURNS TABLE (kind text, source_ids integer[])
+LANGUAGE plpgsql STABLE ROWS 2 AS $$
+BEGIN
+    FOREACH kind IN ARRAY ARRAY['date', 'number'] LOOP
+        source_ids := tdb_truth.unaliased_sources(array(
+            SELECT source_id FROM source_formats AS known
+            WHERE load_kind = 'claims' AND known.kind = known_formats.kind
+        ));
+        RETURN NEXT;
+    END LOOP;
+END
+$$;
+
 -- In `derived_facts`, take the typed value from a fact that only sources of unknown format give, in
 -- a way that can be read otherwise. A number is in doubt only where some source writes commas.
 CREATE OR REPLACE PROCEDURE tdb_truth.hide_doubtful_readings()
 LANGUAGE plpgsql AS $$
 BEGIN
-    WITH known AS (
-        SELECT kinds.kind, array(
-            SELECT source_id FROM source_formats
-            WHERE load_kind = 'claims' AND source_formats.kind = kinds.kind
-        ) AS source_ids
-        FROM unnest('{date,number}'::text[]) AS kinds (kind)
-        WHERE kinds.kind = 'date' OR EXISTS (SELECT FROM source_formats WHERE format = 'comma')
-    )
     UPDATE derived_facts SET value_number = NULL, value_time = NULL
-    FROM known
-    WHERE is_ambiguous AND derived_facts.kind = known.kind AND NOT sources && source_ids;
+    FROM tdb_truth.known_formats() AS known
+    WHERE
+        is_ambiguous AND derived_facts.kind = known.kind AND NOT sources && source_ids
+        AND (known.kind = 'date' OR EXISTS (SELECT FROM source_formats WHERE format = 'comma'));
 END
 $$;
 
@@ -215,21 +223,16 @@ DECLARE
     guess record;
 BEGIN
     FOR guess IN
-        SELECT DISTINCT ON (kind) kind, value, key, coalesce(value_number::text, value_time::text) AS typed
-        FROM derived_facts
-        WHERE is_ambiguous AND NOT EXISTS (
-            SELECT FROM source_formats
-            WHERE
-                load_kind = 'claims' AND source_formats.kind = derived_facts.kind
-                AND source_id = any(sources)
-        )
+        SELECT DISTINCT ON (kind) kind, value, key, num_nonnulls(value_number, value_time) AS typed
+        FROM derived_facts INNER JOIN tdb_truth.known_formats() USING (kind)
+        WHERE is_ambiguous AND NOT sources && source_ids
         ORDER BY kind, value COLLATE "C"
     LOOP
         CALL tdb_truth.note(format(
             '''%s'' can be read in two ways, and %s. Give %s to settle it.',
             guess.value,
             CASE
-                WHEN guess.typed IS NULL THEN 'has no typed value until that is known'
+                WHEN guess.typed = 0 THEN 'has no typed value until that is known'
                 ELSE 'is taken as ' || guess.key
             END,
             CASE guess.kind WHEN 'date' THEN '--date-order mdy|dmy' ELSE '--decimal point|comma' END

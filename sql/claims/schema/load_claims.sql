@@ -15,34 +15,35 @@ BEGIN
 END
 $$;
 
-CREATE OR REPLACE FUNCTION tdb_meta.lend_query_table() RETURNS text
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+CREATE OR REPLACE FUNCTION tdb_meta.lend_query_table(
+    dataset text, OUT target text, OUT usual_time text
+) LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     caller text := tdb_truth.permitted_caller();
-    target text := tdb_truth.create_queried();
 BEGIN
+    target := tdb_truth.create_queried();
+    usual_time := lower(time_column) FROM tdb_truth.datasets WHERE name = dataset;
     EXECUTE format(
         'GRANT USAGE ON SCHEMA %1$I TO %3$I; GRANT INSERT ON %2$s TO %3$I',
         tdb_truth.workspace_name(), target, caller
     );
-    RETURN target;
 END
 $$;
 
 CREATE OR REPLACE PROCEDURE tdb_meta.merge_query(
-    dataset text, has_attribute boolean, has_times boolean, replace boolean, force boolean,
+    dataset text, has_attribute boolean, time_column text, replace boolean, force boolean,
     compare text[], tolerance text[], missing text[], date_order text[], decimal_mark text[]
 ) LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     loaded tdb_truth.loads;
 BEGIN
     PERFORM tdb_truth.permitted_caller();
-    PERFORM tdb_truth.open_load(dataset, 'claims', '{<query>}', has_times);
+    PERFORM tdb_truth.open_load(dataset, 'claims', '{<query>}', time_column IS NOT NULL);
     CALL tdb_truth.stage_query(is_composite => FALSE);
     loaded := tdb_truth.merge_claims(
         replace, force, compare, tolerance, missing, date_order, decimal_mark,
         without_attribute => CASE WHEN NOT has_attribute THEN '<query>' END,
-        named_time => CASE WHEN has_times THEN 'time' END
+        named_time => time_column
     );
     RAISE NOTICE 'Loaded %: %.', dataset, (
         SELECT coalesce(string_agg(value || ' ' || key, ', '), 'no values')
@@ -67,6 +68,8 @@ DECLARE
     statement text := rtrim(query, E'; \t\r\n');
     header text[];
     named jsonb;
+    lent record;
+    time_column text;
 BEGIN
     IF dataset IS NULL OR query IS NULL THEN
         RAISE null_value_not_allowed USING MESSAGE = 'Give a dataset and a query.';
@@ -78,12 +81,14 @@ BEGIN
             MESSAGE = format('The query gives these columns: %s.', array_to_string(header, ', ')),
             HINT = 'It needs source, object and value, and may have attribute and time.';
     END IF;
+    lent := tdb_meta.lend_query_table(dataset);
+    time_column := coalesce(named ->> lent.usual_time, named ->> 'time');
     CALL tdb_meta.run_query(
-        tdb_meta.lend_query_table(), statement, named ->> 'source', ARRAY[named ->> 'object'],
-        named ->> 'attribute', ARRAY[named ->> 'value'], FALSE, FALSE, named ->> 'time'
+        lent.target, statement, named ->> 'source', ARRAY[named ->> 'object'],
+        named ->> 'attribute', ARRAY[named ->> 'value'], FALSE, FALSE, time_column
     );
     CALL tdb_meta.merge_query(
-        dataset, named ? 'attribute', named ? 'time', coalesce(replace, FALSE), coalesce(force, FALSE),
+        dataset, named ? 'attribute', time_column, replace IS TRUE, force IS TRUE,
         compare, tolerance, missing, date_order, decimal_mark
     );
 END

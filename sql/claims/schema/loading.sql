@@ -152,7 +152,8 @@ BEGIN
 END
 $$;
 
--- Give the load's counts, and its notes as notices. One without news leaves no record, and has no id.
+-- Give the load's counts, and its notes as notices. One without news leaves no record, and has no
+-- id.
 CREATE OR REPLACE FUNCTION tdb_truth.close_load() RETURNS tdb_truth.loads
 LANGUAGE plpgsql AS $$
 DECLARE

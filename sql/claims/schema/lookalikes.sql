@@ -13,8 +13,8 @@ RETURN array(
     ORDER BY word COLLATE "C"
 );
 
--- Each name that is like one which more sources use, unless a source gives both a value for the same
--- attribute. Names with digits are mostly ids, and so are compared only for their case.
+-- Each name that is like one which more sources use, unless a source gives both a value for the
+-- same attribute. Names with digits are mostly ids, and so are compared only for their case.
 CREATE OR REPLACE FUNCTION tdb_truth.lookalike_objects(is_thorough boolean)
 RETURNS TABLE (alias text, name text, reason text)
 LANGUAGE plpgsql SET enable_nestloop = off AS $$
@@ -38,8 +38,12 @@ BEGIN
         SELECT distance, array_agg(name) AS names FROM keyed GROUP BY key, distance
         HAVING count(*) BETWEEN 2 AND 10
         UNION ALL
-        SELECT 1, ARRAY[min(name COLLATE "C"), max(name COLLATE "C")] FROM objects
-        GROUP BY lower(name COLLATE "C") HAVING min(name COLLATE "C") <> max(name COLLATE "C")
+        SELECT 1, array_agg(DISTINCT name COLLATE "C") FROM objects
+        WHERE hashtext(lower(name COLLATE "C")) IN (
+            SELECT hashtext(lower(name COLLATE "C")) FROM objects
+            GROUP BY 1 HAVING min(hashtext(name)) <> max(hashtext(name))
+        )
+        GROUP BY lower(name COLLATE "C")
     )
     SELECT one, other, min(distance) AS distance
     FROM groups, unnest(names) AS one, unnest(names) AS other WHERE one <> other GROUP BY one, other;

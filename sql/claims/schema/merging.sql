@@ -1,6 +1,7 @@
 -- Make the incoming observations into claims, and keep what they displace.
 
--- Take back the claims of these sources that are neither incoming nor `restated`. Gives their number.
+-- Take back the claims of these sources that are neither incoming nor `restated`. Gives their
+-- number.
 CREATE OR REPLACE FUNCTION tdb_truth.withdraw(source_ids integer[], load integer) RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -132,7 +133,8 @@ BEGIN
         (claims.object_id, claims.source_id) = (last_words.object_id, last_words.source_id)
         AND files.load_id > last_words.load_id;
 
-    -- A value that repeats the claim is stored where a rival would otherwise take the claim's place.
+    -- A value that repeats the claim is stored where a rival would otherwise take the claim's
+    -- place.
     INSERT INTO passed_over
     SELECT incoming.*, 'unchanged'
     FROM incoming

@@ -1,5 +1,5 @@
--- The names of sources, objects and attributes. These one-line functions set no search_path, so that
--- they are inlined, and their bodies are bound when they are created.
+-- The names of sources, objects and attributes. These one-line functions set no search_path, so
+-- that they are inlined, and their bodies are bound when they are created.
 
 -- Trimmed and composed. NULL if blank.
 CREATE OR REPLACE FUNCTION tdb_truth.as_name(cell text) RETURNS text

@@ -1,5 +1,6 @@
--- Turn the staged codes into a dataset's ids. What it has not met before is numbered on from what it
--- has. In a first load a text keeps its code as its id, so that the rows need not be written again.
+-- Turn the staged codes into a dataset's ids. What it has not met before is numbered on from what
+-- it has. In a first load a text keeps its code as its id, so that the rows need not be written
+-- again.
 
 CREATE OR REPLACE PROCEDURE tdb_truth.number_attributes(load_kind text)
 LANGUAGE plpgsql AS $$
@@ -116,7 +117,9 @@ BEGIN
         INNER JOIN attribute_codes ON attribute_codes.code = object.attribute_code
     ),
     sought AS MATERIALIZED (
-        SELECT named.*, object_id FROM named LEFT JOIN objects USING (name, attribute_id)
+        SELECT named.*, object_id FROM named
+        LEFT JOIN (SELECT * FROM objects WHERE last_id IS NOT NULL) AS known
+            USING (name, attribute_id)
     ),
     unknown AS MATERIALIZED (
         SELECT

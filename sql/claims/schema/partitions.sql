@@ -86,8 +86,9 @@ BEGIN
 END
 $$;
 
--- Without statistics each view is taken for one row, and joins of views loop for minutes. Autovacuum
--- comes too late for a dashboard, and passes over tables of a few rows and partitioned ones.
+-- Without statistics each view is taken for one row, and joins of views loop for minutes.
+-- Autovacuum comes too late for a dashboard, and passes over tables of a few rows and partitioned
+-- ones.
 CREATE OR REPLACE PROCEDURE tdb_truth.refresh_statistics(dataset_id integer)
 LANGUAGE plpgsql SET client_min_messages = error AS $$
 DECLARE

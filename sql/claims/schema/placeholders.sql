@@ -1,7 +1,9 @@
--- Texts that people and programs write where they have no value. Whether one is a value all the same
--- is decided when an attribute first meets it, from the attribute's other values, and then kept.
+-- Texts that people and programs write where they have no value. Whether one is a value all the
+-- same is decided when an attribute first meets it, from the attribute's other values, and then
+-- kept.
 
--- `machine` for what only programs write, `sign` for short marks, and `word` for what may be a label.
+-- `machine` for what only programs write, `sign` for short marks, and `word` for what may be a
+-- label.
 CREATE OR REPLACE FUNCTION tdb_truth.placeholder_class(raw text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE

@@ -48,8 +48,9 @@ BEGIN
 END
 $$;
 
--- Run the query into the table `queried`, one row for each value. The arguments name its columns. The
--- name of a value's own column is its attribute if `is_wide`, and its source if `has_source_columns`.
+-- Run the query into the table `queried`, one row for each value. The arguments name its columns.
+-- The name of a value's own column is its attribute if `is_wide`, and its source if
+-- `has_source_columns`.
 CREATE OR REPLACE PROCEDURE tdb_meta.run_query(
     target text, query text, source text, object text[], attribute text, value_columns text[],
     is_wide boolean, has_source_columns boolean, time_column text

@@ -1,7 +1,8 @@
 -- The one way in. Rows arrive as codes in the table that `open_load` names, and each text arrives
 -- once, in a codebook. Python fills these from files, and `stage_query` from a query.
 
--- Start a load. The rows of a first load without times go straight into its partition of the claims.
+-- Start a load. The rows of a first load without times go straight into its partition of the
+-- claims.
 CREATE OR REPLACE FUNCTION tdb_truth.open_load(
     dataset_name text, load_kind text, file_names text[], has_times boolean DEFAULT FALSE,
     OUT staging_table text, OUT file_ids integer[]

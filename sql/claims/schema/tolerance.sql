@@ -33,7 +33,8 @@ BEGIN
 END
 $$;
 
--- Give each number in `derived_facts` its anchor's key. The most claimed numbers have the first turns.
+-- Give each number in `derived_facts` its anchor's key. The most claimed numbers have the first
+-- turns.
 CREATE OR REPLACE PROCEDURE tdb_truth.join_close_numbers()
 LANGUAGE plpgsql AS $$
 BEGIN

@@ -1,6 +1,7 @@
--- A load or a run keeps its working tables in a schema of its own, which it drops before it commits.
--- Temporary tables would clash with the caller's, let a caller plant tables for the owner's code to
--- use, and rule out parallel query. Steps set no search_path, and so find these tables by bare names.
+-- A load or a run keeps its working tables in a schema of its own, which it drops before it
+-- commits. Temporary tables would clash with the caller's, let a caller plant tables for the
+-- owner's code to use, and rule out parallel query. Steps set no search_path, and so find these
+-- tables by bare names.
 
 CREATE OR REPLACE FUNCTION tdb_truth.workspace_name() RETURNS text
 LANGUAGE sql VOLATILE
@@ -20,7 +21,8 @@ END
 $$;
 
 -- Plans need only rough statistics, and sorts should fit in memory. Look-ups are mostly of unique
--- keys, for which a cache is pure cost. A step may change the planner's settings that are saved here.
+-- keys, for which a cache is pure cost. A step may change the planner's settings that are saved
+-- here.
 CREATE OR REPLACE PROCEDURE tdb_truth.open_workspace()
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -72,7 +74,8 @@ BEGIN
 END
 $$;
 
--- Show one dataset in the workspace, through views that have their tables' names and can be changed.
+-- Show one dataset in the workspace, through views that have their tables' names and can be
+-- changed.
 CREATE OR REPLACE PROCEDURE tdb_truth.view_dataset(id integer)
 LANGUAGE plpgsql AS $$
 DECLARE
