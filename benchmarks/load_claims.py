@@ -1,14 +1,15 @@
-"""Time the whole `tdb load claims` command against a bare COPY of the same file."""
+"""Time the whole `tdb load claims` command, and the run after it, against a bare COPY of the same file."""
 
 import gzip
 import re
 from pathlib import Path
 
-from harness import Cost, arguments, bare_copy, command, heading, row, scratch_server
+from harness import Cost, arguments, bare_copy, command, heading, row, scratch_server, seconds
 
 from tdb.db import Connection, connect
 
 HEADER = b"source,object,value\n"
+FIRST = "the first load"
 YEAR = re.compile(rb",20(?=1[12]-)")  # Each object's name starts with its day.
 
 
@@ -41,6 +42,16 @@ def write_inputs(flight: Path, folder: Path, scale: int) -> None:
             refresh.writelines(own)
 
 
+def one_round(conn: Connection, folder: Path, dataset: str) -> dict[str, Cost]:
+    """The run is S&F's `plurality`."""
+    costs = {"Bare COPY": Cost(bare_copy(conn, folder / "flight.csv"), 0, 0)}
+    for name, file in [("First load", "flight"), ("One source again, 1% changed", "refresh")]:
+        costs[name] = alone = load(conn, dataset, folder / f"{file}.csv")
+        run = command("iterate", dataset, "--method", "plurality")
+        costs[f"{name}, and its run"] = alone._replace(wall=alone.wall + run.wall)
+    return costs
+
+
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--scale", type=int, default=10)
@@ -53,19 +64,20 @@ def main() -> None:
         flight = folder / "flight.csv"
         conn.execute("ALTER SYSTEM SET autovacuum = off")  # Or it would join some rounds.
         conn.execute("SELECT pg_reload_conf()")
-        rounds = [
-            (bare_copy(conn, flight), load(conn, f"flight {n}", flight))
-            for n in range(options.rounds)
-        ]
-        floor, first = map(min, zip(*rounds, strict=True))
+        rounds = [one_round(conn, folder, f"flight {n}") for n in range(options.rounds)]
+        best = {name: min(costs[name] for costs in rounds) for name in rounds[0]}
+        floor, first = best.pop("Bare COPY").wall, best["First load"].wall
         heading("Load", "Seconds", "Python's MB", "Against")
         row("Bare COPY", floor, "", "")
-        show("First load", first, floor)
+        for name, cost in best.items():
+            show(name, cost, floor)
         show("The whole file again", load(conn, "flight 0", flight), floor)
-        show("One source again, 1% changed", load(conn, "flight 0", folder / "refresh.csv"), floor)
-        show("From `--query`", load(conn, "queried", "--query", "TABLE bare"), floor)
-        scaled = load(conn, "scaled", folder / "scaled.csv")
-        show(f"{options.scale} times the claims", scaled, first.wall, "the first load")
+        show("From `--query`", load(conn, "queried", "--query", "TABLE bare"), first, FIRST)
+        called = seconds(lambda: conn.execute("CALL tdb.load_claims('called', 'TABLE bare')"))
+        row("`CALL tdb.load_claims`", called, "", f"{called / first:.2f}x {FIRST}")
+        if options.scale > 1:
+            scaled = load(conn, "scaled", folder / "scaled.csv")
+            show(f"{options.scale} times the claims", scaled, first, FIRST)
 
 
 if __name__ == "__main__":

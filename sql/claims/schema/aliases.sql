@@ -31,7 +31,8 @@ BEGIN
     FROM chain ORDER BY alias_id, cardinality(path) DESC;
     SELECT min(alias) INTO circular FROM final_aliases WHERE is_circular;
     IF circular IS NOT NULL THEN
-        RAISE 'The aliases of ''%'' lead back to it.', circular USING HINT = 'Choose one name to keep.';
+        RAISE 'The aliases of ''%'' lead back to it.', circular
+        USING HINT = 'Choose one name to keep.';
     END IF;
     CREATE INDEX ON final_aliases USING hash (alias);
     ANALYZE final_aliases;
@@ -105,7 +106,8 @@ DECLARE
 BEGIN
     CREATE UNLOGGED TABLE new_aliases AS
     SELECT
-        place, tdb_truth.fold(kind) AS kind, tdb_truth.short_name(tdb_truth.as_name(alias)) AS alias,
+        place, tdb_truth.fold(kind) AS kind,
+        tdb_truth.short_name(tdb_truth.as_name(alias)) AS alias,
         tdb_truth.short_name(tdb_truth.as_name(item.name)) AS name,
         tdb_truth.as_name(attribute) AS attribute, attribute_id, number
     FROM ROWS FROM (
@@ -123,7 +125,8 @@ BEGIN
                 'there is no attribute ''%s'', only: %s', attribute, tdb_truth.list_attributes()
             )
             WHEN name <> first_value(name) OVER same_alias THEN format(
-                '''%s'' is already an alias of ''%s''. Keep one', alias, first_value(name) OVER same_alias
+                '''%s'' is already an alias of ''%s''. Keep one', alias,
+                first_value(name) OVER same_alias
             )
         END AS reason
         FROM new_aliases
@@ -153,7 +156,8 @@ BEGIN
     CALL tdb_truth.read_aliases(given);
     CREATE UNLOGGED TABLE compared_aliases AS
     SELECT
-        alias_id, kind, new.alias, new.name, new.attribute_id, old.alias AS old_alias, old.name AS old_name,
+        alias_id, kind, new.alias, new.name, new.attribute_id, old.alias AS old_alias,
+        old.name AS old_name,
         CASE
             WHEN new.alias IS NULL THEN CASE WHEN replaces THEN 'withdrawn' END
             WHEN new.name = coalesce(old.name, new.alias) THEN 'unchanged'
@@ -173,12 +177,16 @@ BEGIN
         FROM aliases
     ) AS old USING (kind, scope, match);
     DELETE FROM aliases
-    WHERE alias_id IN (SELECT alias_id FROM compared_aliases WHERE outcome IN ('changed', 'withdrawn'));
+    WHERE alias_id IN (
+        SELECT alias_id FROM compared_aliases WHERE outcome IN ('changed', 'withdrawn')
+    );
     INSERT INTO aliases (kind, alias, name, attribute_id)
     SELECT kind, alias, name, attribute_id FROM compared_aliases
     WHERE outcome IN ('added', 'changed') AND alias <> name;
     UPDATE sources SET is_dropped = FALSE
-    WHERE name IN (SELECT old_alias FROM compared_aliases WHERE kind = 'source' AND outcome <> 'unchanged');
+    WHERE name IN (
+        SELECT old_alias FROM compared_aliases WHERE kind = 'source' AND outcome <> 'unchanged'
+    );
 
     FOR counted IN
         SELECT outcome, count(*) FROM compared_aliases WHERE outcome IS NOT NULL GROUP BY outcome

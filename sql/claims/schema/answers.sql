@@ -5,7 +5,8 @@ CREATE OR REPLACE PROCEDURE tdb_truth.view_answers(kind text)
 LANGUAGE plpgsql AS $$
 BEGIN
     EXECUTE format(
-        'CREATE OR REPLACE VIEW answers AS TABLE %I', CASE kind WHEN 'truth' THEN 'gold' ELSE 'pins' END
+        'CREATE OR REPLACE VIEW answers AS TABLE %I',
+        CASE kind WHEN 'truth' THEN 'gold' ELSE 'pins' END
     );
 END
 $$;
@@ -29,7 +30,9 @@ BEGIN
     ELSIF kind = 'pins' THEN
         RAISE '% Pin each object to one value.', flaw;
     END IF;
-    CALL tdb_truth.note(flaw || ' Of several values the commonest is kept. For lists, see --as set.');
+    CALL tdb_truth.note(
+        flaw || ' Of several values the commonest is kept. For lists, see --as set.'
+    );
 END
 $$;
 
@@ -73,9 +76,13 @@ BEGIN
         INNER JOIN touched_objects USING (object_id)
         INNER JOIN spellings AS own USING (spelling_id)
         INNER JOIN attributes USING (attribute_id)
-        LEFT JOIN (SELECT object_id AS id, key, value_number FROM facts WHERE until_revision IS NULL) AS facts
+        LEFT JOIN (
+            SELECT object_id AS id, key, value_number FROM facts WHERE until_revision IS NULL
+        ) AS facts
             ON id = object_id AND tolerance > 0
-            AND tdb_truth.is_close(own.value_number, facts.value_number, tolerance, tolerance_is_relative)
+            AND tdb_truth.is_close(
+                own.value_number, facts.value_number, tolerance, tolerance_is_relative
+            )
         WHERE own.value_number IS NOT NULL
         ORDER BY object_id, abs(facts.value_number - own.value_number), facts.key
     )
@@ -94,13 +101,13 @@ BEGIN
     WITH recalled AS (
         DELETE FROM answers USING spellings
         WHERE answers.spelling_id = spellings.spelling_id AND spellings.key IS NOT NULL
-        RETURNING written_object_ids, coalesce(first_reading_id, answers.spelling_id) AS spelling_id, part_ids
+        RETURNING
+            written_object_ids,
+            coalesce(part_ids, ARRAY[coalesce(first_reading_id, answers.spelling_id)]) AS part_ids
     )
     INSERT INTO replayed (object_id, source_id, spelling_id)
     SELECT object_id, 1, part_id
-    FROM recalled, unnest(written_object_ids) AS object_id, unnest(CASE
-        WHEN part_ids IS NULL THEN ARRAY[spelling_id] ELSE part_ids
-    END) AS part_id;
+    FROM recalled, unnest(written_object_ids) AS object_id, unnest(part_ids) AS part_id;
     IF FOUND THEN
         CALL tdb_truth.take_incoming_from('replayed');
         PERFORM tdb_truth.settle_formats(load_kind, heeds_options => FALSE);
@@ -132,8 +139,8 @@ $$;
 
 -- Finish a load of truth or pins. With no files, `replaces` forgets them all.
 CREATE OR REPLACE FUNCTION tdb_truth.merge_answers(
-    replaces boolean DEFAULT FALSE, date_order text[] DEFAULT NULL, decimal_mark text[] DEFAULT NULL,
-    without_attribute text DEFAULT NULL
+    replaces boolean DEFAULT FALSE, date_order text[] DEFAULT NULL,
+    decimal_mark text[] DEFAULT NULL, without_attribute text DEFAULT NULL
 ) RETURNS tdb_truth.loads
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -179,7 +186,8 @@ BEGIN
     IF counted.added + counted.changed + withdrawn > 0 THEN
         UPDATE this_load SET has_news = TRUE;
         -- Pins change results, and truth does not.
-        UPDATE this_dataset SET revision = revision + 1, revised_at = now() WHERE load.kind = 'pins';
+        UPDATE this_dataset SET revision = revision + 1, revised_at = now()
+        WHERE load.kind = 'pins';
     END IF;
     RETURN tdb_truth.close_load();
 END

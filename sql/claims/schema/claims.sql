@@ -49,7 +49,8 @@ COMMENT ON COLUMN tdb.claims.object IS 'What the claim is about.';
 COMMENT ON COLUMN tdb.claims.attribute IS 'Which property of the object; NULL if there is one.';
 COMMENT ON COLUMN tdb.claims.value IS 'The fact claimed, in its commonest spelling.';
 COMMENT ON COLUMN tdb.claims.raw_value IS 'The value as this source wrote it.';
-COMMENT ON COLUMN tdb.claims.observed_at IS 'The time of the latest row that said so, if it had one.';
+COMMENT ON COLUMN tdb.claims.observed_at IS
+'The time of the latest row that said so, if it had one.';
 COMMENT ON COLUMN tdb.claims.load_id IS 'The load that brought the claim.';
 COMMENT ON COLUMN tdb.claims.file IS 'The file that holds the claim.';
 COMMENT ON COLUMN tdb.claims.line IS 'Its line or row in that file.';

@@ -18,7 +18,9 @@ BEGIN
             dataset,
             coalesce(
                 'Choose one of: '
-                || (SELECT tdb_truth.abridged(array_agg(name ORDER BY name)) FROM tdb_truth.datasets),
+                || (
+                    SELECT tdb_truth.abridged(array_agg(name ORDER BY name)) FROM tdb_truth.datasets
+                ),
                 'Load one with `tdb load claims`'
             )
         );

@@ -26,7 +26,8 @@ DECLARE
     mixed record;
 BEGIN
     FOR mixed IN
-        SELECT object_id, attribute_id, array_agg(value ORDER BY currency) AS sums FROM derived_facts
+        SELECT object_id, attribute_id, array_agg(value ORDER BY currency) AS sums
+        FROM derived_facts
         WHERE currency IS NOT NULL AND key <> '0'
         GROUP BY object_id, attribute_id, key HAVING min(currency) <> max(currency)
         ORDER BY object_id LIMIT 1
@@ -59,13 +60,15 @@ BEGIN
         SELECT
             object_id, key, array_agg(source_id ORDER BY source_id) AS sources,
             bool_and(is_ambiguous) AS is_ambiguous
-        FROM (SELECT object_id, key, is_ambiguous, unnest(sources) AS source_id FROM variants) AS each
+        FROM (
+            SELECT object_id, key, is_ambiguous, unnest(sources) AS source_id FROM variants
+        ) AS each
         GROUP BY object_id, key
     )
     INSERT INTO derived_facts
     SELECT
-        object_id, attribute_id, united.sources, kind, key, value, value_number, value_time, currency,
-        united.is_ambiguous
+        object_id, attribute_id, united.sources, kind, key, value, value_number, value_time,
+        currency, united.is_ambiguous
     FROM united INNER JOIN (
         SELECT DISTINCT ON (object_id, key) * FROM variants
         ORDER BY
@@ -127,8 +130,8 @@ BEGIN
 
     CREATE UNLOGGED TABLE numbered_facts AS
     SELECT
-        object_id, attribute_id, (row_number() OVER by_value)::integer AS fact_number, source_set_id,
-        key, value, value_number, value_time
+        object_id, attribute_id, (row_number() OVER by_value)::integer AS fact_number,
+        source_set_id, key, value, value_number, value_time
     FROM derived_facts INNER JOIN used_sets USING (sources)
     WINDOW by_value AS (PARTITION BY object_id ORDER BY value COLLATE "C", key);
     ANALYZE numbered_facts (object_id, attribute_id, fact_number);
@@ -145,9 +148,12 @@ BEGIN
         WHERE until_revision IS NULL
     ),
     changed AS MATERIALIZED (
-        SELECT DISTINCT object_id FROM old FULL JOIN numbered_facts AS new USING (object_id, fact_number)
+        SELECT DISTINCT object_id
+        FROM old FULL JOIN numbered_facts AS new USING (object_id, fact_number)
         WHERE (old.source_set_id, old.key, old.value, old.value_number, old.value_time)
-            IS DISTINCT FROM (new.source_set_id, new.key, new.value, new.value_number, new.value_time)
+            IS DISTINCT FROM (
+                new.source_set_id, new.key, new.value, new.value_number, new.value_time
+            )
     ),
     unchanged AS (
         DELETE FROM numbered_facts AS new
@@ -178,7 +184,9 @@ BEGIN
     END IF;
 
     CREATE UNLOGGED TABLE divided_objects AS
-    SELECT object_id, min(attribute_id) AS attribute_id, array_agg(source_set_id ORDER BY fact_number) AS source_sets
+    SELECT
+        object_id, min(attribute_id) AS attribute_id,
+        array_agg(source_set_id ORDER BY fact_number) AS source_sets
     FROM numbered_facts GROUP BY object_id;
     ANALYZE divided_objects (object_id, attribute_id);
     CREATE UNLOGGED TABLE used_patterns AS
@@ -221,7 +229,8 @@ DECLARE
     suspects integer[];
 BEGIN
     WITH ended AS (
-        DELETE FROM facts WHERE dataset_id = id AND until_revision <= revision RETURNING source_set_id
+        DELETE FROM facts WHERE dataset_id = id AND until_revision <= revision
+        RETURNING source_set_id
     )
     SELECT array_agg(DISTINCT source_set_id) INTO suspects FROM ended;
     IF suspects IS NOT NULL THEN

@@ -92,12 +92,14 @@ BEGIN
         FROM news INNER JOIN claims USING (object_id, source_id)
         WHERE
             outcome = 'changed' AND news.observed_at IS NULL AND claims.observed_at IS NOT NULL
-            AND news.file_id NOT IN (SELECT DISTINCT file_id FROM incoming WHERE observed_at IS NOT NULL)
+            AND news.file_id NOT IN (
+                SELECT DISTINCT file_id FROM incoming WHERE observed_at IS NOT NULL
+            )
         ORDER BY news.file_id, news.line LIMIT 1
     LOOP
         RAISE 'A row without a time (%) would replace a claim of %.',
             change.place, to_char(change.observed_at, 'YYYY-MM-DD')
-        USING HINT = 'Name its time column with --time, or give --force if these rows are the latest.';
+        USING HINT = 'Name its time column with --time, or give --force if it is the latest.';
     END LOOP;
 END
 $$;
@@ -113,14 +115,16 @@ BEGIN
     IF NOT FOUND THEN
         RETURN;
     END IF;
-    CALL tdb_truth.note('Where a source contradicts itself, tdb.contradictions shows what was kept.');
+    CALL tdb_truth.note(
+        'Where a source contradicts itself, tdb.contradictions shows what was kept.'
+    );
     IF most.count > 1 AND most.count >= 0.05 * (
         SELECT count(*) FROM incoming INNER JOIN spellings USING (spelling_id)
         WHERE attribute_id = most.attribute_id
     ) THEN
         CALL tdb_truth.note(format(
-            'Many objects have several rows from one source. If those are members of a list, give %s. '
-            'If they are from different times, give --time.',
+            'Many objects have several rows from one source. If those are members of a list, '
+            'give %s. If they are from different times, give --time.',
             tdb_truth.comparison_option(most.attribute_id, 'set')
         ));
     END IF;
@@ -157,7 +161,8 @@ BEGIN
         )
         TABLE outcomes
         UNION ALL
-        SELECT 'unchanged', count(*) - (SELECT coalesce(sum(count), 0)::bigint FROM outcomes) FROM incoming
+        SELECT 'unchanged', count(*) - (SELECT coalesce(sum(count), 0)::bigint FROM outcomes)
+        FROM incoming
     LOOP
         CALL tdb_truth.tally(counted.outcome, counted.count);
     END LOOP;
@@ -225,7 +230,9 @@ BEGIN
             load.load_id, CASE WHEN replaces THEN source_ids END, is_forced
         );
     END IF;
-    IF load.is_first OR EXISTS (SELECT FROM touched UNION ALL SELECT FROM news WHERE outcome <> 'outdated') THEN
+    IF load.is_first OR EXISTS (
+        SELECT FROM touched UNION ALL SELECT FROM news WHERE outcome <> 'outdated'
+    ) THEN
         CALL tdb_truth.revise_facts();
         CALL tdb_truth.note_lookalike_objects();
     END IF;
@@ -256,7 +263,8 @@ BEGIN
     PERFORM tdb_truth.open_load(dataset_name, 'claims', '{}');
     CALL tdb_truth.receive(NULL, NULL, NULL);
     load := load_id FROM this_load;
-    UPDATE sources SET is_dropped = TRUE WHERE name = tdb_truth.as_name(source_name) AND NOT is_dropped
+    UPDATE sources SET is_dropped = TRUE
+    WHERE name = tdb_truth.as_name(source_name) AND NOT is_dropped
     RETURNING source_id INTO dropped;
     IF NOT FOUND THEN
         RAISE '% has no source called ''%''.', dataset_name, source_name USING HINT = format(

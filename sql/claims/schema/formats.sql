@@ -124,7 +124,8 @@ BEGIN
     possible AS MATERIALIZED (
         SELECT doubtful.*, key, value_number, first_reading_id IS NOT NULL AS is_second
         FROM doubtful
-        INNER JOIN spellings ON doubtful.spelling_id = coalesce(first_reading_id, spellings.spelling_id)
+        INNER JOIN spellings
+            ON doubtful.spelling_id = coalesce(first_reading_id, spellings.spelling_id)
     ),
     others AS MATERIALIZED (
         SELECT DISTINCT object_id, key, value, value_number, doubtful.source_id IS NULL AS is_sure

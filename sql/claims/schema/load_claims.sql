@@ -75,7 +75,9 @@ BEGIN
         RAISE null_value_not_allowed USING MESSAGE = 'Give a dataset and a query.';
     END IF;
     header := tdb_meta.query_columns(statement);
-    named := (SELECT coalesce(jsonb_object_agg(lower(name), name), '{}') FROM unnest(header) AS name);
+    named := (
+        SELECT coalesce(jsonb_object_agg(lower(name), name), '{}') FROM unnest(header) AS name
+    );
     IF NOT named ?& '{source,object,value}' THEN
         RAISE undefined_column USING
             MESSAGE = format('The query gives these columns: %s.', array_to_string(header, ', ')),

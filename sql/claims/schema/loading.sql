@@ -5,9 +5,53 @@
 CREATE OR REPLACE PROCEDURE tdb_truth.plan_for(work regclass)
 LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM set_config('enable_nestloop', (NOT is_first AND part.reltuples < 0.05 * whole.reltuples)::text, TRUE)
+    PERFORM set_config(
+        'enable_nestloop', (NOT is_first AND part.reltuples < 0.05 * whole.reltuples)::text, TRUE
+    )
     FROM this_load, pg_class AS part, pg_class AS whole
     WHERE part.oid = work AND whole.oid = tdb_truth.partition_name('objects', dataset_id)::regclass;
+END
+$$;
+
+-- Observations wait in `arrived`, and those that make no claim go to `passed_over`. `touched` lists
+-- the objects whose facts must be derived again, and `unread` the spellings that need a meaning.
+CREATE OR REPLACE PROCEDURE tdb_truth.create_working_tables()
+LANGUAGE plpgsql AS $$
+BEGIN
+    -- These have the columns of an observation first, so that whole rows can move between them.
+    CREATE VIEW claim_rows AS
+    SELECT
+        object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at,
+        written_object_id, written_source_id
+    FROM claims;
+    CREATE VIEW inactive_rows AS
+    SELECT
+        object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at,
+        written_object_id, written_source_id, reason, stood_until
+    FROM inactive_observations;
+    CREATE UNLOGGED TABLE arrived (LIKE claim_rows);
+    CREATE UNLOGGED TABLE passed_over (LIKE arrived, address tid, reason text);
+    CREATE UNLOGGED TABLE news (LIKE arrived, address tid, outcome text);
+    CREATE UNLOGGED TABLE touched (object_id integer);
+    CREATE UNLOGGED TABLE restated (object_id integer, source_id integer);
+    CREATE UNLOGGED TABLE aliased_sources (alias_id integer, id integer);
+    CREATE UNLOGGED TABLE aliased_objects (LIKE aliased_sources);
+    CREATE UNLOGGED TABLE unread (
+        spelling_id integer, attribute_id integer, raw_value text, written_as text,
+        part_ids integer[], text_to_read text, type_to_read text
+    );
+    CREATE UNLOGGED TABLE fresh_readings (
+        spelling_id integer, attribute_id integer, raw_value text, written_as text,
+        part_ids integer[],
+        is_second boolean, is_ambiguous boolean, kind text, key text COLLATE "C", format text,
+        value text, value_number numeric, value_time timestamptz, currency text
+    );
+    CREATE VIEW second_readings AS
+    SELECT load_kind, source_id, first.spelling_id AS first_id, second.spelling_id AS second_id
+    FROM spellings AS second
+    INNER JOIN spellings AS first ON first.spelling_id = second.first_reading_id
+    INNER JOIN source_formats ON source_formats.format = second.format
+    WHERE first.is_ambiguous;
 END
 $$;
 
@@ -19,36 +63,11 @@ DECLARE
     load record;
 BEGIN
     SELECT * INTO load FROM this_load;
-    CREATE UNLOGGED TABLE arrived (
-        object_id integer, source_id integer, spelling_id integer, file_id integer, line integer,
-        observed_at timestamptz, first_observed_at timestamptz,
-        written_object_id integer, written_source_id integer
-    );
-    CREATE UNLOGGED TABLE passed_over (LIKE arrived, address tid, reason text);
-    CREATE UNLOGGED TABLE news (LIKE arrived, address tid, outcome text);
-    CREATE UNLOGGED TABLE touched (object_id integer);
-    CREATE UNLOGGED TABLE restated (object_id integer, source_id integer);
-    CREATE UNLOGGED TABLE aliased_sources (alias_id integer, id integer);
-    CREATE UNLOGGED TABLE aliased_objects (LIKE aliased_sources);
-    CREATE UNLOGGED TABLE unread (
-        spelling_id integer, attribute_id integer, raw_value text, written_as text, part_ids integer[],
-        text_to_read text, type_to_read text
-    );
-    CREATE UNLOGGED TABLE fresh_readings (
-        spelling_id integer, attribute_id integer, raw_value text, written_as text, part_ids integer[],
-        is_second boolean, is_ambiguous boolean, kind text, key text COLLATE "C", format text,
-        value text, value_number numeric, value_time timestamptz, currency text
-    );
-    CREATE VIEW second_readings AS
-    SELECT load_kind, source_id, first.spelling_id AS first_id, second.spelling_id AS second_id
-    FROM spellings AS second
-    INNER JOIN spellings AS first ON first.spelling_id = second.first_reading_id
-    INNER JOIN source_formats ON source_formats.format = second.format
-    WHERE first.is_ambiguous;
-
+    CALL tdb_truth.create_working_tables();
     ANALYZE staged_sources (code), staged_attributes (code), staged_objects (code, attribute_code),
         staged_values (code, attribute_code);
     CALL tdb_truth.plan_for('staged_objects');
+
     CALL tdb_truth.reject_totals();
     CALL tdb_truth.number_attributes(load.kind);
     CALL tdb_truth.refuse_unnamed_attribute(without_attribute);
@@ -91,7 +110,8 @@ BEGIN
     IF EXISTS (SELECT FROM incoming) THEN
         NULL;
     ELSIF first_rejected IS NOT NULL THEN
-        RAISE 'No row can be used. The first is %.', first_rejected USING HINT = 'Check the columns.';
+        RAISE 'No row can be used. The first is %.', first_rejected
+        USING HINT = 'Check the columns.';
     ELSIF needs_values THEN
         RAISE 'There are no values to load.' USING HINT = 'Check the file and its value column.';
     END IF;
@@ -164,7 +184,8 @@ BEGIN
     SELECT * INTO load FROM this_load;
     SELECT * INTO loaded FROM tdb_truth.loads WHERE load_id = load.load_id;
     IF load.has_news OR tdb_truth.has_new_rejections() THEN
-        INSERT INTO tdb_truth.rejected_rows (file_id, line, reason, content) TABLE staged_rejections;
+        INSERT INTO tdb_truth.rejected_rows (file_id, line, reason, content)
+        TABLE staged_rejections;
         CALL tdb_truth.attach_partitions(load.dataset_id);
         CALL tdb_truth.refresh_statistics(load.dataset_id);
     ELSE

@@ -97,7 +97,8 @@ COMMENT ON COLUMN tdb.attributes.unit IS 'The unit of value_number, if the value
 
 CREATE OR REPLACE VIEW tdb.aliases AS
 SELECT
-    datasets.name AS dataset, aliases.kind, aliases.alias, aliases.name, attributes.name AS attribute
+    datasets.name AS dataset, aliases.kind, aliases.alias, aliases.name,
+    attributes.name AS attribute
 FROM tdb_truth.aliases
 INNER JOIN tdb_truth.datasets USING (dataset_id)
 LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id);

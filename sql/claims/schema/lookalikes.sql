@@ -6,7 +6,9 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN array(
     SELECT word
     FROM regexp_split_to_table(
-        regexp_replace(normalize(tdb_truth.fold(name), nfd) COLLATE "C", '[\u0300-\u036f''.]', '', 'g'),
+        regexp_replace(
+            normalize(tdb_truth.fold(name), nfd) COLLATE "C", '[\u0300-\u036f''.]', '', 'g'
+        ),
         '[ -"$&-*,-/:-@\[-`{-~\u2010-\u2027]+'
     ) AS word
     WHERE word NOT IN ('', 'the', 'of', 'and')
@@ -23,7 +25,9 @@ BEGIN
     CREATE UNLOGGED TABLE similar_names AS
     WITH worded AS MATERIALIZED (
         SELECT name, array_to_string(tdb_truth.plain_words(name COLLATE "default"), '') AS letters
-        FROM (SELECT DISTINCT name COLLATE "C" FROM objects WHERE name COLLATE "C" !~ '[0-9]') AS names
+        FROM (
+            SELECT DISTINCT name COLLATE "C" FROM objects WHERE name COLLATE "C" !~ '[0-9]'
+        ) AS names
         WHERE length(name) <= 100
     ),
     -- Two names are one slip apart if leaving a letter out of either or both makes them equal.
@@ -46,7 +50,8 @@ BEGIN
         GROUP BY lower(name COLLATE "C")
     )
     SELECT one, other, min(distance) AS distance
-    FROM groups, unnest(names) AS one, unnest(names) AS other WHERE one <> other GROUP BY one, other;
+    FROM groups, unnest(names) AS one, unnest(names) AS other WHERE one <> other
+    GROUP BY one, other;
 
     IF is_thorough THEN
         -- Two names may also share values that hardly any other object has. One is enough if it
@@ -106,7 +111,7 @@ BEGIN
             '''%s'' and ''%s'' may be one object%s. --suggest-aliases FILE writes such pairs for '
             '`tdb load aliases`.',
             pair.alias, pair.name,
-            CASE WHEN pair.more > 0 THEN format(', and so may %s more', tdb_truth.with_commas(pair.more)) END
+            ', and so may ' || tdb_truth.with_commas(nullif(pair.more, 0)) || ' more'
         ));
     END IF;
 END

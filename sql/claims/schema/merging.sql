@@ -8,7 +8,7 @@ DECLARE
     withdrawn bigint;
 BEGIN
     WITH removed AS (
-        DELETE FROM claims
+        DELETE FROM claim_rows AS claims
         WHERE source_id = any(source_ids) AND NOT EXISTS (
             SELECT FROM incoming
             WHERE (incoming.object_id, incoming.source_id) = (claims.object_id, claims.source_id)
@@ -19,14 +19,7 @@ BEGIN
         RETURNING *
     ),
     noted AS (INSERT INTO touched SELECT object_id FROM removed)
-    INSERT INTO inactive_observations (
-        object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at,
-        written_object_id, written_source_id, reason, stood_until
-    )
-    SELECT
-        object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at,
-        written_object_id, written_source_id, 'withdrawn', load
-    FROM removed;
+    INSERT INTO inactive_rows SELECT *, 'withdrawn', load FROM removed;
     GET DIAGNOSTICS withdrawn = ROW_COUNT;
     RETURN withdrawn;
 END
@@ -52,7 +45,8 @@ BEGIN
                 WHEN new.spelling_id <> old.spelling_id THEN 'changed'
                 WHEN (new.written_object_id, new.written_source_id)
                     IS DISTINCT FROM (old.written_object_id, old.written_source_id) THEN 'renamed'
-                WHEN new.observed_at IS DISTINCT FROM old.observed_at AND new.observed_at IS NOT NULL
+                WHEN new.observed_at IS DISTINCT FROM old.observed_at
+                    AND new.observed_at IS NOT NULL
                     THEN 'confirmed'
                 ELSE 'unchanged'
             END AS outcome
@@ -69,25 +63,15 @@ CREATE OR REPLACE PROCEDURE tdb_truth.merge_news(load integer)
 LANGUAGE plpgsql AS $$
 BEGIN
     WITH displaced AS (
-        DELETE FROM claims USING news
+        DELETE FROM claim_rows AS claims USING news
         WHERE
             outcome IN ('changed', 'renamed')
             AND (claims.object_id, claims.source_id) = (news.object_id, news.source_id)
         RETURNING claims.*
     )
-    INSERT INTO inactive_observations (
-        object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at,
-        written_object_id, written_source_id, reason, stood_until
-    )
-    SELECT
-        object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at,
-        written_object_id, written_source_id, 'replaced', load
-    FROM displaced;
+    INSERT INTO inactive_rows SELECT *, 'replaced', load FROM displaced;
 
-    INSERT INTO claims (
-        object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at,
-        written_object_id, written_source_id
-    )
+    INSERT INTO claim_rows
     SELECT
         object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at,
         written_object_id, written_source_id
@@ -112,13 +96,16 @@ $$;
 CREATE OR REPLACE PROCEDURE tdb_truth.sift_repeats(load integer, replaces boolean)
 LANGUAGE plpgsql AS $$
 BEGIN
-    IF NOT EXISTS (SELECT FROM inactive_observations WHERE reason NOT IN ('replaced', 'withdrawn')) THEN
+    IF NOT EXISTS (
+        SELECT FROM inactive_observations WHERE reason NOT IN ('replaced', 'withdrawn')
+    ) THEN
         RETURN;
     END IF;
     -- Where a source's last stored word on an object holds more than its claim.
     CREATE UNLOGGED TABLE last_words AS
     SELECT
-        object_id, source_id, load_id, count(*) AS size, bool_or(reason <> 'unchanged') AS has_rival,
+        object_id, source_id, load_id, count(*) AS size,
+        bool_or(reason <> 'unchanged') AS has_rival,
         min(file_id) AS file_id, min(spelling_id) AS spelling_id, max(stood_until) AS stood_until
     FROM (
         SELECT *, max(load_id) OVER (PARTITION BY object_id, source_id) AS last_load_id
@@ -152,11 +139,13 @@ BEGIN
         WHERE dataset_id = (SELECT dataset_id FROM this_load) AND load_id < load
     ),
     lone AS (
-        SELECT object_id, source_id, min(spelling_id) AS spelling_id, max(observed_at) AS observed_at
+        SELECT
+            object_id, source_id, min(spelling_id) AS spelling_id, max(observed_at) AS observed_at
         FROM passed_over
         WHERE NOT EXISTS (
             SELECT FROM incoming
-            WHERE (incoming.object_id, incoming.source_id) = (passed_over.object_id, passed_over.source_id)
+            WHERE (incoming.object_id, incoming.source_id)
+                = (passed_over.object_id, passed_over.source_id)
         )
         GROUP BY object_id, source_id HAVING count(*) = 1
     ),
@@ -190,10 +179,7 @@ $$;
 CREATE OR REPLACE PROCEDURE tdb_truth.store_passed_over()
 LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO inactive_observations (
-        object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at,
-        written_object_id, written_source_id, reason
-    )
+    INSERT INTO inactive_rows
     SELECT
         object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at,
         written_object_id, written_source_id, reason

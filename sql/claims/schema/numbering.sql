@@ -97,7 +97,8 @@ BEGIN
         FROM source_codes WHERE is_new GROUP BY name
         RETURNING source_id, name
     )
-    UPDATE source_codes SET source_id = added.source_id FROM added WHERE added.name = source_codes.name;
+    UPDATE source_codes SET source_id = added.source_id FROM added
+    WHERE added.name = source_codes.name;
     ANALYZE source_codes;
 END
 $$;
@@ -148,7 +149,8 @@ DECLARE
 BEGIN
     CREATE UNLOGGED TABLE spelling_codes AS
     WITH sought AS MATERIALIZED (
-        SELECT value.code, attribute.attribute_id, value.raw_value, value.written_as, known.spelling_id
+        SELECT
+            value.code, attribute.attribute_id, value.raw_value, value.written_as, known.spelling_id
         FROM staged_values AS value
         INNER JOIN attribute_codes AS attribute ON attribute.code = value.attribute_code
         LEFT JOIN spellings AS known
@@ -159,7 +161,8 @@ BEGIN
     ),
     unknown AS MATERIALIZED (
         SELECT
-            attribute_id, raw_value, written_as, min(code) AS first_code, count(*) > 1 AS has_others,
+            attribute_id, raw_value, written_as, min(code) AS first_code,
+            count(*) > 1 AS has_others,
             coalesce(last_id + row_number() OVER ()::integer, min(code)) AS spelling_id
         FROM sought WHERE spelling_id IS NULL GROUP BY raw_value, written_as, attribute_id
     ),

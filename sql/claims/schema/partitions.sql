@@ -3,7 +3,8 @@
 CREATE OR REPLACE FUNCTION tdb_truth.partitioned_tables() RETURNS text[]
 LANGUAGE sql IMMUTABLE
 RETURN ARRAY[
-    'objects', 'spellings', 'claims', 'inactive_observations', 'source_sets', 'vote_patterns', 'facts'
+    'objects', 'spellings', 'claims', 'inactive_observations', 'source_sets', 'vote_patterns',
+    'facts'
 ];
 
 CREATE OR REPLACE FUNCTION tdb_truth.partition_name(parent text, dataset_id integer) RETURNS text
@@ -37,7 +38,8 @@ BEGIN
     FOR statement IN
         SELECT CASE
             WHEN key.oid IS NULL THEN format(
-                'CREATE INDEX ON %s %s', child, substring(pg_get_indexdef(indexrelid) FROM 'USING .*')
+                'CREATE INDEX ON %s %s', child,
+                substring(pg_get_indexdef(indexrelid) FROM 'USING .*')
             )
             ELSE format('ALTER TABLE %s ADD %s', child, pg_get_constraintdef(key.oid))
         END
@@ -119,7 +121,9 @@ BEGIN
             tdb_truth.objects (dataset_id, dataset, object_id, global_id, attribute_id, name),
             tdb_truth.spellings (dataset_id, dataset, spelling_id),
             tdb_truth.claims (dataset_id, object_id, source_id, spelling_id, file_id),
-            tdb_truth.inactive_observations (dataset_id, object_id, source_id, spelling_id, file_id),
+            tdb_truth.inactive_observations (
+                dataset_id, object_id, source_id, spelling_id, file_id
+            ),
             tdb_truth.source_sets (dataset_id, source_set_id),
             tdb_truth.facts (
                 dataset_id, object_id, since_revision, until_revision, fact_number, pattern_id,

@@ -18,8 +18,9 @@ RETURN CASE
         '-', '--', '---', '–', '—', '?', '??', '???', '.', '..', '...', '…'
     ) THEN 'sign'
     WHEN lower(raw COLLATE "C") IN (
-        'unknown', 'none', 'nil', 'missing', 'undefined', 'unspecified', 'unavailable', 'tbd', 'tba',
-        'not available', 'not applicable', 'not provided', 'not specified', 'not known', 'no data'
+        'unknown', 'none', 'nil', 'missing', 'undefined', 'unspecified', 'unavailable', 'tbd',
+        'tba', 'not available', 'not applicable', 'not provided', 'not specified', 'not known',
+        'no data'
     ) THEN 'word'
 END;
 
@@ -31,7 +32,8 @@ DECLARE
 BEGIN
     FOR judged IN
         WITH reading AS (
-            SELECT spelling_id, attribute_id, kind, key, value FROM fresh_readings WHERE NOT is_second
+            SELECT spelling_id, attribute_id, kind, key, value FROM fresh_readings
+            WHERE NOT is_second
             UNION
             SELECT spelling_id, attribute_id, kind, key, value FROM spellings
             WHERE spelling_id NOT IN (SELECT spelling_id FROM fresh_readings)
@@ -53,9 +55,11 @@ BEGIN
         others AS (
             SELECT
                 attribute_id,
-                avg((kind IN ('number', 'date') OR value ~ '^\W?\d')::integer) >= 0.5 AS are_numbers,
+                avg((kind IN ('number', 'date') OR value ~ '^\W?\d')::integer) >= 0.5
+                    AS are_numbers,
                 avg((value COLLATE "C" ~ '^[A-Z]{2,4}$')::integer) >= 0.5 AS are_codes,
-                count(DISTINCT key) <= least(20, count(DISTINCT (object_id, key)) / 2.0) AS are_labels,
+                count(DISTINCT key) <= least(20, count(DISTINCT (object_id, key)) / 2.0)
+                    AS are_labels,
                 bool_or(value = '+') AS have_plus
             FROM said WHERE class IS NULL GROUP BY attribute_id
         ),
@@ -105,7 +109,9 @@ DECLARE
 BEGIN
     IF NOT (SELECT finds_placeholders FROM this_dataset) OR NOT EXISTS (
         SELECT FROM fresh_readings
-        WHERE key IS NOT NULL AND tdb_truth.placeholder_class(tdb_truth.trimmed(raw_value)) IS NOT NULL
+        WHERE
+            key IS NOT NULL
+            AND tdb_truth.placeholder_class(tdb_truth.trimmed(raw_value)) IS NOT NULL
     ) THEN
         RETURN;
     END IF;

@@ -54,7 +54,8 @@ $$;
 CREATE OR REPLACE PROCEDURE tdb_meta.run_query(
     target text, query text, source text, object text[], attribute text, value_columns text[],
     is_wide boolean, has_source_columns boolean, time_column text
-) LANGUAGE plpgsql SET datestyle = 'ISO' SET extra_float_digits = 1 SET intervalstyle = 'iso_8601' AS $$
+) LANGUAGE plpgsql SET datestyle = 'ISO' SET extra_float_digits = 1
+SET intervalstyle = 'iso_8601' AS $$
 DECLARE
     parts text := string_agg(format('given.%I::text', part), ', ') FROM unnest(object) AS part;
     cells text[] := array(
@@ -76,11 +77,12 @@ DECLARE
 BEGIN
     -- A key of several columns stays an array's text until the keys are distinct.
     EXECUTE format(
-        E'INSERT INTO %s (line, object, source, attribute, raw_value, written_as, raw_time, time_as) '
+        E'INSERT INTO %s '
         'SELECT given.tdb_line, %s, cell.*, %s '
         'FROM (SELECT row_number() OVER () AS tdb_line, * FROM (\n%s\n) AS whole) AS given, '
         '    LATERAL (VALUES (%s)) AS cell',
-        target, CASE WHEN cardinality(object) > 1 THEN format('ARRAY[%s]::text', parts) ELSE parts END,
+        target,
+        CASE WHEN cardinality(object) > 1 THEN format('ARRAY[%s]::text', parts) ELSE parts END,
         tdb_meta.cell_of(query, time_column), query, array_to_string(cells, '), (')
     );
 END
@@ -122,9 +124,11 @@ BEGIN
     SET LOCAL enable_mergejoin = off;
     ANALYZE queried;
 
-    -- One pass finds the distinct texts. A NULL object, source or value makes a group too.
+    -- A NULL object, source or value makes a group too.
     CREATE UNLOGGED TABLE distinct_objects AS
-    SELECT attribute, object, min(line) AS first_line, bool_or(tdb_truth.is_filled(raw_value)) AS is_used
+    SELECT
+        attribute, object, min(line) AS first_line,
+        bool_or(tdb_truth.is_filled(raw_value)) AS is_used
     FROM queried GROUP BY attribute, object;
     CREATE UNLOGGED TABLE distinct_sources AS
     SELECT source, min(line) AS first_line FROM queried GROUP BY source;
@@ -169,7 +173,8 @@ BEGIN
     ANALYZE coded_objects, coded_values, staged_sources, staged_times;
 
     CREATE VIEW coded AS
-    SELECT object_id, coalesce(named.code, 1) AS source_id, spelling_id, line, moment.code AS time_code
+    SELECT
+        object_id, coalesce(named.code, 1) AS source_id, spelling_id, line, moment.code AS time_code
     FROM queried
     INNER JOIN coded_values USING (attribute, raw_value, written_as)
     INNER JOIN coded_objects USING (attribute, object)
@@ -216,7 +221,9 @@ BEGIN
     INSERT INTO staged_rejections
     SELECT
         file, line,
-        CASE WHEN coalesce(min(source), '') = any(blank_sources) THEN 'no source' ELSE 'no object' END,
+        CASE
+            WHEN coalesce(min(source), '') = any(blank_sources) THEN 'no source' ELSE 'no object'
+        END,
         left(concat_ws(' | ', min(source), min(object), string_agg(raw_value, ' | ')), 2000)
     FROM removed GROUP BY line;
     DELETE FROM distinct_sources WHERE NOT EXISTS (

@@ -46,7 +46,8 @@ BEGIN
         INSERT INTO unread
         SELECT
             list_id, numbered.attribute_id,
-            array_to_json(array_agg(DISTINCT raw_value COLLATE "C"))::text, 'array', numbered.part_ids,
+            array_to_json(array_agg(DISTINCT raw_value COLLATE "C"))::text, 'array',
+            numbered.part_ids,
             array_to_json(array_agg(member))::text
         FROM numbered
         CROSS JOIN unnest(numbered.part_ids) AS part (spelling_id)

@@ -12,15 +12,9 @@ BEGIN
         unnest(coalesce(part_ids, ARRAY[coalesce(first_reading_id, spelling_id)])) AS spelling_id,
         file_id, line, observed_at, first_observed_at, stood_until, load_id
     FROM (
-        SELECT
-            object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at,
-            written_object_id, written_source_id, stood_until
-        FROM inactive_observations
+        TABLE inactive_rows
         UNION ALL
-        SELECT
-            object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at,
-            written_object_id, written_source_id, (SELECT load_id FROM this_load)
-        FROM claims
+        SELECT *, 'claim', (SELECT load_id FROM this_load) FROM claim_rows
     ) AS observations
     INNER JOIN spellings USING (spelling_id)
     INNER JOIN tdb_truth.files USING (file_id);
@@ -40,7 +34,9 @@ DECLARE
 BEGIN
     CALL tdb_truth.empty('replayed');
     CALL tdb_truth.empty('restated');
-    INSERT INTO replayed (object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at)
+    INSERT INTO replayed (
+        object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at
+    )
     SELECT object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at
     FROM history WHERE load_id = load;
     CALL tdb_truth.take_incoming_from('replayed');

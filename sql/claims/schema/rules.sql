@@ -49,7 +49,9 @@ $$;
 CREATE OR REPLACE FUNCTION tdb_truth.add_missing(texts text[]) RETURNS boolean
 LANGUAGE plpgsql AS $$
 DECLARE
-    given text[] := array(SELECT tdb_truth.fold(item) FROM unnest(texts) AS item WHERE item IS NOT NULL);
+    given text[] := array(
+        SELECT tdb_truth.fold(item) FROM unnest(texts) AS item WHERE item IS NOT NULL
+    );
     keeps boolean := '' <> ALL(given);
     list text[] := array(
         SELECT DISTINCT item COLLATE "C"
@@ -148,7 +150,8 @@ DECLARE
     found_in record;
 BEGIN
     FOR found_in IN
-        SELECT * FROM tdb_truth.find_versions(array(SELECT attribute_id FROM attributes WHERE inferred))
+        SELECT *
+        FROM tdb_truth.find_versions(array(SELECT attribute_id FROM attributes WHERE inferred))
     LOOP
         RAISE 'A source now writes both % and % in %.',
             found_in.one, found_in.other, tdb_truth.list_attributes(ARRAY[found_in.id])

@@ -24,7 +24,8 @@ BEGIN
                 FROM unnest(tdb_truth.written_members(cell, cell_type)) AS member
             ))::text ELSE tdb_truth.unaliased(cell, attribute_id) END AS name
         FROM unread INNER JOIN attributes USING (attribute_id),
-            coalesce(text_to_read, raw_value) AS cell, coalesce(type_to_read, written_as) AS cell_type
+            coalesce(text_to_read, raw_value) AS cell,
+            coalesce(type_to_read, written_as) AS cell_type
     )
     UPDATE unread SET
         text_to_read = name, type_to_read = CASE WHEN is_set THEN 'array' ELSE 'text' END
@@ -39,7 +40,8 @@ DECLARE
     missing_texts text[] := (SELECT missing FROM this_dataset);
     -- Under a comparison of numbers, naming -1 names -1.0 too.
     missing_keys text[] := array(
-        SELECT key FROM unnest(missing_texts) AS item, tdb_truth.readings(item, 'text', 'mixed', NULL)
+        SELECT key
+        FROM unnest(missing_texts) AS item, tdb_truth.readings(item, 'text', 'mixed', NULL)
         WHERE kind <> 'text' AND format IS DISTINCT FROM 'comma'
     );
     own_spellings regclass := tdb_truth.partition_name('spellings', dataset_id) FROM this_load;

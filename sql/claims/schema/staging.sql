@@ -25,9 +25,11 @@ BEGIN
     END IF;
     CALL tdb_truth.view_dataset(id);
 
-    INSERT INTO tdb_truth.loads (dataset_id, kind) VALUES (id, load_kind) RETURNING load_id INTO load;
+    INSERT INTO tdb_truth.loads (dataset_id, kind) VALUES (id, load_kind)
+    RETURNING load_id INTO load;
     WITH added AS (
-        INSERT INTO tdb_truth.files (load_id, name) SELECT load, unnest(file_names) RETURNING file_id
+        INSERT INTO tdb_truth.files (load_id, name) SELECT load, unnest(file_names)
+        RETURNING file_id
     )
     SELECT coalesce(array_agg(file_id ORDER BY file_id), '{}') INTO file_ids FROM added;
     CREATE UNLOGGED TABLE this_load AS
@@ -45,15 +47,17 @@ BEGIN
         code integer, attribute_code integer, raw_value text, written_as text
     );
     CREATE UNLOGGED TABLE staged_times (code integer, raw_value text, written_as text);
-    CREATE UNLOGGED TABLE staged_rejections (file_id integer, line integer, reason text, content text);
+    CREATE UNLOGGED TABLE staged_rejections (
+        file_id integer, line integer, reason text, content text
+    );
     IF is_direct THEN
         staging_table := tdb_truth.partition_name('claims', id);
         CREATE VIEW staged AS SELECT *, NULL::integer AS time_code FROM claims;
     ELSE
         staging_table := 'staged';
         CREATE UNLOGGED TABLE staged (
-            object_id integer, source_id integer, spelling_id integer, file_id integer, line integer,
-            time_code integer
+            object_id integer, source_id integer, spelling_id integer, file_id integer,
+            line integer, time_code integer
         );
     END IF;
 END
@@ -100,7 +104,8 @@ BEGIN
         )
     ),
     cells AS (
-        SELECT file_id, last_line, line = last_line AS is_last, spelling_id AS code, count(*) AS times
+        SELECT
+            file_id, last_line, line = last_line AS is_last, spelling_id AS code, count(*) AS times
         FROM staged INNER JOIN labelled USING (file_id)
         GROUP BY file_id, last_line, is_last, spelling_id
     ),
@@ -124,7 +129,8 @@ BEGIN
     SELECT
         file_id, line, 'looks like a row of totals (if it is none, move it up)',
         left(concat_ws(
-            ' | ', min(source.name), min(coalesce(object.name, tdb_truth.joined_name(object.parts))),
+            ' | ', min(source.name),
+            min(coalesce(object.name, tdb_truth.joined_name(object.parts))),
             string_agg(raw_value, ' | ' ORDER BY attribute_code_of_value)
         ), 2000)
     FROM totals

@@ -21,17 +21,26 @@ BEGIN
     CREATE UNLOGGED TABLE time_readings AS
     SELECT
         code, cell, key, format, value_time, count(*) OVER (PARTITION BY code) > 1 AS is_ambiguous,
-        CASE WHEN value_time IS NULL AND cell ~ '^-?\d{1,14}(\.\d+)?$' THEN cell::numeric END AS number
+        CASE
+            WHEN value_time IS NULL AND cell ~ '^-?\d{1,14}(\.\d+)?$' THEN cell::numeric
+        END AS number
     FROM staged_times, tdb_truth.as_name(raw_value) AS cell, tdb_truth.readings(
         regexp_replace(cell, '^(\d{4}-\d\d)$', '\1-01'), written_as, 'date', NULL
     )
     WHERE cell IS NOT NULL;
     date_order := coalesce(
-        (SELECT min(format) FROM time_readings WHERE NOT is_ambiguous HAVING min(format) = max(format)),
+        (
+            SELECT min(format) FROM time_readings WHERE NOT is_ambiguous
+            HAVING min(format) = max(format)
+        ),
         (SELECT format FROM asked_formats WHERE kind = 'date' AND scope IS NULL)
     );
-    are_years := (SELECT bool_and(cell ~ '^(1[89]|2[01])\d\d(\.0)?$') FROM time_readings WHERE number IS NOT NULL)
-        AND NOT EXISTS (SELECT FROM sources WHERE last_seen <@ tstzrange('epoch', to_timestamp(3000)));
+    are_years := (
+        SELECT bool_and(cell ~ '^(1[89]|2[01])\d\d(\.0)?$') FROM time_readings
+        WHERE number IS NOT NULL
+    ) AND NOT EXISTS (
+        SELECT FROM sources WHERE last_seen <@ tstzrange('epoch', to_timestamp(10000))
+    );
 
     FOR flaw IN
         SELECT cell, string_agg(key, ' or ' ORDER BY format DESC) AS keys FROM time_readings
@@ -61,7 +70,7 @@ BEGIN
         WHERE tdb_truth.is_future(observed_at) ORDER BY observed_at DESC LIMIT 1
     LOOP
         CALL tdb_truth.note(format(
-            'The time ''%s'' is in the future. A row with a past time takes the place of such a row.',
+            'The time ''%s'' is in the future. Any row with a past time will take its place.',
             flaw.cell
         ));
     END LOOP;
@@ -80,8 +89,9 @@ BEGIN
     WITH steps AS (
         SELECT
             source_id, seen_at,
-            seen_at - greatest(last_seen, lag(seen_at) OVER (PARTITION BY source_id ORDER BY seen_at))
-                AS gap
+            seen_at - greatest(
+                last_seen, lag(seen_at) OVER (PARTITION BY source_id ORDER BY seen_at)
+            ) AS gap
         FROM sightings INNER JOIN sources USING (source_id)
         WHERE is_timed = has_times AND NOT tdb_truth.is_future(seen_at)
     )
@@ -123,7 +133,8 @@ WHERE latest - last_seen > patience;
 CREATE OR REPLACE FUNCTION tdb_truth.stale_claims(id integer)
 RETURNS TABLE (object_id integer, source_id integer)
 LANGUAGE plpgsql STABLE
-SET search_path = tdb_truth, pg_temp SET enable_nestloop = off SET plan_cache_mode = force_custom_plan
+SET search_path = tdb_truth, pg_temp SET enable_nestloop = off
+SET plan_cache_mode = force_custom_plan
 AS $$
 #variable_conflict use_column
 BEGIN

@@ -81,7 +81,9 @@ LANGUAGE plpgsql AS $$
 DECLARE
     parent text;
 BEGIN
-    EXECUTE format('CREATE VIEW this_dataset AS SELECT * FROM tdb_truth.datasets WHERE dataset_id = %s', id);
+    EXECUTE format(
+        'CREATE VIEW this_dataset AS SELECT * FROM tdb_truth.datasets WHERE dataset_id = %s', id
+    );
     FOREACH parent IN ARRAY tdb_truth.partitioned_tables() LOOP
         EXECUTE format('CREATE VIEW %I AS TABLE %s', parent, tdb_truth.partition_name(parent, id));
     END LOOP;
