@@ -1,4 +1,4 @@
-"""Time the whole `tdb load claims` command, and the run after it, against a bare COPY of the same file."""
+"""Time `tdb load claims`, and the run after it, against a bare COPY of the same file."""
 
 import gzip
 import re

@@ -29,7 +29,7 @@ def stale():
     """).rows
 
 
-@pytest.mark.parametrize("later", ["2024", 2024, "2024-03", "1704067200", "1704067200000"])
+@pytest.mark.parametrize("later", ["2024", 2024, "2024-03", 45353.5, "1704067200", "1704067200000"])
 def test_a_year_or_a_month_is_a_time(later):
     timed(("a", "x", "old", "2019-06-01"), ("a", "x", "new", later))
     assert [(v, t.year) for v, t in claims(columns="value, observed_at")] == [("new", 2024)]
@@ -39,6 +39,12 @@ def test_numbers_that_count_up_are_not_taken_for_years():
     for number in (999, 2000, 2300):
         timed(("a", "x", f"v{number}", number))
     assert claims() == [("a", "x", "v2300")]
+
+
+def test_a_counter_does_not_meet_dates():
+    timed(("a", "x", "old", "2019-06-01"))
+    with pytest.raises(TdbError, match="The time 17 cannot be compared"):
+        timed(("a", "x", "new", 17))
 
 
 @pytest.mark.parametrize("together", [False, True])

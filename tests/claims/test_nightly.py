@@ -16,7 +16,8 @@ import tdb
 PAGE = DOCS / "nightly.md"
 OFFERS = """
     SELECT *, current_date AS seen_at
-    FROM (VALUES ('a', 'pen', 1.25), ('b', 'pen', 1.250), ('c', 'pen', {price})) AS t (shop, sku, price)
+    FROM (VALUES ('a', 'pen', 1.25), ('b', 'pen', 1.250), ('c', 'pen', {price}))
+        AS t (shop, sku, price)
 """
 
 

@@ -68,7 +68,7 @@ def test_no_view_pairs_every_source_or_attribute_with_every_claim(conn):
 CORRECTIONS = """
     SELECT object, claims.raw_value, truths.value
     FROM tdb.claims JOIN tdb.truths USING ({key})
-    WHERE claims.dataset = 'd' AND source = 'a' AND claims.value <> truths.value
+    WHERE claims.dataset = 'd' AND source = 'b' AND claims.value <> truths.value
 """
 OVERRULED = """
     SELECT truths.value, facts.value FROM tdb.truths JOIN tdb.facts USING ({key})

@@ -16,6 +16,11 @@ LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
 WHERE tdb_truth.is_found(attributes.attribute_id);
 
 CREATE OR REPLACE VIEW tdb.claims AS
+WITH current_facts AS (
+    SELECT * FROM tdb_truth.facts
+    WHERE until_revision IS NULL
+)
+
 SELECT
     objects.dataset,
     sources.name AS source,
@@ -31,10 +36,7 @@ SELECT
     facts.value_number,
     facts.value_time
 FROM tdb_truth.live_objects AS objects
-LEFT JOIN (
-    SELECT * FROM tdb_truth.facts
-    WHERE until_revision IS NULL
-) AS facts USING (dataset, dataset_id, object_id)
+LEFT JOIN current_facts AS facts USING (dataset, dataset_id, object_id)
 LEFT JOIN tdb_truth.source_sets USING (dataset, dataset_id, source_set_id)
 CROSS JOIN LATERAL unnest(source_sets.sources) AS supporter (source_id)
 LEFT JOIN tdb_truth.sources USING (dataset_id, source_id)

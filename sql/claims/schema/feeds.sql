@@ -35,7 +35,8 @@ BEGIN
         END IF;
         FOR twins IN
             SELECT min(name) AS one, max(name) AS other FROM sources WHERE NOT is_dropped
-            GROUP BY tdb_truth.fold(name) HAVING count(*) > 1 ORDER BY max(source_id) DESC LIMIT 1
+            GROUP BY rtrim(tdb_truth.fold(name), '.,;:') HAVING count(*) > 1
+            ORDER BY max(source_id) DESC LIMIT 1
         LOOP
             CALL tdb_truth.note(format(
                 '''%s'' and ''%s'' count as two sources. If they are one, see `tdb load aliases`.',

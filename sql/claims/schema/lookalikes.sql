@@ -3,17 +3,14 @@
 -- A name's words in order, without case, accents, punctuation and the smallest words.
 CREATE OR REPLACE FUNCTION tdb_truth.plain_words(name text) RETURNS text[]
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN array(
-    SELECT word
-    FROM regexp_split_to_table(
-        regexp_replace(
-            normalize(tdb_truth.fold(name), nfd) COLLATE "C", '[\u0300-\u036f''.]', '', 'g'
-        ),
-        '[ -"$&-*,-/:-@\[-`{-~\u2010-\u2027]+'
-    ) AS word
+AS $$
+    SELECT coalesce(array_agg(word ORDER BY word), '{}')
+    FROM
+        normalize(tdb_truth.fold(name), nfd) AS decomposed,
+        regexp_replace(decomposed COLLATE "C", '[\u0300-\u036f''.]', '', 'g') AS bare,
+        regexp_split_to_table(bare COLLATE "C", '[ -"$&-*,-/:-@\[-`{-~\u2010-\u2027]+') AS word
     WHERE word NOT IN ('', 'the', 'of', 'and')
-    ORDER BY word COLLATE "C"
-);
+$$;
 
 -- Each name that is like one which more sources use, unless a source gives both a value for the
 -- same attribute. Names with digits are mostly ids, and so are compared only for their case.

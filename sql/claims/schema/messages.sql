@@ -49,6 +49,6 @@ $$;
 CREATE OR REPLACE FUNCTION tdb_truth.place_of(id integer, line integer) RETURNS text
 LANGUAGE sql STABLE
 RETURN (
-    SELECT files.name || ', line ' || line::text FROM tdb_truth.files
-    WHERE files.file_id = id
-);
+    SELECT name FROM tdb_truth.files
+    WHERE file_id = id
+) || ', line ' || line::text;

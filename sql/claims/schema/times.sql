@@ -5,13 +5,41 @@ CREATE OR REPLACE FUNCTION tdb_truth.is_future(moment timestamptz) RETURNS boole
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN moment > now() + interval '1 day';
 
--- Give each text of the time column its moment. The column has one date order. Its numbers are
--- years if they all can be, and otherwise count seconds or milliseconds since 1970.
+-- What the plain numbers in `time_readings` count: years, a spreadsheet's days, or seconds since
+-- 1970. Small numbers that are none of the first two only give an order, and cannot meet dates.
+CREATE OR REPLACE FUNCTION tdb_truth.unit_of_times() RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    small constant numeric := 1e8;
+    had_counters boolean := EXISTS (
+        SELECT FROM sources WHERE has_times AND last_seen <@ tstzrange('epoch', to_timestamp(small))
+    );
+    numbers record;
+BEGIN
+    SELECT min(number) AS low, max(number) AS high, bool_and(number % 1 = 0) AS are_whole
+    INTO numbers FROM time_readings;
+    IF had_counters THEN
+        RETURN 'seconds';
+    ELSIF numbers.are_whole AND numbers.low >= 1800 AND numbers.high < 2200 THEN
+        RETURN 'years';
+    ELSIF numbers.low >= 30000 AND numbers.high < 60000 THEN
+        RETURN 'days';
+    ELSIF numbers.low BETWEEN 0 AND small AND EXISTS (
+        SELECT FROM time_readings WHERE number IS NULL UNION ALL SELECT FROM sources WHERE has_times
+    ) THEN
+        RAISE 'The time % cannot be compared with the dates beside it.', numbers.low
+        USING HINT = 'Write it as a date.';
+    END IF;
+    RETURN 'seconds';
+END
+$$;
+
+-- Give each text of the time column its moment. The column has one date order.
 CREATE OR REPLACE PROCEDURE tdb_truth.read_times()
 LANGUAGE plpgsql AS $$
 DECLARE
     date_order text;
-    are_years boolean;
+    unit text;
     flaw record;
 BEGIN
     CREATE UNLOGGED TABLE time_codes (time_code integer, observed_at timestamptz);
@@ -35,12 +63,6 @@ BEGIN
         ),
         (SELECT format FROM asked_formats WHERE kind = 'date' AND scope IS NULL)
     );
-    are_years := (
-        SELECT bool_and(cell ~ '^(1[89]|2[01])\d\d(\.0)?$') FROM time_readings
-        WHERE number IS NOT NULL
-    ) AND NOT EXISTS (
-        SELECT FROM sources WHERE last_seen <@ tstzrange('epoch', to_timestamp(10000))
-    );
 
     FOR flaw IN
         SELECT cell, string_agg(key, ' or ' ORDER BY format DESC) AS keys FROM time_readings
@@ -55,10 +77,12 @@ BEGIN
             '-05:00), or numbers that grow with time.';
     END LOOP;
 
+    unit := tdb_truth.unit_of_times();
     INSERT INTO time_codes
     SELECT code, CASE
         WHEN number IS NULL THEN value_time
-        WHEN are_years THEN make_timestamptz(number::integer, 1, 1, 0, 0, 0, 'UTC')
+        WHEN unit = 'years' THEN make_timestamptz(number::integer, 1, 1, 0, 0, 0, 'UTC')
+        WHEN unit = 'days' THEN timestamptz '1899-12-30Z' + round(number * 86400) * interval '1s'
         WHEN abs(number) > 1e11 THEN to_timestamp(number / 1000)
         ELSE to_timestamp(number)
     END
