@@ -22,7 +22,8 @@ def print_explanation(object: str, votes: Rows, members: Rows | None = None) -> 
         _say(f"{subject}: {_verdict([fact[0] for fact in facts])}")
         for remark in _remarks(facts):
             _say(remark)
-        if weighed := [row[1:] for row in members or () if row[0] == attribute]:
+        weighed = [row[1:] for row in members or () if row[0] == attribute]
+        if weighed and len(facts) > 1:
             _print(["member", "chosen", "probability"], weighed)
         _print_votes(facts)
 
@@ -50,7 +51,7 @@ def _remarks(facts: list[list[Vote]]) -> list[str]:
     weights = [vote["weight"] for fact in facts for vote in fact if vote["source"] is not None]
     if winner["probability"] is not None and not winner["pinned"]:
         remarks.append(f"The probability that it is right is {_percent(winner['probability'])}.")
-    if winner["estimate"] is not None and len(facts) > 1:
+    if winner["estimate"] is not None and len(facts) > 1 and winner["margin"] is not None:
         estimate, low, high = (_number(winner[name]) for name in ("estimate", "low", "high"))
         unit = f" {winner['unit']}" if winner["unit"] else ""
         remarks.append(f"The estimate is {estimate}{unit}. The claims spread from {low} to {high}.")

@@ -28,7 +28,7 @@ def show(
     `wide` gives the truths a typed column for each attribute. `output` is a .csv, .xlsx or .parquet
     file to write the rows to.
     """
-    views = sql.queries("truth/show")
+    views, view = sql.queries("truth/show"), view.replace("-", "_")
     if view not in views:
         raise TdbError(f"There is no view called {view!r}. Choose from: {', '.join(views)}.")
     if dataset is None and view != "datasets":

@@ -20,7 +20,7 @@ FROM tdb.members
 WHERE dataset = %(dataset)s
 ORDER BY object ASC, attribute ASC, probability DESC, member ASC;
 
--- name: close-calls
+-- name: close_calls
 SELECT object, attribute, value, runner_up, probability, supporters, tied
 FROM tdb.close_calls
 WHERE dataset = %(dataset)s

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import tdb
+from tdb import sql
 
 CAPITALS = [
     ("1", "Brazil", "Rio"), ("2", "Brazil", "Brasilia"), ("3", "Brazil", "Brasilia"),
@@ -137,6 +138,14 @@ def test_close_calls_are_ties_and_narrow_wins(db):
     tdb.iterate("d", method="voting")
     calls = tdb.query("SELECT object, relative_margin, tied FROM tdb.close_calls ORDER BY 2")
     assert calls.rows == [("tie", 0, True), ("narrow", pytest.approx(1 / 6), False)]
+
+
+def test_every_view_can_be_shown_and_saved(capitals, cli, tmp_path):
+    for view in sql.queries("truth/show"):
+        header = cli("show", view, "d", "--format=csv").stdout.splitlines()[0].split(",")
+        assert cli("show", view, "d").exit_code == 0
+        cli("show", view, "d", "-o", tmp_path / "t.xlsx")
+        assert list(pd.read_excel(tmp_path / "t.xlsx").columns) == header
 
 
 def test_diff_lists_changed_and_new_answers(capitals, cli):
