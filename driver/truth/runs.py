@@ -1,5 +1,6 @@
 """Call `tdb.iterate`, and show its progress."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ from typing import Any
 from psycopg.types.json import Jsonb
 
 from tdb import sql
-from tdb.db import Connection, connect
+from tdb.db import Connection, TdbError, connect
 from tdb.db.messages import watching
 from tdb.truth.priors import Priors, read_priors
 
@@ -96,17 +97,22 @@ def _arguments(
     scores: Sequence[float] | None = None,
     priors: Priors | None = None,
     trust: Trust | None = None,
+    half_life: str | timedelta | None = None,
     **others: object,
 ) -> dict[str, object]:
+    # PostgreSQL would take a bare number for seconds.
+    if half_life is not None and not re.fullmatch(r"0|.*\d.*[a-z:].*", str(half_life), re.I):
+        raise TdbError(f"--half-life is {half_life!r}. Give a number and a unit, as in 7d or 12h.")
     if isinstance(trust, str):
         trust = [trust]
     elif isinstance(trust, Mapping):
         trust = [f"{attribute}={source}" for attribute, source in trust.items()]
     return {
-        **dict.fromkeys(["method", "epsilon", "max_iterations", "per_attribute", "half_life"]),
+        **dict.fromkeys(["method", "epsilon", "max_iterations", "per_attribute"]),
         "defaults": False,
         **others,
         "dataset": dataset,
+        "half_life": None if half_life is None else str(half_life),
         "scores": None if scores is None else list(map(str, scores)),
         "priors": None if priors is None else Jsonb(read_priors(priors)),
         "trust": None if trust is None else [str(name) for name in trust if name != ""],

@@ -5,7 +5,9 @@ import random
 import pytest
 
 import tdb
-from tdb.truth.methods import NAMES
+from tdb.truth import methods
+
+CONFUSIONS = "SELECT source, truth, said, share FROM tdb.confusions"
 
 
 def load(name, claims, truth):
@@ -57,7 +59,7 @@ def test_independent_sources_are_no_copiers_and_get_honest_probabilities(db):
     claims, truth = feeds(skills, coverage=dict.fromkeys(skills, 0.7), objects=1500)
     load("d", claims, truth)
     tdb.iterate("d", method="accu")
-    assert len(tdb.show("copiers", "d")) == 0
+    assert len(tdb.show("copiers", "d")) == len(tdb.query(CONFUSIONS)) == 0
     reliability = {
         row["source"]: row["reliability"] for row in tdb.show("reliability", "d").dicts()
     }
@@ -85,6 +87,9 @@ def test_dawid_skene_learns_a_one_sided_bias(db):
     run = tdb.iterate("d", method="auto")
     assert (run.chosen_method, "2 recurring labels" in run.reason) == ("dawid-skene", True)
     assert accuracy("d", None) > 90
+    missed = {row[0]: row[1:] for row in tdb.query(CONFUSIONS) if row[1] == "yes"}
+    assert missed["timid1"] == ("yes", "no", pytest.approx(0.6, abs=0.1))
+    assert missed["fair"] == ("yes", "no", pytest.approx(0.1, abs=0.1))
     totals = tdb.query("SELECT sum(confidence) FROM tdb.facts GROUP BY object")
     assert all(0 < total < 1 + 1e-9 for (total,) in totals)
 
@@ -94,14 +99,14 @@ def test_dawid_skene_keeps_one_accuracy_for_each_source_where_no_values_recur(db
     assert tdb.iterate("d", method="dawid-skene").chosen_method == "one-coin"
 
 
-def test_every_method_honours_unanimity_lone_claims_and_pins(db):
+def test_every_method_honours_unanimity_lone_claims_and_pins(conn):
     claims = [(s, f"o{n}", "yes" if s != "c" else "no") for s in "abc" for n in range(12)]
     claims += [("a", "agreed", "no"), ("b", "agreed", "no"), ("c", "agreed", "no")]
     claims += [("c", "lone", "no"), ("stranger", "far", "no")]
     tdb.load_claims(claims, dataset="d", compare="exact")
     tdb.load_pins([("o0", "no"), ("o1", "neither")], dataset="d")
     expected = {"agreed": "no", "lone": "no", "far": "no", "o0": "no", "o1": "neither"}
-    for method in NAMES:
+    for method in methods.names(conn):
         tdb.iterate("d", method=method, max_iterations=4)
         answers = tdb.show("truths", "d").dicts()
         clear = {row["object"]: row["value"] for row in answers if not row["tied"]}

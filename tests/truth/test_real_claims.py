@@ -23,9 +23,9 @@ ACCURACY = {
 }
 
 
-def load(data, name):
-    tdb.load_claims(data / "claims" / name / "claims.csv.gz", dataset=name, compare="exact")
-    tdb.load_truth(data / "claims" / name / "truth.csv.gz", dataset=name)
+def load(data, name, kind="claims"):
+    tdb.load_claims(data / kind / name / "claims.csv.gz", dataset=name, compare="exact")
+    tdb.load_truth(data / kind / name / "truth.csv.gz", dataset=name)
 
 
 def accuracy(name, method, **options):
@@ -43,6 +43,13 @@ def test_the_papers_methods_score_as_an_independent_implementation_does(db, data
 def test_auto_beats_them(db, data, name, floor):
     load(data, name)
     assert accuracy(name, "auto") >= floor
+
+
+@pytest.mark.parametrize("name", ["framing", "llmbar", "llmjudge", "wrench_youtube"])
+def test_auto_stays_with_plurality_on_judges_and_rules(db, data, name):
+    load(data, name, "judges")
+    assert tdb.iterate(name).chosen_method == "plurality"
+    assert accuracy(name, None) > accuracy(name, "voting") - 3
 
 
 def test_flight(db, data):

@@ -1,13 +1,14 @@
 """`tdb iterate`, `show` and `evaluate`, and the views behind them."""
 
 import json
+import re
 import threading
 
 import psycopg
 import pytest
 
 import tdb
-from tdb.truth.methods import NAMES
+from tdb.truth import methods
 
 FIGURE_1 = [
     ("1", "Brazil", "Rio"), ("2", "Brazil", "Brasilia"), ("3", "Brazil", "Brasilia"),
@@ -38,7 +39,8 @@ def test_the_views_show_the_papers_example(capitals, cli):
         "plurality-a converged in 3 iterations"
         in cli("iterate", "d", "--method", "plurality-a").stderr
     )
-    assert cli("show", "truths", "d", "--format", "csv").stdout.splitlines() == [
+    shown = cli("show", "truths", "d", "--format", "csv").stdout.splitlines()
+    assert [",".join(line.split(",")[:9]) for line in shown] == [
         "object,attribute,value,confidence,margin,tied,supporters,runner_up,pinned",
         "Australia,,Canberra,2.0,1.5,False,2,Sydney,False",
         "Brazil,,Brasilia,2.5,2.5,False,3,Rio,False",
@@ -68,7 +70,7 @@ def test_the_limit_on_iterations_is_not_convergence_and_ties_show(capitals):
 def test_unrelated_objects_stop_only_the_papers_rule_early(db):
     tdb.load_claims([*FIGURE_1, *(("x", f"o{n}", "v") for n in range(2000))], dataset="d")
     assert tdb.iterate("d", method="plurality-a", epsilon=0.001).iterations == 2
-    assert tdb.iterate("d", method="plurality-a").iterations == 3
+    assert tdb.iterate("d", epsilon=0).iterations == 3
 
 
 def test_unchallenged_claims_earn_a_vendor_nothing(db):
@@ -83,7 +85,7 @@ def test_unchallenged_claims_earn_a_vendor_nothing(db):
     tdb.iterate("d", method="plurality-c")
     assert answers()["o0"] == "wrong"
 
-    tdb.iterate("d")
+    tdb.iterate("d", method="plurality")
     assert (answers()["o0"], answers()["own0"], answers()["far"]) == ("right", "v", "v")
     assert (reliabilities()["vendor"], reliabilities()["hermit"]) == (0, None)
     assert rows(
@@ -92,17 +94,10 @@ def test_unchallenged_claims_earn_a_vendor_nothing(db):
     ) == [(2100, 100, 100)]
 
 
-def test_an_unclaimed_fact_counts_for_borda_and_a_silent_source_scores_zero(capitals, conn):
-    conn.execute(
-        """
-        INSERT INTO tdb_truth.sources SELECT dataset_id, 5, 'silent' FROM tdb_truth.datasets;
-        INSERT INTO tdb_truth.facts SELECT dataset_id, 99, object_id, 'salvador', 'Salvador', '{}'
-        FROM tdb_truth.objects WHERE name = 'Brazil'
-        """
-    )
+def test_a_silent_source_scores_zero(capitals):
+    tdb.load_claims([("silent", "Brazil", "")], dataset="d")
     tdb.iterate("d", method="borda-c")
-    assert reliabilities() == {"1": 0.5, "2": 1, "3": 1, "4": 0.75, "silent": 0}
-    assert rows("SELECT rank, confidence FROM tdb.facts WHERE value = 'Salvador'") == [(3, 0)]
+    assert reliabilities() == {"1": 0, "2": 1, "3": 1, "4": 0.5, "silent": 0}
 
 
 def test_a_vanishing_score_counts_as_none(capitals):
@@ -141,10 +136,12 @@ def test_priors_decide_what_the_claims_cannot(db, tmp_path, method):
 
 
 def test_every_method_copes_with_a_silent_source_and_no_trust_in_anyone(capitals, conn):
-    conn.execute("INSERT INTO tdb_truth.sources SELECT dataset_id, 5, '5' FROM tdb_truth.datasets")
+    tdb.load_claims([("5", "Brazil", "")], dataset="d")
     tdb.load_truth([("Brazil", "Brasilia")], dataset="d")
     scored = tdb.evaluate("d", method="all", priors={1: 0, "2": 0}, max_iterations=2).dicts()
-    assert {row["method"]: row["recall"] for row in scored} == dict.fromkeys(NAMES, 100)
+    assert {row["method"]: row["recall"] for row in scored} == dict.fromkeys(
+        methods.names(conn), 100
+    )
 
 
 def test_a_pin_wins_informs_the_reliabilities_and_is_not_scored(capitals):
@@ -167,10 +164,10 @@ def test_a_pin_contests_a_lone_claim(db):
 def test_evaluate_counts_as_the_paper_does_and_publishes_nothing(capitals):
     tdb.load_truth([("Brazil", "Brasilia"), ("Australia", "Canberra")], dataset="d")
     tdb.iterate("d", method="borda-a")
-    scores = {method: figures for method, *figures in tdb.evaluate("d", method="all")}
+    scores = {method: figures[:6] for method, *figures in tdb.evaluate("d", method="all")}
     assert scores["voting"] == pytest.approx([75, 200 / 3, 75, 100, 200 / 3, 2])
     assert scores["auto"] == scores["plurality"] == [100, 100, 100, 100, 100, 2]
-    assert tdb.evaluate("d").rows == [("borda-a", 100, 100, 100, 100, 100, 2)]
+    assert tdb.evaluate("d").rows[0][:7] == ("borda-a", 100, 100, 100, 100, 100, 2)
     assert rows("SELECT method FROM tdb.runs") == [("borda-a",)]
     assert [method for method, *_ in tdb.evaluate("d", method="all", scores=[3, 1])] == [
         "plurality", "plurality-a", "plurality-c", "borda-a", "borda-c",
@@ -193,15 +190,16 @@ def test_results_outlast_later_loads_and_changes_compare_two_runs(capitals, cli)
     ]  # fmt: skip
 
 
-def test_old_runs_keep_their_reliabilities_but_not_their_facts(capitals, conn):
-    runs = [tdb.iterate("d").run_id for _ in range(3)]
+def test_old_runs_keep_their_reliabilities_but_not_their_ranks(capitals):
+    runs = [tdb.iterate("d", max_iterations=limit).run_id for limit in (1, 2, 3)]
     kept = "SELECT DISTINCT run_id FROM {} ORDER BY 1"
-    assert rows(kept.format("tdb_truth.run_facts")) == [(run,) for run in runs[1:]]
+    assert rows(kept.format("tdb_truth.run_ranks")) == [(runs[-1],)]
     assert rows(kept.format("tdb.reliability_history")) == [(run,) for run in runs]
-    conn.execute("DELETE FROM tdb_truth.runs WHERE run_id < %s", runs[-1:])
-    assert rows(kept.format("tdb.truths")) == [(runs[-1],)]
+    tdb.load_pins([("Brazil", "Salvador")], dataset="d")
+    tdb.iterate("d")
     tdb.drop_dataset("d")
-    assert rows(kept.format("tdb_truth.run_facts")) == []
+    for table in ("run_ranks", "run_objects", "run_added_facts", "former_answers"):
+        assert rows(kept.format(f"tdb_truth.{table}")) == []
 
 
 def test_an_interrupted_run_leaves_nothing_and_blocks_no_reader(capitals, conn):
@@ -209,13 +207,13 @@ def test_an_interrupted_run_leaves_nothing_and_blocks_no_reader(capitals, conn):
     conn.execute("SET lock_timeout = '1s'")
 
     def interrupt(*_):
-        assert conn.execute("SELECT method FROM tdb.datasets").fetchall() == [("plurality",)]
+        assert conn.execute("SELECT method FROM tdb.datasets").fetchall() == [("auto",)]
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         tdb.iterate("d", method="sums", watch=interrupt)
-    assert rows("SELECT method FROM tdb.runs") == [("plurality",)]
-    assert rows("SELECT relname FROM pg_class WHERE relpersistence = 't'") == []
+    assert rows("SELECT method FROM tdb.runs") == [("auto",)]
+    assert rows("SELECT nspname FROM pg_namespace WHERE nspname ~ 'workspace'") == []
 
 
 def test_a_dashboard_sees_old_answers_or_new_ones(db):
@@ -241,17 +239,16 @@ def test_filtering_a_view_by_dataset_and_object_uses_indexes(db):
     tdb.iterate("d")
     for view in ("truths", "facts", "votes", "changes"):
         plan = str(rows(f"EXPLAIN SELECT * FROM tdb.{view} WHERE dataset = 'd' AND object = 'o7'"))
-        assert "run_facts_pkey" in plan
-        assert "Seq Scan on run_facts" not in plan
+        assert "Seq Scan on facts" not in plan
         assert "Seq Scan on objects" not in plan
 
 
 def test_filtering_a_view_by_dataset_reads_no_other_datasets_objects(capitals):
     tdb.load_claims(FIGURE_1, dataset="it's 100%")
     tdb.iterate("it's 100%")
-    for view in ("truths", "facts", "votes", "changes", "claims"):
+    for view in ("truths", "facts", "votes", "changes", "truth_history", "claims"):
         plan = str(rows(f"EXPLAIN SELECT * FROM tdb.{view} WHERE dataset = 'it''s 100%'"))
-        assert ("objects_1" in plan, "objects_2" in plan) == (False, True), view
+        assert set(re.findall(r" on [a-z_]+_(\d) ", plan)) == {"2"}, view
 
 
 def test_a_mistake_gets_its_cause(capitals, cli):
@@ -265,9 +262,17 @@ def test_a_mistake_gets_its_cause(capitals, cli):
         "iterate d --scores 2,1 --method sums": "no scoring rule",
         "show truths d": "no results yet",
         "show truths": "Name a dataset",
-        "show answers d": "Choose from truths",
+        "show answers d": "Choose from",
         "show truth d": "Did you mean truths?",
         "iterate d --method Plurality_A": "Did you mean plurality-a?",
+        "iterate d --method quantity": "no method",
+        "iterate d --trust nobody": "not a source",
+        "iterate d --half-life 7d": "--time",
+        "iterate d --half-life soon": "as in 7d",
+        "iterate d --half-life 7": "as in 7d",
+        "iterate d --half-life=-7d": "as in 7d",
+        "iterate d --epsilon nan": "--epsilon",
+        "iterate d --scores inf,1": "never rise",
         "evaluate d": "tdb load truth",
     }.items():
         result = cli(*command.split())
@@ -280,20 +285,6 @@ def test_bad_priors_are_refused(capitals):
             tdb.iterate("d", priors=priors)
 
 
-def test_the_help_lists_every_method(cli):
+def test_the_help_lists_every_method(cli, conn):
     listed = "".join(cli("iterate", "--help").stdout.split())
-    assert ",".join(NAMES) in listed
-
-
-def test_an_unclaimed_fact_never_wins(db, conn):
-    tdb.load_claims([(s, f"o{n}", "yes") for s in "abc" for n in range(9)], dataset="d")
-    tdb.load_claims([("a", "lone", "no")], dataset="d")
-    tdb.load_truth([("lone", "yes"), ("unheard of", "yes")], dataset="d")
-    conn.execute(
-        "INSERT INTO tdb_truth.facts SELECT dataset_id, 100 + object_id, object_id, key, value, "
-        "'{}' FROM tdb_truth.objects, (SELECT DISTINCT key, value FROM tdb_truth.gold) AS yes "
-        "WHERE name IN ('lone', 'unheard of')"
-    )
-    for method in ("plurality", "accu", "dawid-skene"):
-        assert tdb.iterate("d", method=method).ties == 0
-        assert (answers()["lone"], "unheard of" in answers()) == ("no", False)
+    assert ",".join(methods.names(conn)) in listed

@@ -9,6 +9,9 @@ import pytest
 import sf_oracle
 from many_graphs import random_claims, solve_all
 
+from tdb.reproductions.graphs import Graph, solve_graphs
+from tdb.reproductions.solving import Method
+
 CASES = [
     json.loads(line)
     for line in Path(__file__).with_name("sources-and-facts.jsonl").read_text().splitlines()
@@ -47,3 +50,8 @@ def test_random_graphs_match_the_oracle(conn, method, options):
     graphs = [random_claims(rng, 10, 10, rng.randint(2, 6)) for _ in range(200)]
     for claims, result in zip(graphs, solve_all(conn, graphs, method, **options), strict=True):
         assert_matches(result, *sf_oracle.solve(claims, method, **options))
+
+
+def test_an_unclaimed_fact_counts_for_borda(conn):
+    [solved] = solve_graphs(conn, [Graph.parse("234|1|-; 23|14 +z")], Method("borda-c"))
+    assert solved.reliability == {"1": 0.5, "2": 1, "3": 1, "4": 0.75, "z": 0}

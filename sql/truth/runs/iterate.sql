@@ -196,10 +196,9 @@ DECLARE
     alert text;
 BEGIN
     CALL tdb_truth.compute_run(dataset, given, defaults, id);
-    CALL tdb_truth.analyze_results();
     CALL tdb_truth.publish_run(id);
     CALL tdb_truth.close_workspace();
-    ANALYZE (SKIP_LOCKED) tdb_truth.current_runs, tdb_truth.former_answers (dataset_id, run_id);
+    CALL tdb_truth.analyze_results();
     RAISE INFO '%', tdb_truth.describe_run(id);
     FOR alert IN SELECT * FROM tdb_truth.record_alerts(id) LOOP
         RAISE NOTICE '%', alert;

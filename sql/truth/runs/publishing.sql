@@ -32,6 +32,8 @@ LANGUAGE plpgsql SET default_statistics_target = 10 SET client_min_messages = er
 BEGIN
     ANALYZE (SKIP_LOCKED)
         tdb_truth.runs (run_id, dataset_id, revision),
+        tdb_truth.current_runs,
+        tdb_truth.former_answers (dataset_id, object_id, run_id),
         tdb_truth.run_attributes (run_id, attribute_id, graph),
         tdb_truth.run_sources (run_id, source_id, graph),
         tdb_truth.run_ranks (run_id, pattern_id, place, fact_number),

@@ -1,0 +1,117 @@
+"""What `auto` chooses, on generated claims whose truth is known."""
+
+import random
+
+import pytest
+
+import tdb
+
+
+def noisy(rng, right, accuracy, values):
+    return right if rng.random() < accuracy else (right + rng.randrange(1, values)) % values
+
+
+def with_copies(honest, copies, objects, *, labels):
+    """Honest sources are right 3 times in 4. The others all repeat one that is right 2 in 5."""
+    rng = random.Random(1)
+    for item in range(objects):
+        right = rng.randrange(4)
+        bad = noisy(rng, right, 0.4, 4)
+        said = {f"copy{n}": bad for n in range(copies)}
+        said |= {f"honest{n}": noisy(rng, right, 0.75, 4) for n in range(honest)}
+        prefix = "v" if labels else f"v{item}-"
+        yield f"o{item}", f"{prefix}{right}", {s: f"{prefix}{v}" for s, v in said.items()}
+
+
+def timid_crowd(objects):
+    """Five workers miss most of the yeses, and one does not."""
+    rng = random.Random(2)
+    for item in range(objects):
+        right = rng.choice(["yes", "no"])
+        chances = {f"timid{n}": 0.4 * (right == "yes") for n in range(5)}
+        chances["fair"] = 0.85 if right == "yes" else 0.15
+        said = {s: "yes" if rng.random() < chance else "no" for s, chance in chances.items()}
+        yield f"o{item}", right, said
+
+
+def load(cases, *attribute):
+    cases = list(cases)
+    claims = [(s, item, *attribute, v) for item, _, said in cases for s, v in said.items()]
+    tdb.load_claims(claims, dataset="d", compare="exact")
+    tdb.load_truth([(item, *attribute, right) for item, right, _ in cases], dataset="d")
+    return cases
+
+
+def accuracy(**options):
+    return tdb.evaluate("d", **options).dicts()[0]["accuracy"]
+
+
+@pytest.mark.parametrize("labels", [False, True])
+def test_independent_sources_get_plurality(db, labels):
+    load(with_copies(9, 0, 200, labels=labels))
+    assert tdb.iterate("d").chosen_method == "plurality"
+
+
+def test_copies_are_seen_among_labels(db):
+    load(with_copies(5, 4, 200, labels=True))
+    assert tdb.iterate("d").chosen_method == "accu"
+    assert accuracy() > 90 > 70 > accuracy(method="voting")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("labels", [False, True])
+def test_copies_are_seen_among_a_thousand_sources(db, labels):
+    load(with_copies(550, 450, 100, labels=labels))
+    assert tdb.iterate("d").chosen_method == "accu"
+    assert accuracy() == 100
+    named = {name for row in tdb.show("copiers", "d") for name in row[:2]}
+    assert {f"copy{n}" for n in range(450)} <= named
+
+
+@pytest.mark.slow
+def test_a_sample_of_a_large_dataset_shows_its_copies(db):
+    load(with_copies(5, 4, 60_000, labels=False))
+    assert tdb.iterate("d").chosen_method == "accu"
+    assert accuracy() > 90
+
+
+def test_each_attribute_gets_its_own_method_and_each_source_one_reliability(db):
+    load(timid_crowd(200), "flag")
+    load(with_copies(5, 4, 100, labels=False), "name")
+    load(with_copies(5, 0, 5, labels=False), "rare")
+    run = tdb.iterate("d")
+    assert dict(tdb.query("SELECT attribute, method FROM tdb.choices")) == {
+        "flag": "dawid-skene", "name": "accu", "rare": "accu",
+    }  # fmt: skip
+    assert str(run).startswith("auto chose accu for name, rare (")
+    assert (run.objects, run.sources, accuracy() > 88) == (305, 15, True)
+    rated = tdb.show("reliability", "d").dicts()
+    assert sorted(row["claims"] for row in rated) == [100] * 4 + [105] * 5 + [200] * 6
+    assert all(row["attribute"] is None and 0 < row["reliability"] < 1 for row in rated)
+    assert tdb.query("SELECT * FROM tdb.votes WHERE reliability IS NULL").rows == []
+
+
+def test_labelling_rules_get_plurality(db):
+    rng = random.Random(3)
+    rules = {f"rule{n}": ("spam", "ham")[n % 2] for n in range(12)}
+    truth = {f"o{n}": rng.choice(["spam", "ham"]) for n in range(200)}
+    load(
+        (
+            item,
+            right,
+            {r: v for r, v in rules.items() if rng.random() < (0.6 if v == right else 0.1)},
+        )
+        for item, right in truth.items()
+    )
+    run = tdb.iterate("d")
+    assert (run.chosen_method, "only ever give one label" in run.reason) == ("plurality", True)
+
+
+def test_pins_overrule_a_choice_that_they_show_to_be_wrong(db):
+    # By these pins, a yes from only a few workers is a false alarm.
+    cases = load(timid_crowd(300))
+    assert tdb.iterate("d").chosen_method == "dawid-skene"
+    votes = {item: list(said.values()).count("yes") for item, _, said in cases[:120]}
+    tdb.load_pins([(item, "yes" if n > 3 else "no") for item, n in votes.items()], dataset="d")
+    run = tdb.iterate("d")
+    assert (run.chosen_method != "dawid-skene", "of 120 pins" in run.reason) == (True, True)
