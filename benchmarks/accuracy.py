@@ -7,7 +7,8 @@ from statistics import mean
 from harness import arguments, heading, row, scratch_server
 
 import tdb
-from tdb.truth.methods import NAMES
+from tdb.db import connect
+from tdb.truth.methods import names
 
 AIRLINES = {"aa", "ua", "CO"}
 
@@ -18,10 +19,10 @@ def main() -> None:
         "--methods", nargs="+", default=["voting", "plurality", "auto"], metavar="M", help="or all"
     )
     options = parser.parse_args()
-    methods = NAMES if options.methods == ["all"] else options.methods
     folders = {folder.name: folder for folder in sorted((options.data / "claims").iterdir())}
 
-    with scratch_server() as server:
+    with scratch_server() as server, connect() as conn:
+        methods = names(conn) if options.methods == ["all"] else options.methods
         for name, folder in folders.items():
             tdb.load_claims(folder / "claims.csv.gz", dataset=name, compare="exact")
             tdb.load_truth(folder / "truth.csv.gz", dataset=name)

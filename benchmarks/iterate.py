@@ -21,7 +21,7 @@ ROUNDS = 3
 
 
 def iterate(conn: Connection, dataset: str, *options: object) -> Cost:
-    """The median round. From a dataset's third run on, each also deletes an old one's facts."""
+    """The median round. From a dataset's second run on, each also replaces the one before."""
     rounds = []
     for _ in range(1 if dataset == "tenfold" else ROUNDS):
         settle(conn)
@@ -29,17 +29,10 @@ def iterate(conn: Connection, dataset: str, *options: object) -> Cost:
     return statistics.median_low(rounds)
 
 
-def number(conn: Connection, dataset: str) -> int:
-    [(found,)] = conn.execute(
-        "SELECT dataset_id FROM tdb_truth.datasets WHERE name = %s", [dataset]
-    )
-    return int(found)
-
-
 def plain(conn: Connection, dataset: str) -> float:
     """Seconds for plurality-a in plain SQL, which may use parallel workers and stores nothing."""
     cursor = ClientCursor(conn)
-    cursor.execute(SQL["plain_claims"], {"dataset_id": number(conn, dataset)})
+    cursor.execute(SQL["plain_claims"], {"dataset": dataset})
     settle(conn)
     conn.execute("SET work_mem = '256MB'")
     [(objects,)] = conn.execute("SELECT count(DISTINCT object_id) FROM claim")
@@ -118,9 +111,10 @@ def main() -> None:
             }.items()
         }  # fmt: skip
 
-        command("load", "claims", files["small"], "--dataset", "tenfold", "--as", "exact")
-        ids = {"original": number(conn, "Flight"), "copy": number(conn, "tenfold"), "sources": 38}
-        ClientCursor(conn).execute(SQL["tenfold"], ids)
+        ClientCursor(conn).execute(SQL["plain_claims"], {"dataset": "Flight"})
+        command(
+            "load", "claims", "--query", SQL["tenfold"], "--dataset", "tenfold", "--as", "exact"
+        )
         cost = iterate(conn, "tenfold", "--method", "plurality-a")
         report("10 x Flight", "plurality-a", cost, "10 runs on Flight", 10 * costs["Flight"].wall)
 

@@ -1,37 +1,22 @@
 -- The graphs that iterate.py generates, and the plain SQL form of S&F that it measures against.
 
 -- name: tenfold
--- Ten copies of a dataset's facts, written straight into another's tables. Each copy renumbers the
--- sources, so that the copies share no work.
-INSERT INTO tdb_truth.sources
-SELECT %(copy)s, source_id, name FROM tdb_truth.sources WHERE dataset_id = %(original)s
-ON CONFLICT DO NOTHING;
-
-DELETE FROM tdb_truth.facts WHERE dataset_id = %(copy)s;
-
-WITH original AS NOT MATERIALIZED (SELECT * FROM tdb_truth.facts WHERE dataset_id = %(original)s),
-
-renumbered AS MATERIALIZED (
-    SELECT
-        copy,
-        sources,
-        ARRAY(SELECT mod(id + copy, %(sources)s) + 1 FROM unnest(sources) AS id ORDER BY 1) AS ids
-    FROM (SELECT DISTINCT sources FROM original) AS camp, generate_series(0, 9) AS copy
-)
-
-INSERT INTO tdb_truth.facts (dataset_id, fact_id, object_id, key, value, sources)
-SELECT %(copy)s, copy * 1000000 + fact_id, copy * 1000000 + object_id, key, value, ids
-FROM original
-INNER JOIN renumbered USING (sources)
-ORDER BY 3;
+-- Ten copies of Flight's claims. Each copy renames the sources, so that the copies share no work.
+SELECT
+    's' || mod(source_id + copy, 38) AS source,
+    copy * 1000000 + object_id AS object,
+    mod(fact_id, 1000) AS value
+FROM public.claim, generate_series(0, 9) AS copy
 
 -- name: plain_claims
 DROP TABLE IF EXISTS claim;
 
 CREATE TABLE claim AS
 SELECT unnest(sources) AS source_id, object_id, fact_id
-FROM tdb_truth.facts
-WHERE dataset_id = %(dataset_id)s;
+FROM (
+    SELECT *, (row_number() OVER ())::integer AS fact_id FROM tdb_truth.facts WHERE dataset = %(dataset)s
+) AS facts
+INNER JOIN tdb_truth.source_sets USING (dataset, source_set_id);
 
 -- name: plain_step
 WITH confidence AS (

@@ -7,7 +7,8 @@ from os import PathLike
 from pathlib import Path
 
 from tdb import sql
-from tdb.claims.loading import drop_dataset, load_claims, load_truth
+from tdb.claims.dropping import drop_dataset
+from tdb.claims.loading import load_claims, load_truth
 from tdb.db import TdbError, locks
 from tdb.reproductions import paper
 from tdb.reproductions.results import Cell, Lab, Table, hash_files

@@ -2,8 +2,9 @@
 
 -- name: iterate
 CALL tdb.iterate(
-    %(dataset)s, %(method)s, %(epsilon)s::float8, %(max_iterations)s::integer, %(scores)s::numeric[],
-    %(per_attribute)s, %(priors)s, %(trust)s::text[], %(half_life)s::interval, %(defaults)s
+    %(dataset)s, %(method)s, %(epsilon)s::float8, %(max_iterations)s::integer,
+    %(scores)s::numeric[], %(per_attribute)s, %(priors)s, %(trust)s::text[],
+    %(half_life)s::interval, %(defaults)s
 );
 
 -- name: try
@@ -31,7 +32,7 @@ WHERE dataset = %(dataset)s AND is_current;
 
 -- name: find
 SELECT
-    datasets.dataset_id,
+    found.dataset_id,
     datasets.revision,
     runs.run_id,
     current_runs.previous_run_id,

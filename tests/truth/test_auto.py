@@ -108,10 +108,9 @@ def test_labelling_rules_get_plurality(db):
 
 
 def test_pins_overrule_a_choice_that_they_show_to_be_wrong(db):
-    # By these pins, a yes from only a few workers is a false alarm.
-    cases = load(timid_crowd(300))
-    assert tdb.iterate("d").chosen_method == "dawid-skene"
-    votes = {item: list(said.values()).count("yes") for item, _, said in cases[:120]}
-    tdb.load_pins([(item, "yes" if n > 3 else "no") for item, n in votes.items()], dataset="d")
+    cases = load(with_copies(3, 4, 300, labels=False))
+    assert tdb.iterate("d").chosen_method == "accu"
+    # By these pins, the sources that look like copies are simply always right.
+    tdb.load_pins([(item, said["copy0"]) for item, _, said in cases[:40]], dataset="d")
     run = tdb.iterate("d")
-    assert (run.chosen_method != "dawid-skene", "of 120 pins" in run.reason) == (True, True)
+    assert (run.chosen_method, "found 40 of 40 pins" in run.reason) == ("plurality", True)

@@ -101,7 +101,6 @@ CREATE TABLE tdb_truth.run_members (
 );
 """
 
-# A dataset keeps its last method. Release 0.1.0 did not record which other options were given.
 OPTIONS = """
 UPDATE tdb_truth.runs SET options = jsonb_build_object('method', method);
 UPDATE tdb_truth.current_runs SET first_run_id = coalesce(previous_run_id, run_id);
@@ -201,6 +200,22 @@ BEGIN
         GROUP BY run_id
     ) AS counted
     WHERE runs.run_id = counted.run_id;
+
+    -- A dataset keeps its last run's options: those of its settings that are not the method's own.
+    UPDATE tdb_truth.runs
+    SET options = options || jsonb_strip_nulls(jsonb_build_object(
+        'per_attribute', nullif(settings -> 'per_attribute', 'false'),
+        'scores', nullif(settings -> 'scores', to_jsonb(own.scores)),
+        'epsilon', nullif(settings -> 'epsilon', to_jsonb(own.epsilon)),
+        'max_iterations', nullif(settings -> 'max_iterations', to_jsonb(own.max_iterations)),
+        'priors', (
+            SELECT jsonb_object_agg(sources.name, prior)
+            FROM tdb_truth.run_sources AS rated INNER JOIN tdb_truth.sources USING (source_id)
+            WHERE rated.run_id = runs.run_id AND dataset_id = runs.dataset_id AND prior IS NOT NULL
+        )
+    ))
+    FROM tdb_truth.methods AS own
+    WHERE own.name = chosen_method AND run_id IN (SELECT run_id FROM tdb_truth.current_runs);
 
     CALL tdb_truth.analyze_results();
 END

@@ -129,7 +129,8 @@ BEGIN
         GROUP BY method
     LOOP
         CALL tdb_truth.open_part(special.attribute_ids, apart => TRUE);
-        UPDATE part SET reason = special.reasons[array_position(special.attribute_ids, attribute_id)];
+        UPDATE part
+        SET reason = special.reasons[array_position(special.attribute_ids, attribute_id)];
         CALL tdb_truth.run_part(special.method);
     END LOOP;
 

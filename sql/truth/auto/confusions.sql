@@ -39,7 +39,8 @@ BEGIN
     ),
 
     observed AS (
-        SELECT graph, pattern_id, objects, claims, sum(supporters::float8 * (supporters - 1)) AS agreed
+        SELECT
+            graph, pattern_id, objects, claims, sum(supporters::float8 * (supporters - 1)) AS agreed
         FROM candidate INNER JOIN stopped USING (graph)
         WHERE claims > 1
         GROUP BY graph, pattern_id, objects, claims
@@ -56,8 +57,8 @@ BEGIN
 END
 $$;
 
--- The model is too sure of itself. Averaged two to one with the shares of the vote, it needs a clear
--- lead to overrule a majority.
+-- The model is too sure of itself. Averaged two to one with the shares of the vote, it needs a
+-- clear lead to overrule a majority.
 CREATE OR REPLACE PROCEDURE tdb_truth.cautious_dawid_skene_finish()
 LANGUAGE plpgsql AS $$
 BEGIN

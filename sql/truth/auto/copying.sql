@@ -1,7 +1,7 @@
 -- Is there copying enough to call for `accu`?
 
--- Accu by name judges copying only in steps 1, 2, 4, 8 and so on. It can then seem to have converged
--- while its copy rates are out of date, so `auto` judges them in every step.
+-- Accu by name judges copying only in steps 1, 2, 4, 8 and so on. It can then seem to have
+-- converged while its copy rates are out of date, so `auto` judges them in every step.
 CREATE OR REPLACE PROCEDURE tdb_truth.thorough_accu_step(iteration integer)
 LANGUAGE plpgsql AS $$
 BEGIN
@@ -48,7 +48,8 @@ BEGIN
     ),
 
     joined AS (
-        SELECT one.graph, one.share, bool_or(copies) AS copies, one.share + sum(other.share) AS total
+        SELECT
+            one.graph, one.share, bool_or(copies) AS copies, one.share + sum(other.share) AS total
         FROM related
         INNER JOIN shares AS one USING (source_id)
         INNER JOIN shares AS other ON other_id = other.source_id
@@ -59,9 +60,9 @@ BEGIN
 END
 $$;
 
--- Sources seldom share a wrong name or time unless one copies, so a tenth of the claims is evidence.
--- They often share a wrong label by chance. There one family has to hold a quarter of the claims,
--- both by a first vote and by accu's own answers.
+-- Sources seldom share a wrong name or time unless one copies, so a tenth of the claims is
+-- evidence. They often share a wrong label by chance. There one family has to hold a quarter of the
+-- claims, both by a first vote and by accu's own answers.
 CREATE OR REPLACE PROCEDURE tdb_truth.judge_copying()
 LANGUAGE plpgsql AS $$
 BEGIN
@@ -75,8 +76,9 @@ BEGIN
     WHERE choice.graph = found.graph AND may_copy;
     DROP VIEW chance;
 
-    IF EXISTS (SELECT FROM choice, tdb_truth.auto_limits WHERE has_labels AND family >= least_family)
-    THEN
+    IF EXISTS (
+        SELECT FROM choice, tdb_truth.auto_limits WHERE has_labels AND family >= least_family
+    ) THEN
         CALL tdb_truth.solve_once('accu');
         CREATE VIEW chance AS SELECT *, confidence AS chance FROM belief;
         UPDATE choice SET family = least(choice.family, coalesce(found.family, 0))
@@ -91,7 +93,8 @@ BEGIN
         round(100 * copied)
     )
     FROM tdb_truth.auto_limits
-    WHERE may_copy AND CASE WHEN has_labels THEN family >= least_family ELSE copied >= least_copied END;
+    WHERE may_copy
+        AND CASE WHEN has_labels THEN family >= least_family ELSE copied >= least_copied END;
 END
 $$;
 

@@ -7,7 +7,9 @@ CREATE OR REPLACE PROCEDURE tdb_truth.size_sample()
 LANGUAGE plpgsql AS $$
 BEGIN
     CREATE UNLOGGED TABLE sampling AS
-    SELECT graph, min(total) AS claims, least(greatest(1.5e5 / min(total), 1e3 / min(claims)), 1) AS share
+    SELECT
+        graph, min(total) AS claims,
+        least(greatest(1.5e5 / min(total), 1e3 / min(claims)), 1) AS share
     FROM (
         SELECT
             graph, claims,

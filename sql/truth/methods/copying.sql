@@ -63,7 +63,7 @@ CREATE OR REPLACE FUNCTION tdb_truth.count_pairs()
 RETURNS TABLE (source_id integer, other_id integer, objects float8)
 LANGUAGE plpgsql SET enable_sort = off AS $$
 BEGIN
-    -- The planner cannot see how few the pairs are, and would sort all their meetings to count them.
+    -- The planner cannot see how few the pairs are, and would sort all their meetings.
     RETURN QUERY
     SELECT one, other, sum(times)::float8
     FROM (
@@ -82,6 +82,7 @@ BEGIN
     CALL tdb_truth.create_copying();
     CALL tdb_truth.choose_panel();
     CREATE UNLOGGED TABLE gathering (sources integer[], panelists integer, times integer);
+    CREATE UNLOGGED TABLE mistaken (source_set_id bigint, errors integer);
 
     INSERT INTO gathering
     SELECT sources, panelists, shared_facts FROM seated INNER JOIN source_set USING (source_set_id);
@@ -144,10 +145,10 @@ $$;
 CREATE OR REPLACE PROCEDURE tdb_truth.suspect_shared_errors()
 LANGUAGE plpgsql AS $$
 BEGIN
-    TRUNCATE copying;
+    TRUNCATE copying, mistaken;
 
-    CREATE UNLOGGED TABLE mistaken AS
-    SELECT source_set_id, sum(objects)::integer AS errors
+    INSERT INTO mistaken
+    SELECT source_set_id, sum(objects)
     FROM (
         SELECT source_set_id, objects, chance, max(chance) OVER (PARTITION BY pattern_id) AS best
         FROM chance
@@ -198,8 +199,6 @@ BEGIN
         errors - by_chance > 0.7 * (if_identical - by_chance)
     FROM suspect
     WHERE errors >= 2 AND errors > by_chance + 3 * sqrt(by_chance);
-
-    DROP TABLE mistaken;
 END
 $$;
 

@@ -15,7 +15,7 @@ BEGIN
     FROM candidate INNER JOIN supporter USING (source_set_id);
     ANALYZE class, saying (pattern_id, source_id, said);
 
-    -- Each class that may be the true one of each pattern. A claim that stands alone teaches nothing.
+    -- Each class that may be the true one of each pattern. A lone claim teaches nothing.
     CREATE UNLOGGED TABLE hypothesis AS
     SELECT graph, pattern_id, label, examples, label = known_label AS known
     FROM (
@@ -48,7 +48,8 @@ CREATE OR REPLACE PROCEDURE tdb_truth.learn_confusions()
 LANGUAGE plpgsql AS $$
 BEGIN
     TRUNCATE frequency, confusion;
-    INSERT INTO frequency SELECT graph, label, ln(sum(expected) + 1) FROM truth GROUP BY graph, label;
+    INSERT INTO frequency
+    SELECT graph, label, ln(sum(expected) + 1) FROM truth GROUP BY graph, label;
 
     -- How often each source said each label while each label was true.
     WITH seen AS (

@@ -7,12 +7,12 @@ DECLARE
     paid_places integer := (SELECT max(place) FROM scoring_rule WHERE points > 0);
     pays_lone_claims boolean := (SELECT normalisation <> 'overlap' FROM method);
 BEGIN
-    DROP TABLE confidence, reliability;
+    TRUNCATE confidence;
 
     -- c(f) is the summed reliability of a fact's sources. Sums that agree to twelve digits differ
     -- only by rounding, so they are made equal.
-    CREATE UNLOGGED TABLE confidence AS
-    SELECT source_set_id, first_value(c) OVER (ORDER BY ln(c + 1e-300) RANGE 1e-12 PRECEDING) AS c
+    INSERT INTO confidence
+    SELECT source_set_id, first_value(c) OVER (ORDER BY ln(c + 1e-300) RANGE 1e-12 PRECEDING)
     FROM (
         SELECT source_set_id, coalesce(sum(weight * reliability), 0) AS c
         FROM supporter INNER JOIN trust USING (source_id)
@@ -20,7 +20,6 @@ BEGIN
     ) AS summed;
     ANALYZE confidence (source_set_id);
 
-    CREATE UNLOGGED TABLE reliability AS
     WITH ranked AS (
         SELECT
             graph, pattern_id, source_set_id, objects,
@@ -37,10 +36,13 @@ BEGIN
         WHERE rank <= paid_places
     ),
 
-    paid AS MATERIALIZED (SELECT source_set_id, sum(v) AS v FROM reward GROUP BY source_set_id)
+    paid AS MATERIALIZED (SELECT source_set_id, sum(v) AS v FROM reward GROUP BY source_set_id),
 
-    SELECT source_id, sum(v) AS earned FROM supporter INNER JOIN paid USING (source_set_id)
-    GROUP BY source_id;
+    -- r(s) is what a source's facts earned, as a share of what they could have.
+    reliability AS MATERIALIZED (
+        SELECT source_id, sum(v) AS earned FROM supporter INNER JOIN paid USING (source_set_id)
+        GROUP BY source_id
+    )
 
     INSERT INTO estimate
     SELECT source_id, coalesce(earned, 0) / attainable
@@ -87,7 +89,6 @@ BEGIN
     WHERE source_id IN (SELECT source_id FROM normalisation WHERE attainable IS NULL);
 
     CREATE UNLOGGED TABLE confidence (source_set_id bigint, c float8);
-    CREATE UNLOGGED TABLE reliability ();
 END
 $$;
 

@@ -9,7 +9,7 @@ BEGIN
     UPDATE trust SET reliability = 0.9
     WHERE source_id IN (SELECT source_id FROM source WHERE prior IS NULL);
 
-    -- The dampening is 0.3. Confidence soon rounds to 1, so facts are ranked by the score behind it.
+    -- The dampening is 0.3. Confidence soon rounds to 1, so facts are ranked by its score.
     CREATE VIEW support AS
     WITH trustworthiness AS MATERIALIZED (
         SELECT source_id, -ln(greatest(1 - reliability, 1e-15)) AS tau FROM trust

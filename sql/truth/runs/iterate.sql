@@ -96,11 +96,14 @@ BEGIN
     END IF;
 
     id := coalesce(id, nextval(pg_get_serial_sequence('tdb_truth.runs', 'run_id')));
+    -- `conclude_run` fills in the last five.
     INSERT INTO tdb_truth.runs (
         run_id, dataset_id, revision, method, options, started_at,
         chosen_method, settings, distances, converged, finished_at
     ) OVERRIDING SYSTEM VALUE
-    SELECT id, target, revision, in_force ->> 'method', in_force, started, '', '{}', '{}', FALSE, started
+    SELECT
+        id, target, revision, in_force ->> 'method', in_force, started,
+        '', '{}', '{}', FALSE, started
     FROM this_dataset;
 
     CREATE UNLOGGED TABLE run AS
@@ -131,34 +134,50 @@ BEGIN
 END
 $$;
 
+-- The options in force besides the method, so that none is remembered unseen. It may be NULL.
+CREATE OR REPLACE FUNCTION tdb_truth.describe_options(id integer) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT 'With ' || string_agg('--' || translate(key, '_', '-'), ', ' ORDER BY key)
+            || ', which later runs repeat until --defaults.'
+        FROM tdb_truth.runs, jsonb_each(options - 'method')
+        WHERE run_id = id
+    );
+END
+$$;
+
 -- What a run chose and found, for a person to read.
 CREATE OR REPLACE FUNCTION tdb_truth.describe_run(id integer) RETURNS text
-LANGUAGE sql STABLE
-RETURN (
-    SELECT concat(
-        method || ' chose '
-        || CASE WHEN chosen_method LIKE '%+%' THEN '' ELSE chosen_method || ': ' END
-        || reason || E'\n',
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    run record;
+BEGIN
+    SELECT * INTO run FROM tdb.runs WHERE run_id = id;
+    RETURN concat(
+        run.method || ' chose '
+        || CASE WHEN run.chosen_method LIKE '%+%' THEN '' ELSE run.chosen_method || ': ' END
+        || run.reason || E'\n',
         format(
-            'Run %s of %s: %s %s %s iteration%s. ', run_id, name, chosen_method,
-            CASE WHEN converged THEN 'converged in' ELSE 'had not converged at its limit of' END,
-            cardinality(distances), CASE WHEN cardinality(distances) > 1 THEN 's' END
+            'Run %s of %s: %s %s %s iteration%s. ', id, run.dataset, run.chosen_method,
+            CASE
+                WHEN run.converged THEN 'converged in' ELSE 'had not converged at its limit of'
+            END,
+            run.iterations, CASE WHEN run.iterations > 1 THEN 's' END
         ),
         format(
             'Sources: %s. Answers: %s, of which %s contested and %s tied.',
-            tdb_truth.with_commas((
-                SELECT count(DISTINCT source_id) FROM tdb_truth.run_sources
-                WHERE run_id = id
-            )),
-            tdb_truth.with_commas(objects),
-            tdb_truth.with_commas(contested),
-            tdb_truth.with_commas(ties)
-        )
-    )
-    FROM tdb_truth.runs
-    INNER JOIN tdb_truth.datasets USING (dataset_id)
-    WHERE run_id = id
-);
+            tdb_truth.with_commas(
+                (SELECT count(DISTINCT source_id) FROM tdb_truth.run_sources WHERE run_id = id)
+            ),
+            tdb_truth.with_commas(run.objects),
+            tdb_truth.with_commas(run.contested),
+            tdb_truth.with_commas(run.ties)
+        ),
+        E'\n' || tdb_truth.describe_options(id)
+    );
+END
+$$;
 
 -- Let the views show a run that is not published, for the rest of a transaction that the caller
 -- then rolls back. Its id is the negative of the dataset's, so that it uses up no run's number.
@@ -209,5 +228,6 @@ $$;
 REVOKE ALL ON PROCEDURE tdb.iterate FROM public;
 
 COMMENT ON PROCEDURE tdb.iterate IS
-'Find a dataset''s answers and its sources'' reliabilities, and publish them. The arguments are the '
-'options of `tdb iterate`. One that is NULL keeps the last run''s setting, unless `defaults` is true.';
+'Find a dataset''s answers and its sources'' reliabilities, and publish them. The arguments are '
+'the options of `tdb iterate`. One that is NULL keeps the last run''s setting, unless `defaults` '
+'is true.';

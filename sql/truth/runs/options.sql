@@ -50,25 +50,24 @@ RETURNS jsonb
 LANGUAGE plpgsql AS $$
 DECLARE
     remembered jsonb := '{"method": "auto"}';
-    asked text;
 BEGIN
     SELECT remembered || coalesce(min(options::text)::jsonb, '{}') INTO remembered
     FROM tdb_truth.current_runs INNER JOIN tdb_truth.runs USING (dataset_id, run_id)
     WHERE dataset_id = id AND defaults IS NOT TRUE;
 
-    asked := coalesce(given, '{}') ->> 'method';
-    IF asked IS NULL AND given ? 'scores' AND remembered ->> 'method' = 'auto' THEN
-        asked := 'plurality';
+    -- Only S&F has scores.
+    IF given ? 'scores' AND remembered ->> 'method' = 'auto' THEN
+        given := '{"method": "plurality"}' || given;
     END IF;
     -- These three mean something else to another method.
-    IF asked <> remembered ->> 'method' THEN
+    IF given ->> 'method' <> remembered ->> 'method' THEN
         remembered := remembered - ARRAY['epsilon', 'max_iterations', 'scores'];
     END IF;
 
     -- An empty value turns an option off.
     RETURN (
         SELECT jsonb_object_agg(key, value)
-        FROM jsonb_each(remembered || given || jsonb_strip_nulls(jsonb_build_object('method', asked)))
+        FROM jsonb_each(remembered || given)
         WHERE CASE key
             WHEN 'half_life' THEN (value #>> '{}')::interval <> '0'
             WHEN 'scores' THEN TRUE

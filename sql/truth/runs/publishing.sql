@@ -46,7 +46,9 @@ $$;
 
 -- The answers that a run gave, for the objects in the table `suspect`.
 CREATE OR REPLACE FUNCTION tdb_truth.suspects_answers(run tdb_truth.runs)
-RETURNS TABLE (object_id integer, key text, value text, value_number numeric, value_time timestamptz)
+RETURNS TABLE (
+    object_id integer, key text, value text, value_number numeric, value_time timestamptz
+)
 LANGUAGE plpgsql AS $$
 #variable_conflict use_column
 BEGIN
@@ -146,7 +148,8 @@ BEGIN
             previous_run_id IS NULL
             OR (old.revision, old.options) <> (new.revision, new.options)
             OR EXISTS (
-                SELECT FROM tdb_truth.former_answers WHERE dataset_id = new.dataset_id AND run_id = id
+                SELECT FROM tdb_truth.former_answers
+                WHERE dataset_id = new.dataset_id AND run_id = id
             )
         );
         CALL tdb_truth.forget_results(old.run_id);

@@ -1,7 +1,7 @@
 -- The answers of each dataset's current run.
 --
 -- The planner cannot know a dataset's size from its name, and would take an inner join for a few
--- rows and then loop. So these views start from `objects` and reach all else by outer joins on keys.
+-- rows and then loop. So these views start from `objects` and reach all else by outer joins.
 
 -- Every object, with the version of its facts that the run saw and the pattern that it ranked.
 CREATE OR REPLACE VIEW tdb_truth.published_objects AS
@@ -36,7 +36,8 @@ LEFT JOIN tdb_truth.facts AS seen
         AND objects.dataset_id = seen.dataset_id
         AND objects.object_id = seen.object_id
         AND seen.fact_number = 1
-        AND runs.revision BETWEEN seen.since_revision AND coalesce(seen.until_revision - 1, 2147483647);
+        AND runs.revision >= seen.since_revision
+        AND coalesce(runs.revision < seen.until_revision, TRUE);
 
 CREATE OR REPLACE VIEW tdb_truth.ranked_facts AS
 SELECT
@@ -90,11 +91,13 @@ SELECT
         WHEN coalesce(winner.known, rival.known) IS NULL
             THEN winner.confidence - coalesce(rival.confidence, 0)
     END AS margin,
-    rival_fact.key AS rival_key,
-    rival_fact.value AS runner_up
+    other.key AS rival_key,
+    other.value AS runner_up
 FROM tdb_truth.published_objects AS published
 LEFT JOIN tdb_truth.run_ranks AS winner
-    ON (published.run_id, published.pattern_id, 1) = (winner.run_id, winner.pattern_id, winner.place)
+    ON
+        (published.run_id, published.pattern_id, 1)
+        = (winner.run_id, winner.pattern_id, winner.place)
 LEFT JOIN tdb_truth.facts AS fact
     ON
         (published.dataset, published.dataset_id, published.local_id, published.since_revision)
@@ -110,11 +113,11 @@ LEFT JOIN tdb_truth.source_sets AS backing
         = (backing.dataset, backing.dataset_id, backing.source_set_id)
 LEFT JOIN tdb_truth.run_ranks AS rival
     ON (published.run_id, published.pattern_id, 2) = (rival.run_id, rival.pattern_id, rival.place)
-LEFT JOIN tdb_truth.facts AS rival_fact
+LEFT JOIN tdb_truth.facts AS other
     ON
         (published.dataset, published.dataset_id, published.local_id, published.since_revision)
-        = (rival_fact.dataset, rival_fact.dataset_id, rival_fact.object_id, rival_fact.since_revision)
-        AND rival.fact_number = rival_fact.fact_number;
+        = (other.dataset, other.dataset_id, other.object_id, other.since_revision)
+        AND rival.fact_number = other.fact_number;
 
 CREATE OR REPLACE VIEW tdb_truth.answers AS
 SELECT * FROM tdb_truth.object_answers

@@ -19,11 +19,11 @@ CROSS JOIN
             SELECT
                 attribute_id, attribute, key, value, place, sources,
                 first_value(key) OVER (PARTITION BY local_id ORDER BY place) AS answer
-            FROM tdb_truth.ranked_facts AS ranked
-            WHERE ranked.dataset = datasets.name AND ranked.dataset_id = datasets.dataset_id
+            FROM tdb_truth.ranked_facts
+            WHERE (dataset, dataset_id) = (datasets.name, datasets.dataset_id) -- noqa: RF03
         ),
 
-        -- An attribute holds labels if its 20 commonest answers recur, and cover 90% of its objects.
+        -- Answers are labels if the 20 commonest recur, and cover 90% of the attribute's objects.
         answer AS (
             SELECT
                 attribute_id, key AS answer, min(value) AS truth, count(*) AS objects,

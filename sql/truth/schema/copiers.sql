@@ -23,8 +23,8 @@ CROSS JOIN
                 SELECT
                     local_id AS object_id, place, rank, sources,
                     sum(supporters) OVER (PARTITION BY local_id) AS claims
-                FROM tdb_truth.ranked_facts AS ranked
-                WHERE ranked.dataset = datasets.name AND ranked.dataset_id = datasets.dataset_id
+                FROM tdb_truth.ranked_facts
+                WHERE (dataset, dataset_id) = (datasets.name, datasets.dataset_id) -- noqa: RF03
             ) AS counted
             WHERE claims > 1
         ),

@@ -26,10 +26,9 @@ WITH stood AS NOT MATERIALIZED (
     FROM tdb_truth.answers
     UNION ALL
     SELECT
-        objects.dataset, objects.name, attributes.name, objects.global_id, dataset_id, object_id,
-        current_runs.first_run_id, former.value, former.value_number, former.value_time, former.run_id
-    FROM tdb_truth.objects
-    LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
+        dataset, name, attribute, global_id, dataset_id, object_id, first_run_id,
+        value, value_number, value_time, former.run_id
+    FROM tdb_truth.live_objects
     LEFT JOIN tdb_truth.current_runs USING (dataset_id)
     LEFT JOIN tdb_truth.former_answers AS former USING (dataset_id, object_id)
     WHERE tdb_truth.is_found(former.value)

@@ -17,14 +17,14 @@ SELECT
 FROM tdb_truth.datasets
 LEFT JOIN tdb_truth.current_runs USING (dataset_id)
 LEFT JOIN tdb_truth.runs USING (run_id)
-LEFT JOIN LATERAL (
+LEFT JOIN LATERAL ( -- noqa: ST05
     SELECT
         coalesce(sum(pattern.object_count) FILTER (WHERE pattern.claims > 0), 0) AS objects,
         coalesce(sum(pattern.object_count::bigint * pattern.claims), 0)::bigint AS claims
     FROM (
         SELECT min(listed.object_count) AS object_count, sum(cardinality(sets.sources)) AS claims
         FROM (
-            SELECT *, unnest(vote_patterns.source_sets) AS source_set_id
+            SELECT vote_patterns.*, unnest(vote_patterns.source_sets) AS source_set_id
             FROM tdb_truth.vote_patterns
             WHERE vote_patterns.dataset_id = datasets.dataset_id
         ) AS listed

@@ -6,7 +6,7 @@ SELECT
     datasets.name AS dataset,
     sources.name AS source,
     attributes.name AS attribute,
-    dataset_id,
+    runs.dataset_id,
     rated.*,
     runs.method,
     runs.finished_at,
@@ -15,9 +15,8 @@ FROM tdb_truth.datasets
 INNER JOIN tdb_truth.runs USING (dataset_id)
 INNER JOIN tdb_truth.run_sources AS rated USING (run_id)
 LEFT JOIN tdb_truth.sources USING (dataset_id, source_id)
-LEFT JOIN (
-    SELECT dataset_id, attribute_id AS graph, name FROM tdb_truth.attributes
-) AS attributes USING (dataset_id, graph)
+LEFT JOIN tdb_truth.attributes
+    ON runs.dataset_id = attributes.dataset_id AND rated.graph = attributes.attribute_id
 WHERE graph = 0 OR (runs.settings -> 'per_attribute')::boolean;
 
 CREATE OR REPLACE VIEW tdb.reliability_history AS
