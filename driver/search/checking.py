@@ -11,8 +11,9 @@ from psycopg.types.json import Jsonb
 from tdb import sql
 from tdb.db import Connection, Progress, Rows, TdbError, connect, locks
 from tdb.db.corpora import corpus_id
-from tdb.search import check_page, cross_encoders, judging, statements
+from tdb.search import check_page, cross_encoders, judging, statements, subjects
 from tdb.search import claims as gather
+from tdb.search.finding import mention_unfinished_load
 from tdb.search.judging import Evidence, Judgement
 
 log = logging.getLogger("tdb")
@@ -57,9 +58,9 @@ def check(
         raise TdbError("--save has no name. Give one to find the results by.")
     page = None if output is None else check_page.destination(output)
     texts = gather.in_file(file) if file else gather.given(() if claims is None else claims)
-    asked = [(claim, text) for text in dict.fromkeys(texts) for claim in statements.split(text)]
     with connect(db) as conn:
         checker = Checker.of(conn, corpus)
+        asked = [(claim, text) for text in dict.fromkeys(texts) for claim in checker.claims(text)]
         results = []
         for claim, given in asked:
             statement = checker.statement(claim)
@@ -89,6 +90,7 @@ class Checker:
     @classmethod
     def of(cls, conn: Connection, corpus: str) -> "Checker":
         wiki = corpus_id(conn, corpus)
+        mention_unfinished_load(conn, wiki)
         [(language,)] = conn.execute(_SQL["language"], {"corpus_id": wiki})
         english, models = language in ("en", "simple"), None
         if not english:
@@ -100,23 +102,30 @@ class Checker:
                 log.info("No verdicts: they need the extra `models`. pip install 'tdb[models]'")
         return cls(conn, corpus, wiki, english, models)
 
+    def claims(self, text: str) -> list[str]:
+        """Each claim of a paragraph."""
+        if not self.english:
+            return subjects.sentences(text)
+        return statements.split(text, self._ask("names", text))
+
     def statement(self, claim: str) -> str:
         """The claim tidied, spelt right, and no longer a question."""
-        asked = {"corpus_id": self.corpus_id, "claim": claim}
-        [(words,)] = self.conn.execute(_SQL["corrected"], asked)
-        return statements.asserted(words) if self.english else str(words)
+        [words] = self._ask("corrected", claim)
+        return statements.asserted(words, self._ask("names", words)) if self.english else words
 
-    def evidence(self, statement: str) -> list[Evidence]:
-        asked = {"corpus": self.corpus, "corpus_id": self.corpus_id, "claim": statement}
-        k = judging.CANDIDATES if self.models else judging.SHOWN
-        rows = Rows.fetch(self.conn, _SQL["candidates"], asked | {"k": k}).dicts()
-        if rows and self.models:
-            return judging.weigh(statement, rows, self.models)
-        return [judging.read(statement, row) for row in rows]
+    def candidates(self, statement: str, k: int = judging.CANDIDATES) -> list[dict[str, Any]]:
+        asked = {"corpus": self.corpus, "corpus_id": self.corpus_id, "claim": statement, "k": k}
+        return Rows.fetch(self.conn, _SQL["candidates"], asked).dicts()
 
     def judge(self, statement: str) -> Judgement:
-        evidence = self.evidence(statement)
-        return judging.decide(evidence) if self.models else Judgement(None, None, evidence)
+        if self.models:
+            return judging.decide(judging.weigh(statement, self.candidates(statement), self.models))
+        rows = self.candidates(statement, judging.SHOWN)
+        return Judgement(None, None, [judging.read(statement, row) for row in rows])
+
+    def _ask(self, query: str, claim: str) -> list[str]:
+        asked = {"corpus_id": self.corpus_id, "claim": claim}
+        return [text for (text,) in self.conn.execute(_SQL[query], asked)]
 
 
 def _result(judgement: Judgement) -> dict[str, Any]:
@@ -129,6 +138,7 @@ def _result(judgement: Judgement) -> dict[str, Any]:
         **result,
         **best,
         **{name: source.get(name) for name in ("source_title", "url", "warnings")},
+        "note": judgement.note or best["note"],
         "revised_at": judgement.evidence[0].row["revised_at"],
         "other_sentences": others,
     }

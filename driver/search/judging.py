@@ -11,16 +11,19 @@ Verdict = Literal["agrees", "may disagree", "not settled"]
 
 CANDIDATES = 20
 SHOWN = 3
+NOTHING = Inference(0.0, 0.0)
+TOGETHER = "It takes the next sentences too."
 
 _WEIGHT_OF_TERMS = 3  # The score of find_sentences, beside the reranker's.
 _COST_OF_OBJECTION = 2
+_SURE = 0.98  # A sentence that agrees so surely needs no others.
 _UNRELATED = 0  # The reranker's score, below which a sentence is about something else.
 
 
 class Thresholds(NamedTuple):
     """What a sentence needs to decide a claim. `benchmarks/checking.py` chooses these."""
 
-    entailment: float = 0.9
+    entailment: float = 0.95
     contradiction: float = 0.95
     relevance: float = 2
 
@@ -37,49 +40,61 @@ class Evidence:
     objection: str | None  # Why it cannot decide the claim.
     difference: figures.Difference | None
     relevance: float = 0.0
-    inference: Inference = Inference(0.0, 0.0)  # noqa: RUF009
+    inference: Inference = NOTHING
 
     @property
     def related(self) -> bool:
         return self.relevance >= _UNRELATED
+
+    def agrees(self, entailment: float) -> bool:
+        return self.inference.entailment >= entailment and not self.difference
+
+
+class Weighing(NamedTuple):
+    evidence: list[Evidence]
+    together: Inference  # Of the sentences read as one passage.
 
 
 class Judgement(NamedTuple):
     verdict: Verdict | None
     probability: float | None
     evidence: list[Evidence]  # A sentence that decides comes first.
+    note: str | None = None
 
 
-def weigh(claim: str, rows: Sequence[Mapping[str, Any]], models: CrossEncoders) -> list[Evidence]:
+def weigh(claim: str, rows: Sequence[Mapping[str, Any]], models: CrossEncoders) -> Weighing:
     """The best few sentences, with the judge's probabilities for those that could decide."""
     found = [read(claim, row) for row in rows]
-    scores = models.relevance(claim, [_passage(each) for each in found])
+    scores = models.relevance(claim, [_passage(each) for each in found]) if found else []
     for each, relevance in zip(found, scores, strict=True):
         each.relevance = relevance
     best = sorted(found, key=_merit, reverse=True)[:SHOWN]
     judged = [each for each in best if each.related and not each.objection]
     if not judged or statements.is_open_question(claim):
-        return best
+        return Weighing(best, NOTHING)
     inferences = models.inferences(claim, [_passage(each) for each in judged])
-    # The judge takes a sentence that leaves something out for a contradiction. So a contradiction
-    # has to hold when the sentences are read together.
-    if len(judged) > 1 and any(each.contradiction > 0.5 for each in inferences):
-        [together] = models.inferences(claim, [_passage(*judged)])
-        if together.contradiction < 0.5:
-            inferences = [each._replace(contradiction=0.0) for each in inferences]
     for each, inference in zip(judged, inferences, strict=True):
         each.inference = inference
-    return best
+    if len(judged) == 1 or any(each.agrees(_SURE) for each in judged):
+        return Weighing(best, judged[0].inference._replace(entailment=0.0))
+    [together] = models.inferences(claim, [_passage(*judged)])
+    if any(each.difference for each in judged):
+        together = together._replace(entailment=0.0)
+    return Weighing(best, together)
 
 
-def decide(evidence: list[Evidence], needed: Thresholds = THRESHOLDS) -> Judgement:
-    """A sentence that agrees outweighs those that seem not to, which mostly say other things."""
-    relevant = [each for each in evidence if each.relevance >= needed.relevance]
+def decide(weighing: Weighing, needed: Thresholds = THRESHOLDS) -> Judgement:
+    """Agreement comes first, since the judge takes a sentence that leaves something out for a
+    contradiction. For the same reason, a contradiction has to hold beside the other sentences."""
+    evidence, together = weighing
+    relevant = [e for e in evidence if e.relevance >= needed.relevance and not e.objection]
     for each in relevant:
-        if each.inference.entailment >= needed.entailment and not each.difference:
+        if each.agrees(needed.entailment):
             return Judgement("agrees", each.inference.entailment, _first(each, evidence))
+    if relevant and together.entailment >= needed.entailment:
+        return Judgement("agrees", together.entailment, _first(relevant[0], evidence), TOGETHER)
     for each in relevant:
-        if each.inference.contradiction >= needed.contradiction:
+        if each.inference.contradiction >= needed.contradiction and together.contradiction > 0.5:
             return Judgement("may disagree", each.inference.contradiction, _first(each, evidence))
     return Judgement("not settled", None, evidence)
 
@@ -99,6 +114,11 @@ def _objection(claim: str, row: Mapping[str, Any], antecedents: list[str]) -> st
     if not row["named_as"] or subjects.names_a_namesake(claim, row["named_as"], subject):
         return "The claim does not name this article's subject."
     other = subjects.someone_else(row["sentence"], antecedents, subject)
+    # A claim about a person in a town is not settled by another person in the town's article.
+    first = subjects.opening_name(claim)
+    if first and not subjects.is_among(first, subject | subjects.words(row["sentence"])):
+        opening = subjects.opening_name(row["sentence"])
+        other = other or (opening if opening and not subjects.is_among(opening, subject) else None)
     if other and not subjects.is_among(other, subjects.words(claim)):
         return "The sentence may be about someone else."
     return None

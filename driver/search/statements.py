@@ -1,51 +1,57 @@
-"""Turn what people write into single statements that stand by themselves."""
+"""Turn what people write into single statements that stand by themselves.
+
+`known` are the titles and aliases that the corpus finds in a text, which need no capitals.
+"""
 
 import re
+from collections.abc import Sequence
 
-from tdb.search.subjects import PRONOUN, names, sentences
+from tdb.search.subjects import names, sentences
 
+_PRONOUN = re.compile(r"(?i)\b(?:he|she|it|they|(?P<owner>his|her|its|their))\b")
 _YES_OR_NO = re.compile(
-    r"(?P<verb>is|was|are|were|has|have|had|can|could|does|do|did)(?:n?['’]t)? "
-    r"(?P<rest>\w.*?)(?<![.!])(?:\?\W*)?",
-    re.IGNORECASE,
+    r"(?i)(?P<verb>is|was|are|were|has|have|had|can|could|does|do|did)(?:n?['’]t)? "
+    r"(?P<rest>\w.*?)(?<![.!])(?:\?\W*)?"
 )
 _OPEN_QUESTION = re.compile(r"(?i)(?:who|whom|whose|what|which|when|where|why|how)\b.*\?\W*")
-_NOUN_BEFORE_VERB = re.compile(r"(?:The|An?)(?: \w+){1,3}?(?= (?:is|was|are|were|has|had|can) )")
+# People end a sentence, and start the next without a capital. "Inc." and "etc." are too short.
+_CARELESS_STOP = re.compile(r"(?:(?<=[a-z]{4}[.?])|(?<=[?!]{2})) (?=[a-z])")
+_VERB_FIRST = re.compile(r"[A-Z][a-z]+ (?:a|an|about|to|that|this|my|some) ")
+_ARTICLE = r"(?i:(?:the|an?) )?"
 _FEWEST_WORDS = 4
 
 
-def split(text: str) -> list[str]:
+def split(text: str, known: Sequence[str] = ()) -> list[str]:
     """A paragraph's sentences, without remarks such as "So sad!". A "he" gets his name."""
     pieces = [
         piece
-        for piece in sentences(text)
-        if len(piece.split()) >= _FEWEST_WORDS or names(piece[1:]) or PRONOUN.match(piece)
+        for sentence in sentences(text)
+        for piece in _CARELESS_STOP.split(sentence)
+        if len(piece.split()) >= _FEWEST_WORDS or _PRONOUN.match(piece) or _says_more(piece, known)
     ]
-    if len(pieces) < 2:
-        return pieces or [text]
     claims, subject = [], None
     for piece in pieces:
-        found, pronoun = names(piece), PRONOUN.search(piece)
-        if subject and pronoun and not (found and found[0].start() < pronoun.start()):
+        own, pronoun = _subject(piece, () if subject else known), _PRONOUN.search(piece)
+        if subject and pronoun and not (own and own.start() < pronoun.start()):
             name = f"{subject}'s" if pronoun["owner"] else subject
             piece = piece[: pronoun.start()] + name + piece[pronoun.end() :]
-        elif found:
-            subject = found[0][0].rstrip(".")
+        elif own:
+            subject = own[0].rstrip(".")
+        elif other := re.match(_pattern(known), piece):
+            subject = other[0]
         elif subject:
             piece = f"{subject}: {piece}"
-        elif noun := _NOUN_BEFORE_VERB.match(piece):
-            subject = noun[0]
         claims.append(piece)
-    return claims
+    return claims or [text]
 
 
-def asserted(claim: str) -> str:
+def asserted(claim: str, known: Sequence[str] = ()) -> str:
     """The statement that a yes-or-no question asks about. "Wasn't it?" asks what "Was it?" does."""
     if not (question := _YES_OR_NO.fullmatch(claim)):
         return claim
     verb, rest = question["verb"].lower(), question["rest"]
-    subject = rest[: _subject_end(rest)]
-    return f"{subject[0].upper()}{subject[1:]} {verb}{rest.removeprefix(subject)}."
+    end = _subject_end(rest, known)
+    return f"{rest[0].upper()}{rest[1:end]} {verb}{rest[end:]}."
 
 
 def is_open_question(claim: str) -> bool:
@@ -53,14 +59,39 @@ def is_open_question(claim: str) -> bool:
     return bool(_OPEN_QUESTION.fullmatch(claim))
 
 
-def _subject_end(words: str) -> int:
-    """A question's subject is its first word or name, with the next word if it owns that."""
-    first = re.match(r"(?i)(?:(?:the|an?) )?\S*", words)
-    assert first
-    end = first.end()
-    if (found := names(words)) and found[0].start() < end:
-        end = max(end, found[0].end())
-    if owned := re.compile(r"(?:['’]s|(?<=['’]s)) \S+").match(words, end):
-        # "Paul Ryan Romney's running mate" starts with two names.
-        return words.rindex(" ", 0, end) if words.count(" ", 0, end) > 1 else owned.end()
-    return end
+def _says_more(piece: str, known: Sequence[str]) -> bool:
+    """Whether a short sentence has a name, and more than that."""
+    return " " in piece and bool(names(piece[1:]) or re.match(_pattern(known), piece))
+
+
+def _subject(sentence: str, known: Sequence[str]) -> re.Match[str] | None:
+    """The first name. In "Watched a film on Tom Hale", the first capital is only the sentence's."""
+    found = names(sentence)
+    if len(found) > 1 and _VERB_FIRST.match(sentence):
+        return found[1]
+    return found[0] if found else re.search(_pattern(known), sentence)
+
+
+def _subject_end(question: str, known: Sequence[str]) -> int:
+    """A question's subject is its first name or word, with the next word if it owns that."""
+    word = re.match(rf"{_ARTICLE}\S+?(?=['’]s | |$)", question)
+    assert word
+    end = word.end()
+    if title := re.match(_pattern(known), question):
+        end = max(end, title.end())
+    if (found := names(question)) and found[0].start() < end < found[0].end():
+        # "Was Tom Hale Venn's pupil?" starts with two names.
+        two = title and " " in title[0] and question.startswith(("'s", "’s"), found[0].end())
+        end = end if two else found[0].end()
+        if end == len(question):  # The last word of "Is Tom Hale Irish?" is no part of his name.
+            end = question.rindex(" ")
+    rest = re.compile(r"['’]s \S+|\S*").match(question, end)
+    assert rest
+    return rest.end()
+
+
+def _pattern(known: Sequence[str]) -> str:
+    """For any of these names, the longest first, with its "the" and with any punctuation."""
+    longest = sorted(known, key=len, reverse=True)
+    spelt = [r"\W+".join(map(re.escape, name.split())) for name in longest]
+    return rf"\b{_ARTICLE}(?:{'|'.join(spelt) or '(?!)'})\b"

@@ -8,18 +8,20 @@ from rapidfuzz import fuzz
 
 from tdb.loaders.wikitext.sentences import split_sentences
 
-PRONOUN = re.compile(r"\b(?:he|she|it|they|(?P<owner>his|her|its|their))\b", re.IGNORECASE)
-
 _WORD = r"[A-ZÀ-ÞĀ-ſ0-9][\w.&-]*(?:['’][A-Z]\w+)?"
 _NAME = re.compile(rf"(?<![\w'’$.,-]){_WORD}(?: (?:(?:of|the|van|von|de|da|la) )*{_WORD})*")
 # Words that have a capital only because a sentence starts with them, or that name no subject.
 _NOT_NAMES = frozenset(
-    """a about according actually after all also although an and apparently around as at because
-    before between born both but by can despite did do does during each even every everyone finally
-    following for from had has have he her here his however i if in initially instead is it its just
-    later like many meanwhile most my no not now on once one only originally our over people she
-    since so some soon still that the their then there these they this those though through today
-    two under unlike until upon was we were what when where while who why with yet you your
+    """a about according across actually additionally after against all along also although among an
+    and another any apparently around as at because before between born both but by can currently
+    despite did do does during each even eventually every everyone except few finally following for
+    from furthermore generally had has have he heard her here his however i if in initially instead
+    is it its just later like look love many meanwhile more most much my nevertheless no nonetheless
+    not now of often on once one only originally other our over people previously read recently
+    remember reminder saw say several she since so some soon still such that the their then there
+    therefore these they think this those though through throughout thus today two typically under
+    unlike until upon usually was we were what when where while who why with within without
+    yesterday yet you your
     mr mrs president senator sir
     monday tuesday wednesday thursday friday saturday sunday january february march april may june
     july august september october november december""".split()  # noqa: SIM905
@@ -58,7 +60,7 @@ def is_among(name: str, known: Iterable[str]) -> bool:
     known = set(known)
     return all(
         word in known or any(fuzz.ratio(word, other) > 85 for other in known)
-        for word in words(name) - _NOT_NAMES - {"of"}
+        for word in words(name) - _NOT_NAMES
     )
 
 
@@ -98,19 +100,20 @@ def someone_else(sentence: str, before: Sequence[str], subject: set[str]) -> str
     return _other_opening(sentence, subject)
 
 
+def opening_name(sentence: str) -> str | None:
+    """The name that a sentence starts with. One word that comes first may be a common one."""
+    clause = _main_clause(sentence)
+    first = next((name[0] for name in names(clause) if name.start() == 0), None)
+    return first if first and (" " in first or clause != sentence) else None
+
+
 def _other_opening(sentence: str, subject: set[str]) -> str | None:
     """The relative or other name that starts a sentence, unless it goes on to the subject."""
-    clause = _main_clause(sentence)
-    found = names(clause)
-    if relative := _SOMEONE_S_RELATIVE.search(clause):
-        lead_in = clause[: relative.start()]
-        if all(word[0].isupper() for word in lead_in.split()):
-            other, rest = relative[1], clause[relative.end() :]
-            return None if any(is_among(n[0], subject) for n in names(rest)) else other
-    if not found or found[0].start() > 0 or any(is_among(name[0], subject) for name in found):
-        return None
-    # One capitalised word that starts a sentence is as likely to be a common one.
-    return found[0][0] if " " in found[0][0] or clause != sentence else None
+    clause, other = _main_clause(sentence), opening_name(sentence)
+    relative = _SOMEONE_S_RELATIVE.search(clause)
+    if relative and all(word[0].isupper() for word in clause[: relative.start()].split()):
+        other, clause = relative[1], clause[relative.end() :]
+    return None if any(is_among(name[0], subject) for name in names(clause)) else other
 
 
 def _main_clause(sentence: str) -> str:

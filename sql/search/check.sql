@@ -7,6 +7,10 @@ WHERE corpus_id = %(corpus_id)s;
 -- name: corrected
 SELECT tdb_wiki.corrected(%(corpus_id)s, %(claim)s);
 
+-- name: names
+SELECT DISTINCT written FROM tdb_wiki.names_in(%(corpus_id)s, %(claim)s)
+WHERE tdb_wiki.lexemes('english', written) <> '';
+
 -- name: sentences
 SELECT  -- noqa: AM04
     *

@@ -67,6 +67,22 @@ def test_a_namesakes_article_never_counts(judge):
     assert checked("Sally Hale moved to Leeds")["verdict"] == "not settled"
 
 
+def test_another_person_in_a_towns_article_never_counts(judge, load):
+    load({"Leeds": "Leeds is a city. Joe Marsh was born in Leeds in 1900."})
+    judge.word, judge.answer = "born in Leeds", DISAGREE
+    assert checked("Sally Kerr was born in Leeds in 1950")["verdict"] == "not settled"
+    assert checked("Joe Marsh was born in Leeds in 1950")["verdict"] == "may disagree"
+
+
+def test_sentences_are_also_read_together(judge):
+    def inferences(claim, passages):
+        return [AGREE if "Leeds" in each and "banjo" in each else DISAGREE for each in passages]
+
+    judge.inferences = inferences
+    row = checked("Tom Hale was an English banjo player who moved to Leeds")
+    assert (row["verdict"], row["note"]) == ("agrees", "It takes the next sentences too.")
+
+
 def test_another_year_is_pointed_out_and_never_agrees(judge):
     judge.word = "Prize"
     row = checked("Tom Hale won the Harbour Prize in 1971")

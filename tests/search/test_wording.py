@@ -4,11 +4,16 @@ import pytest
 
 from tdb.search import figures, statements, subjects
 
+KNOWN = ["grey gull", "Tom Hale", "tom hale"]
+
 
 @pytest.mark.parametrize(
     ("text", "claims"),
     [
         ("Albert S. Venn was born in St. Ives.", ["Albert S. Venn was born in St. Ives."]),
+        ("tom hale is great. he won it", ["tom hale is great.", "tom hale won it"]),
+        ("Acme Inc. was sold for a million. best deal ever", ["Acme Inc. was sold for a million."]),
+        ("Got a book on Venn. She is Irish.", ["Got a book on Venn.", "Venn is Irish."]),
         ("He won.", ["He won."]),
         ("Venn won it in 1998. So sad!", ["Venn won it in 1998."]),
         (
@@ -31,7 +36,7 @@ from tdb.search import figures, statements, subjects
     ],
 )
 def test_a_paragraph_becomes_claims_that_stand_alone(text, claims):
-    assert statements.split(text) == claims
+    assert statements.split(text, KNOWN) == claims
 
 
 @pytest.mark.parametrize(
@@ -42,12 +47,15 @@ def test_a_paragraph_becomes_claims_that_stand_alone(text, claims):
         ("Is the Bank of Norway old??", "The Bank of Norway is old."),
         ("Was Venn's wife Irish?", "Venn's wife was Irish."),
         ("Was Tom Hale Venn's pupil?", "Tom Hale was Venn's pupil."),
+        ("did tom hale win", "Tom hale did win."),
+        ("Was Mary Jo Venn's wife Irish?", "Mary Jo Venn's wife was Irish."),
+        ("Is O'Hara Irish?", "O'Hara is Irish."),
         ("Isabel is Irish", "Isabel is Irish"),
         ("Can is a German band.", "Can is a German band."),
     ],
 )
 def test_a_question_becomes_a_statement(question, statement):
-    assert statements.asserted(question) == statement
+    assert statements.asserted(question, KNOWN) == statement
 
 
 @pytest.mark.parametrize(

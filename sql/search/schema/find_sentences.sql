@@ -30,10 +30,10 @@ AS $$
         f.start_offset,
         jsonb_agg(
             to_jsonb(shown) - 'excluded' || jsonb_build_object(
-                'warnings', nullif(concat_ws(
-                    '; ', shown.warnings, f.warnings,
+                'warnings', tdb_wiki.merged_warnings(
+                    shown.warnings, f.warnings,
                     CASE WHEN shown.excluded THEN shown.rating || ' publisher' END
-                ), ''),
+                ),
                 'location', coalesce(f.location, r.location),
                 'quote', s.quote,
                 'follows', trim(substr(f.text, f.since + 1, f.after - f.since), ' ,;:')
