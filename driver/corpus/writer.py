@@ -16,9 +16,9 @@ from tdb.loaders.corpus.pages import NON_ARTICLES, OTHER_NAMESPACE, Page
 
 _SQL = {**sql.queries("corpus/load"), **sql.queries("corpus/write")}
 
-# In cited sentences. Each update of the index rewrites the row of every term that it touches, so a
-# long load lets this many wait. A small update is not worth sharing out.
-INDEX_EVERY = 1_000_000
+# In cited sentences. An update of the index rewrites the row of every term that it touches, so a
+# load waits until the corpus has grown fourfold, but for at least and at most this many.
+INDEX_AFTER = 25_000, 1_000_000
 SHARDED_FROM = 5_000
 
 _PRUNED_AT_ONCE = 500
@@ -60,7 +60,8 @@ class Writer:
         previous = self._unfinished[-1][0] if self._unfinished else None
         future = self._connections.submit(partial(batch.write, previous))
         self._unfinished.append((future, stored.keys))
-        if self._sentence_id - self._indexed_at >= INDEX_EVERY:
+        least, most = INDEX_AFTER
+        if self._sentence_id - self._indexed_at >= min(max(3 * self._indexed_at, least), most):
             self.update_index()
 
     def prune(self, file_digests: list[str | None], export_date: date) -> int:

@@ -40,7 +40,7 @@ def in_small_batches(save, monkeypatch):
     for module in (parts, pipeline):
         monkeypatch.setattr(module, "CHUNK_SIZE", 2_000)
     monkeypatch.setattr(pipeline, "COMMIT_SIZE", 12_000)
-    monkeypatch.setattr(writer, "INDEX_EVERY", 200)
+    monkeypatch.setattr(writer, "INDEX_AFTER", (50, 200))
     monkeypatch.setattr(writer, "SHARDED_FROM", 0)
     pages = many_pages(200)
     return [save(dump(*pages[:90])), save(dump(*pages[90:100])), save(dump(*pages[100:]))]
