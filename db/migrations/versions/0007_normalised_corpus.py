@@ -211,6 +211,16 @@ CREATE TABLE tdb_wiki.queued_citations (
 );
 CREATE TABLE tdb_wiki.queued_reviews (corpus_id integer NOT NULL, sentence_id integer NOT NULL);
 
+-- No plan depends on statistics of these columns, and they are the dearest to gather.
+ALTER TABLE tdb_wiki.documents
+    ALTER lexemes SET STATISTICS 0, ALTER identifier_keys SET STATISTICS 0;
+ALTER TABLE tdb_wiki.terms ALTER postings SET STATISTICS 0;
+ALTER TABLE tdb_wiki.posting_blocks ALTER postings SET STATISTICS 0;
+ALTER TABLE tdb_wiki.queued_postings ALTER postings SET STATISTICS 0, ALTER lexeme SET STATISTICS 0;
+ALTER TABLE tdb_wiki.queued_citations ALTER identifier SET STATISTICS 0;
+ALTER TABLE tdb_wiki.articles ALTER sentence_starts SET STATISTICS 0;
+ALTER TABLE tdb_wiki.seen_pages ALTER page_ids SET STATISTICS 0;
+
 ALTER TABLE tdb_wiki.saved_results ADD warnings text, ADD left_out text;
 ALTER TABLE tdb_wiki.ratings ADD origin text;
 ALTER TABLE tdb_wiki.embeddings
