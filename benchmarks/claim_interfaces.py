@@ -11,7 +11,7 @@ from harness import arguments, bare_copy, seconds, settle
 from interfaces import Timings, cli, compare_sizes, fetch
 
 import tdb
-from tdb.truth.methods import NAMES
+from tdb.truth.methods import names
 
 NAME = "long.csv"
 MINE = f"WHERE dataset = '{NAME}'"
@@ -86,10 +86,16 @@ def one_vote(timings: Timings, folder: Path) -> float:
 
 
 def runs(timings: Timings, vote: float, folder: Path) -> None:
-    for method in NAMES:
+    for method in names(timings.conn):
         job = partial(tdb.iterate, NAME, method=method)
         timings.time(f"iterate --method {method}", vote, api=job)
-    timings.time("iterate", vote, cli=cli("iterate", NAME), api=partial(tdb.iterate, NAME))
+    timings.time(
+        "iterate",
+        vote,
+        cli=cli("iterate", NAME, "--defaults"),
+        api=partial(tdb.iterate, NAME, defaults=True),
+        sql=partial(timings.conn.execute, f"CALL tdb.iterate('{NAME}')"),
+    )
     timings.time("evaluate", vote, cli=cli("evaluate", NAME), api=partial(tdb.evaluate, NAME))
     first, second = sorted(folder.glob("refresh-*"))
     timings.time(
@@ -121,6 +127,14 @@ def reads(timings: Timings, vote: float, objects: list[str], folder: Path) -> No
         sql=fetch(votes),
     )
     scan = timings.plain_read(f"SELECT * FROM tdb.truths {MINE}")
+    tdb.create_wide_view(NAME, "golden")
+    jobs = {
+        "cli": cli("show", "truths", NAME, "--wide", "-o", folder / "golden.xlsx"),
+        "api": partial(tdb.show, "truths", NAME, wide=True),
+        "sql": fetch("TABLE golden"),
+    }
+    quick("show truths --wide", scan, **jobs)
+    timings.conn.execute("DROP VIEW golden")
     changes = fetch(f"SELECT * FROM tdb.changes {MINE}")
     quick("diff", scan, cli=cli("diff", NAME), api=partial(tdb.diff, NAME), sql=changes)
     quick("close calls", scan, sql=fetch(f"SELECT * FROM tdb.close_calls {MINE}"))

@@ -1,7 +1,6 @@
 """Spell a column's cells as text, each with the type that it was written as."""
 
 import json
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -114,10 +113,10 @@ def _coded(cells: Sequence[Any]) -> tuple[Codes, list[Any]]:
 
 
 def _spell_number(number: float | Decimal | np.floating[Any]) -> tuple[str, str]:
-    if math.isnan(number):
-        return "", "text"
     text = str(number) if isinstance(number, Decimal) else str(number).removesuffix(".0")
-    return text, IMPOSSIBLE if math.isinf(number) else "number"
+    if text.lower().endswith("nan"):
+        return "", "text"
+    return text, IMPOSSIBLE if "inf" in text.lower() else "number"
 
 
 def _as_hours(duration: timedelta) -> str:

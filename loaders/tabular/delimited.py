@@ -24,8 +24,8 @@ _CODED_TEXT = pyarrow.dictionary(pyarrow.int32(), pyarrow.string())
 def read_delimited(top: Sequence[str], text: Text, layout: Layout) -> Iterator[Batch]:
     """Batches of the rows below the header, which is among the lines at the top."""
     separator = layout.separator or max(_SEPARATORS, key=lambda it: _fit(top, it, layout))
-    if len(separator.encode()) != 1 or separator in '"\r\n\0':
-        raise UnreadableError(f"{separator!r} cannot separate cells. Give one ASCII character")
+    if len(separator) != 1 or separator in '"\r\n\0':
+        raise UnreadableError(f"{separator!r} cannot separate cells. Give one character")
     rows = _top_rows(top, separator)
     header, skipped = split_header(list(rows.values()) or [[]], layout)
     if not header:
@@ -60,19 +60,23 @@ def _parse(block: str, header: Sequence[str], separator: str, line: int) -> tupl
     """The rows of a block that starts on this line, and the line that follows it."""
     names, misfits = [str(n) for n in range(len(header))], {}
 
-    def set_aside(row: arrow_csv.InvalidRow) -> str:
-        misfits[row.number - 1] = row.text
+    def swapped(text: str) -> str:
+        """Arrow's separator is one byte, so a wider one trades places with a control character."""
+        return text if separator.isascii() else text.translate({ord(separator): 1, 1: separator})
+
+    def note_misfit(row: arrow_csv.InvalidRow) -> str:
+        misfits[row.number - 1] = swapped(row.text)
         return "skip"
 
-    data = block.encode() or b"\n"
+    data = swapped(block).encode() or b"\n"
     table = arrow_csv.read_csv(
         pyarrow.py_buffer(data),
         arrow_csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
         arrow_csv.ParseOptions(
-            delimiter=separator,
+            delimiter=swapped(separator),
             newlines_in_values=True,
             ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
+            invalid_row_handler=note_misfit,
         ),
         arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, _CODED_TEXT)),
     )
@@ -80,7 +84,9 @@ def _parse(block: str, header: Sequence[str], separator: str, line: int) -> tupl
     @cache
     def column(position: int) -> Column:
         coded = table.column(position).combine_chunks()
-        return text_column(np.from_dlpack(coded.indices).astype(int), coded.dictionary.to_pylist())
+        texts = coded.dictionary.to_pylist()
+        codes = np.from_dlpack(coded.indices).astype(int)
+        return text_column(codes, texts if separator.isascii() else list(map(swapped, texts)))
 
     # A row takes one line, and one more for each line end within its cells.
     heights = np.ones(len(table) + len(misfits), int)

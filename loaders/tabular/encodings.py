@@ -1,6 +1,7 @@
 """Tell a text's encoding from its first bytes."""
 
 import re
+from itertools import filterfalse, islice
 
 import chardet
 
@@ -27,7 +28,8 @@ def encoding_of(head: bytes) -> str:
 
 def _code_page(head: bytes) -> str:
     """The detector is made for prose, so it is shown only the words that tell code pages apart."""
-    words = b" ".join(word for word in _WORD.findall(head) if not word.isascii())
+    lines = islice(filterfalse(bytes.isascii, head.splitlines()), 10_000)
+    words = b" ".join(filterfalse(bytes.isascii, _WORD.findall(b" ".join(lines))))
     if not words:
         return _WESTERN
     ranked = chardet.detect_all(words, ignore_threshold=True, include_encodings=_CODE_PAGES)

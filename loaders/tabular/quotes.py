@@ -62,7 +62,7 @@ class Quotes:
 
         data = block.encode()
         buffers = [None, pyarrow.py_buffer(np.array([0, len(data)])), pyarrow.py_buffer(data)]
-        whole = pyarrow.Array.from_buffers(pyarrow.large_binary(), 1, buffers)
+        whole = pyarrow.Array.from_buffers(pyarrow.large_string(), 1, buffers)
         return bool(compute.match_substring_regex(whole, self._strict)[0].as_py())
 
 

@@ -6,7 +6,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -92,8 +92,8 @@ def read_lines(path: str | os.PathLike[str]) -> list[tuple[int, str]]:
     """The numbered and trimmed lines of a text that is no table."""
     with naming(path), _seekable(Path(path)) as file:
         encoding = encoding_of(head_of(_unpacked(file)))
-        lines = iter(Text(_unpacked(file), encoding).line, "")
-        return [(number, line.strip()) for number, line in enumerate(lines, 1)]
+        with closing(Text(_unpacked(file), encoding)) as text:
+            return [(number, line.strip()) for number, line in enumerate(iter(text.line, ""), 1)]
 
 
 def _read_file(path: Path, layout: Layout) -> Iterator[Batch]:
@@ -118,11 +118,11 @@ def _read_format(file: IO[bytes], layout: Layout) -> Iterator[Batch]:
     else:
         encoding = layout.encoding or encoding_of(head)
         del head  # Or its megabytes would stay for the whole load.
-        text = Text(_unpacked(file), encoding)
-        for batch in _read_text(text, layout):
-            if not layout.encoding and not encoding.lower().startswith("utf"):
-                batch.guessed_encoding = encoding
-            yield batch
+        with closing(Text(_unpacked(file), encoding)) as text:
+            for batch in _read_text(text, layout):
+                if not layout.encoding and not encoding.lower().startswith("utf"):
+                    batch.guessed_encoding = encoding
+                yield batch
 
 
 def _read_text(text: Text, layout: Layout) -> Iterator[Batch]:

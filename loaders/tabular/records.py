@@ -27,7 +27,7 @@ from tdb.loaders.tabular.cells import Column, Numeral, column_of, spell
 from tdb.loaders.tabular.headers import Layout, column_key
 from tdb.loaders.tabular.text import lines_of
 
-_BATCH_ROWS = 20_000
+_BATCH_ROWS = 2_000  # Few enough that their objects stay in the processor's cache.
 
 _decode = json.JSONDecoder(parse_float=Numeral, parse_int=Numeral).decode
 

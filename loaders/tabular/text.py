@@ -19,6 +19,11 @@ class Text:
         with _reading():
             self._lines = io.TextIOWrapper(stream, encoding, newline="")
 
+    def close(self) -> None:
+        """Let go of the stream, which is its opener's to close."""
+        if not self._lines.closed:
+            self._lines.detach()
+
     def __iter__(self) -> Iterator[str]:
         return iter(self.block, "")
 

@@ -79,7 +79,7 @@ def test_a_file_of_many_blocks_loses_no_row(tmp_path, cell):
     assert not rejected
 
 
-@pytest.mark.parametrize("separator", ",\t;")
+@pytest.mark.parametrize("separator", ",\t¦")
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_any_cells_come_back_on_their_own_lines(tmp_path, monkeypatch, separator, end):
     monkeypatch.setattr(text, "_BLOCK", 200)
@@ -88,12 +88,12 @@ def test_any_cells_come_back_on_their_own_lines(tmp_path, monkeypatch, separator
     writer.writerow("ab")
     for _ in range(600):
         width = draw.choice([0, 1, 2, 2, 2, 3])
-        cells = ["".join(draw.choices('xé",;\t\n ', k=draw.randrange(6))) for _ in range(width)]
+        cells = ["".join(draw.choices('xé\x01",¦\t\n ', k=draw.randrange(6))) for _ in range(width)]
         if "".join(cells).strip():
             line = out.getvalue().count("\n") + 1
             expected.append((line, *cells)) if width == 2 else ragged.append(line)
         writer.writerow(cells)
-    rows, rejected = read(tmp_path, out.getvalue())
+    rows, rejected = read(tmp_path, out.getvalue(), separator=separator)
     assert (rows, [line for line, _ in rejected]) == (expected, ragged)
 
 

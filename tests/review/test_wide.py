@@ -12,7 +12,8 @@ import tdb
 
 HEADER = ["source", "object", "price", "zip", "opened", "seen", "opens", "listed", "tags", "note"]
 ROWS = [
-    ["a", "x", "1.200", "00501", "25.12.2011", "2024-02-01 10:30", "9:05 PM", "Y", ["q", "p"], "=1+1"],
+    ["a", "x", "1.200", "00501", "25.12.2011", "2024-02-01 10:30", "9:05 PM", "Y", ["q", "p"],
+     "=1+1"],
     ["a", "y", "0,5", "10001", "1 May 2012", "2024-02-02", "08:00", "no", ["p"], None],
     ["a", "z", "ask us", "10002", None, None, None, None, None, None],
 ]  # fmt: skip
