@@ -2,6 +2,7 @@
 
 import logging
 import os
+from difflib import get_close_matches
 
 import psycopg
 
@@ -30,7 +31,8 @@ def show(
     """
     views, view = sql.queries("truth/show"), view.replace("-", "_")
     if view not in views:
-        raise TdbError(f"There is no view called {view!r}. Choose from: {', '.join(views)}.")
+        guess = "".join(f" Did you mean {near}?" for near in get_close_matches(view, views, n=1))
+        raise TdbError(f"There is no view called {view!r}.{guess} Choose from: {', '.join(views)}.")
     if dataset is None and view != "datasets":
         raise TdbError(f"Name a dataset: `tdb show {view} DATASET`.")
     if wide and view != "truths":

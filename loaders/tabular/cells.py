@@ -1,6 +1,7 @@
 """Spell a column's cells as text, each with the type that it was written as."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -17,6 +18,8 @@ Mask = NDArray[np.bool_]
 
 IMPOSSIBLE = "impossible"
 """The type of a cell that no claim can hold, such as infinity or a date past the year 9999."""
+
+_VAST = re.compile(r"inf|e[+-]?[1-9]\d{3}", re.IGNORECASE)
 
 
 class Numeral(str):
@@ -73,7 +76,7 @@ def spell(cell: object) -> tuple[str, str]:
     """A cell's text and type. A missing value of any kind is an empty text."""
     match cell:
         case Numeral():
-            return str(cell), "number"
+            return str(cell), IMPOSSIBLE if _VAST.search(cell) else "number"
         case str():
             return str.__str__(cell), "text"
         case _ if type(cell).__name__ in ("NoneType", "NAType", "NaTType"):
@@ -116,7 +119,7 @@ def _spell_number(number: float | Decimal | np.floating[Any]) -> tuple[str, str]
     text = str(number) if isinstance(number, Decimal) else str(number).removesuffix(".0")
     if text.lower().endswith("nan"):
         return "", "text"
-    return text, IMPOSSIBLE if "inf" in text.lower() else "number"
+    return text, IMPOSSIBLE if _VAST.search(text) else "number"
 
 
 def _as_hours(duration: timedelta) -> str:

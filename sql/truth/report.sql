@@ -75,7 +75,10 @@ WITH fact AS (
             ORDER BY attribute_id
             LIMIT 24
         )
-        AND (SELECT count(*) FROM tdb_truth.run_attributes WHERE run_id = %(run_id)s) > 1
+        AND (
+            SELECT count(*) FROM tdb_truth.run_attributes
+            WHERE run_id = %(run_id)s
+        ) > 1
 ),
 
 source_set AS (
@@ -157,7 +160,10 @@ SELECT probability, accuracy, answers
 FROM tdb_truth.calibration_bins
 WHERE
     dataset = %(dataset)s AND probability IS NOT NULL
-    AND EXISTS (SELECT FROM tdb_truth.gold WHERE dataset_id = %(dataset_id)s)
+    AND EXISTS (
+        SELECT FROM tdb_truth.gold
+        WHERE dataset_id = %(dataset_id)s
+    )
 ORDER BY probability;
 
 -- name: gold

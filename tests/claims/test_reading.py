@@ -313,6 +313,10 @@ def test_values_that_python_takes_for_equal_stay_apart(tmp_path):
     assert [cell for _, cell in rows] == [("1", "number"), ("true", "boolean"), ("1", "text")]
 
 
+def test_a_number_too_vast_to_store_rejects_its_row(tmp_path):
+    assert read(tmp_path, '{"a": 1e999999}') == ([], [(1, "holds an impossible number or date")])
+
+
 def test_json_keeps_types(tmp_path):
     rows, _ = read(tmp_path, '{"a": 1.10, "b": "1.10"}\n{"a": [1.0, "x"], "b": true}', typed=True)
     assert rows == [
