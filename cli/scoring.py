@@ -51,4 +51,4 @@ def evaluate(
             progress=progress,
             db=db,
         )
-    print_rows(rows, format)
+    print_rows(rows, format, spare=["mean_absolute_error", "f1", "calibration_error"])

@@ -1,40 +1,39 @@
 """Which comparison and unit an attribute gets."""
 
-import pytest
 from feeds import groups
 
 import tdb
 
+# An attribute's objects, each with its sources' values between bars. Then the comparison, the unit,
+# and the sources that agree on the first object.
+CASES = [
+    (["true|Y|1|yes|no", "0|F"], "boolean", None, "abcd|e"),
+    (["yes|Y|maybe", "no"], "boolean", None, "ab|c"),
+    (["F|M|f"], "text", None, "ac|b"),
+    (["N|NO|S", "E|W"], "text", None, "a|b|c"),
+    (["2012-02-03|40942|3 Feb 2012", "41000"], "date", None, "abc"),
+    (["2012-02-03|2012-02-03", "40942|40942"], "mixed", None, "ab"),
+    (["0|1|1.0"], "number", None, "a|bc"),
+    (["1200 ft|1200ft|365.76 m|400 ft"], "number", "ft", "abc|d"),
+    (["1200 ft|1200ft|365.76 m|365.76", "10 ft|3.05"], "number", "m", "abcd"),
+    (["1200 ft|365.76m|1200 ft", "5 kg|5000 g"], "number", "ft", "abc"),
+    (["12A|12a|12B", "5G|3M|4K"], "text", None, "ab|c"),
+    (["12C|12F|12 C", "3m|5g"], "text", None, "a|b|c"),
+    (["5 Main St|5 main st", "2 in 1|3 kg", "1st"], "text", None, "ab"),
+    (['["a", "b"]|{b,a}|b, a|a'], "set", None, "abc|d"),
+]
 
-def load(*objects):
-    """Each object is a string of its sources' values, between bars."""
+
+def test_the_values_decide(db):
     claims = [
-        (source, f"o{number}", value)
+        (source, f"o{number}", f"case{case}", value)
+        for case, (objects, *_) in enumerate(CASES)
         for number, values in enumerate(objects)
         for source, value in zip("abcdef", values.split("|"), strict=False)
     ]
     tdb.load_claims(claims, dataset="d")
-    [found] = tdb.query("SELECT comparison, unit FROM tdb.attributes")
-    return found
-
-
-@pytest.mark.parametrize(
-    ("objects", "comparison", "unit", "first"),
-    [
-        (["true|Y|1|yes|no", "0|F"], "boolean", None, "abcd|e"),
-        (["yes|Y|maybe", "no"], "boolean", None, "ab|c"),
-        (["F|M|f"], "text", None, "ac|b"),
-        (["N|NO|S", "E|W"], "text", None, "a|b|c"),
-        (["0|1|1.0"], "number", None, "a|bc"),
-        (["1200 ft|1200ft|365.76 m|400 ft"], "number", "ft", "abc|d"),
-        (["1200 ft|1200ft|365.76 m|365.76", "10 ft|3.05"], "number", "m", "abcd"),
-        (["1200 ft|365.76m|1200 ft", "5 kg|5000 g"], "number", "ft", "abc"),
-        (["12A|12a|12B", "5G|3M|4K"], "text", None, "ab|c"),
-        (["12C|12F|12 C", "3m|5g"], "text", None, "a|b|c"),
-        (["5 Main St|5 main st", "2 in 1|3 kg", "1st"], "text", None, "ab"),
-        (['["a", "b"]|{b,a}|b, a|a'], "set", None, "abc|d"),
-    ],
-)
-def test_the_values_decide(db, objects, comparison, unit, first):
-    assert load(*objects) == (comparison, unit)
-    assert groups()["o0"] == first
+    agreeing = groups()
+    found = tdb.query("SELECT attribute, comparison, unit FROM tdb.attributes")
+    assert {name: [*chosen, agreeing[f"o0.{name}"]] for name, *chosen in found} == {
+        f"case{case}": expected for case, (_, *expected) in enumerate(CASES)
+    }

@@ -22,20 +22,23 @@ def one_object(*values):
     return [(f"s{number}", "x", value) for number, value in enumerate(values)]
 
 
-@pytest.mark.parametrize(
-    ("claimed", "expected"),
-    [
-        (["sport", "sport, politics", "politics; sport"], ["politics", "sport"]),
-        (["sport", "sport", "sport, weather"], ["sport"]),
-        (["a, b", "b, c", "a, c"], ["a", "b", "c"]),
-        (["a", "b", "c"], ["a"]),
-        (["[]", "[]", "a"], []),
-        (["[]"], []),
-        (["a, b"], ["a", "b"]),
-    ],
-)
-def test_members_are_chosen_one_by_one(db, claimed, expected):
-    assert run(one_object(*claimed)) == {"x": expected}
+def test_members_are_chosen_one_by_one(db):
+    cases = {
+        "most add one": (["sport", "sport, politics", "politics; sport"], ["politics", "sport"]),
+        "one adds one": (["sport", "sport", "sport, weather"], ["sport"]),
+        "nobody has all": (["a, b", "b, c", "a, c"], ["a", "b", "c"]),
+        "all differ": (["a", "b", "c"], ["a"]),
+        "most say none": (["[]", "[]", "a"], []),
+        "alone with none": (["[]"], []),
+        "alone": (["a, b"], ["a", "b"]),
+    }
+    # Each case has its own attribute, so that sources are judged on it alone.
+    claims = [
+        (source, case, case, value)
+        for case, (claimed, _) in cases.items()
+        for source, _, value in one_object(*claimed)
+    ]
+    assert run(claims) == {case: expected for case, (_, expected) in cases.items()}
 
 
 def test_arrays_are_sets_without_the_option(db):
@@ -59,6 +62,11 @@ def test_sources_that_give_only_the_first_author_do_not_remove_the_second(db):
     assert run(claims)["x"] == ["Ann", "Bob"]
     rated = dict(tdb.query("SELECT source, reliability FROM tdb.reliability"))
     assert (rated["full2"], rated["lazy1"]) == pytest.approx((1, 2 / 3), abs=0.05)
+
+
+def test_one_long_wrong_list_leaves_the_answer_likely(db):
+    assert run(one_object("1", "+1", "1", "1", ",".join(map(str, range(200, 500))))) == {"x": ["1"]}
+    assert tdb.query("SELECT probability FROM tdb.truths").rows[0][0] > 0.7
 
 
 def test_a_pinned_set_wins(db):

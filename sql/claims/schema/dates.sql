@@ -148,6 +148,14 @@ BEGIN
 END
 $$;
 
+-- The moment of a spreadsheet's day number, for the years 1927 to 2119.
+CREATE OR REPLACE FUNCTION tdb_truth.spreadsheet_moment(folded text) RETURNS timestamp
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE
+    WHEN folded COLLATE "C" ~ '^[1-7]\d{4}(?:\.\d{1,20})?$'
+        THEN timestamp '1899-12-30' + make_interval(secs => round(folded::numeric * 86400))
+END;
+
 -- How far a zone such as utc, +05:30 or est is ahead of UTC. NULL for an abbreviation that stands
 -- for several zones, such as cst, ist or bst.
 CREATE OR REPLACE FUNCTION tdb_truth.zone_offset(zone text) RETURNS interval

@@ -90,6 +90,8 @@ $$;
 -- Set the comparison, and the unit, of attributes that the user said nothing about.
 CREATE OR REPLACE PROCEDURE tdb_truth.infer_comparisons(attribute_ids integer[])
 LANGUAGE plpgsql AS $$
+DECLARE
+    could_be_days integer[];
 BEGIN
     PERFORM tdb_truth.infer_units(attribute_ids);
 
@@ -132,5 +134,27 @@ BEGIN
     END
     FROM shares
     WHERE attributes.attribute_id = shares.attribute_id;
+
+    -- Numbers among dates are a spreadsheet's day numbers if they all could be, and one is the very
+    -- date that another source gives its object.
+    could_be_days := array(
+        SELECT attribute_id FROM spellings INNER JOIN attributes USING (attribute_id)
+        WHERE attribute_id = any(attribute_ids) AND comparison = 'mixed' AND kind = 'number'
+        GROUP BY attribute_id
+        HAVING every(tdb_truth.spreadsheet_moment(key) IS NOT NULL)
+    );
+    IF could_be_days != '{}' THEN
+        UPDATE attributes SET comparison = 'date'
+        WHERE attribute_id IN (
+            SELECT attribute_id
+            FROM (SELECT object_id, spelling_id FROM incoming) AS claimed
+            INNER JOIN spellings USING (spelling_id)
+            WHERE attribute_id = any(could_be_days) AND kind IN ('number', 'date')
+            GROUP BY
+                attribute_id, object_id,
+                coalesce(tdb_truth.moment_key(tdb_truth.spreadsheet_moment(key)), key)
+            HAVING min(kind) != max(kind)
+        );
+    END IF;
 END
 $$;

@@ -48,6 +48,16 @@ BEGIN
 END
 $$;
 
+-- Members are compared as text, but a whole number loses its plus and its zero decimals. 3.1 and
+-- 3.10 stay apart, as versions do.
+CREATE OR REPLACE FUNCTION tdb_truth.member_key(member text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE
+    WHEN member COLLATE "C" ~ '^\s*\+?(?:0|[1-9]\d*)(?:\.00?)?\s*$'
+        THEN split_part(ltrim(tdb_truth.trimmed(member), '+'), '.', 1)
+    ELSE tdb_truth.fold(member)
+END;
+
 -- A set as JSON arrays of its members' keys, sorted, and of the members as shown, in that order.
 CREATE OR REPLACE FUNCTION tdb_truth.as_set(members text[], OUT key text, OUT value text)
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
@@ -58,7 +68,7 @@ BEGIN
     INTO key, value
     FROM (
         SELECT
-            tdb_truth.fold(member) COLLATE "C" AS folded,
+            tdb_truth.member_key(member) COLLATE "C" AS folded,
             min(tdb_truth.trimmed(member) COLLATE "C") AS shown
         FROM unnest(members) AS member
         GROUP BY folded

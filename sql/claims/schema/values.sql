@@ -50,6 +50,9 @@ BEGIN
         kind := 'number';
         value_number := CASE WHEN folded NOT SIMILAR TO '%(nan|inf)%' THEN folded::numeric END;
         key := tdb_truth.number_key(value_number);
+    ELSIF comparison = 'date' AND tdb_truth.spreadsheet_moment(folded) IS NOT NULL THEN
+        key := tdb_truth.moment_key(tdb_truth.spreadsheet_moment(folded));
+        value_time := tdb_truth.spreadsheet_moment(folded) AT TIME ZONE 'UTC';
     ELSE
         IF is_numeric AND written_as = 'text' THEN
             kind := 'number';

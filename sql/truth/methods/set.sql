@@ -178,14 +178,19 @@ BEGIN
         coalesce(jsonb_agg(key ORDER BY key) FILTER (WHERE chosen), '[]')::text AS key,
         coalesce(jsonb_agg(shown ORDER BY key) FILTER (WHERE chosen), '[]')::text AS value,
         coalesce(sum(tdb_truth.logit(probability)) FILTER (WHERE chosen), 0) AS log_odds,
-        sum(ln(1 - probability)) AS log_of_none
+        -- Members that the same sources name are equally likely, and stand or fall together.
+        exp(greatest(
+            sum(DISTINCT round(1e9 * ln(CASE WHEN chosen THEN probability ELSE 1 - probability END)))
+            / 1e9,
+            -300
+        )) AS chance
     FROM verdict
     GROUP BY pattern_id;
     ANALYZE best (pattern_id);
 
     -- The score is relative to the chosen set, so that it does not vanish where sets are long.
     INSERT INTO belief
-    SELECT candidate.*, score, score * chance, score * chance
+    SELECT candidate.*, score, score * coalesce(chance, 1), score * coalesce(chance, 1)
     FROM candidate
     INNER JOIN stopped USING (graph)
     LEFT JOIN best USING (pattern_id)
@@ -196,9 +201,7 @@ BEGIN
         GROUP BY pattern_id, fact_number
     ) AS own USING (pattern_id, fact_number)
     CROSS JOIN LATERAL (
-        SELECT
-            exp(greatest(coalesce(own.log_odds, 0) - coalesce(best.log_odds, 0), -300)) AS score,
-            exp(greatest(coalesce(best.log_odds + log_of_none, 0), -300)) AS chance
+        SELECT exp(greatest(coalesce(own.log_odds, 0) - coalesce(best.log_odds, 0), -300)) AS score
     ) AS scored;
 
     -- A chosen set that no source claims whole becomes a fact of this run, unless one ties with it.
@@ -224,8 +227,7 @@ BEGIN
     )
     SELECT graph, pattern_id, fact_number, 1, fact_number, claims, 1, FALSE, 1, chance, chance
     FROM unclaimed
-    INNER JOIN best USING (pattern_id)
-    CROSS JOIN exp(greatest(log_odds + log_of_none, -300)) AS chance;
+    INNER JOIN best USING (pattern_id);
 
     -- The members shown as chosen are those of the set that ranks first.
     INSERT INTO tdb_truth.run_members (
