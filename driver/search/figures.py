@@ -88,12 +88,12 @@ def _figures(text: str) -> list[Figure]:
     """A bound, such as "over 40" or "before 1990", is left to the model."""
     found = []
     for match in _FIGURE.finditer(text):
-        before = text[max(0, match.start() - 30) : match.start()]
+        before = text[max(0, match.start() - 30) : match.start()].lower()
         kind, low, high = _range(match)
         if _ABOUT.search(before) and kind == "number":
             low, high = 0.85 * low, 1.15 * high
         beside = re.findall(r"[$€£]$|[a-z]{4,}(?= $)", before)
-        beside += re.findall(r"^[ -]?(%|[a-z]{2,4})", text[match.end() : match.end() + 5])
+        beside += re.findall(r"^[ -]?(%|[a-z]{2,4})", text[match.end() : match.end() + 5].lower())
         neighbours = set(beside) - {"and", "in", "of", "on", "to", "the"} | {match["scale"]} - {
             None
         }

@@ -1,23 +1,31 @@
-"""Weigh the sentences that were found for a claim, and decide on a verdict."""
+"""Weigh the sentences that were found for a claim, and decide on a verdict.
 
+The judge takes a sentence that says something else for one that says the opposite. Most of the
+rules here keep that from becoming a verdict.
+"""
+
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby, takewhile
 from typing import Any, Literal, NamedTuple
 
 from tdb.search import figures, statements, subjects
 from tdb.search.cross_encoders import CrossEncoders, Inference
 
-Verdict = Literal["agrees", "may disagree", "not settled"]
-
 CANDIDATES = 20
 SHOWN = 3
-NOTHING = Inference(0.0, 0.0)
 TOGETHER = "It takes the next sentences too."
 
+# On the reranker's scale, a sentence under 0 is about something else, and one over 5 is close.
+_RELATED, _CLOSE = 0, 5
 _WEIGHT_OF_TERMS = 3  # The score of find_sentences, beside the reranker's.
 _COST_OF_OBJECTION = 2
 _SURE = 0.98  # A sentence that agrees so surely needs no others.
-_UNRELATED = 0  # The reranker's score, below which a sentence is about something else.
+_NOTHING = Inference(0.0, 0.0)
+_DENIAL = re.compile(
+    r"(?i)\b(?:no|not|never|none|neither|without|only|entire|zero|incapable|unable|yet to)\b|n['’]t"
+)
 
 
 class Thresholds(NamedTuple):
@@ -37,17 +45,25 @@ class Evidence:
 
     row: Mapping[str, Any]
     antecedents: list[str]
+    words: (
+        str  # The sentence, after the one that says what its "it" is, if that is not the subject.
+    )
     objection: str | None  # Why it cannot decide the claim.
     difference: figures.Difference | None
+    opposed: bool  # Whether a figure, a name or a denial sets it against the claim.
     relevance: float = 0.0
-    inference: Inference = NOTHING
+    inference: Inference = _NOTHING
 
     @property
     def related(self) -> bool:
-        return self.relevance >= _UNRELATED
+        return self.relevance >= _RELATED
 
     def agrees(self, entailment: float) -> bool:
         return self.inference.entailment >= entailment and not self.difference
+
+    def disagrees(self, contradiction: float) -> bool:
+        plausible = self.opposed or self.relevance >= _CLOSE
+        return plausible and self.inference.contradiction >= contradiction
 
 
 class Weighing(NamedTuple):
@@ -56,36 +72,51 @@ class Weighing(NamedTuple):
 
 
 class Judgement(NamedTuple):
-    verdict: Verdict | None
+    verdict: Literal["agrees", "may disagree", "not settled"] | None
     probability: float | None
     evidence: list[Evidence]  # A sentence that decides comes first.
     note: str | None = None
 
 
+def read(claim: str, row: Mapping[str, Any]) -> Evidence:
+    """What can be told of a sentence without a model."""
+    sentence = row["sentence"]
+    subject = subjects.words(row["article"], row["named_as"], *row["aliases"])
+    before = subjects.antecedents(sentence, row["context"])
+    leans = before and not subjects.starts_with(before[0], subject)
+    words = f"{before[0]} {sentence}" if leans else sentence
+    difference = figures.difference(claim, sentence)
+    said = subject | subjects.words(words)
+    other_name = any(not subjects.is_among(name[0], said) for name in subjects.names(claim))
+    opposed = bool(difference or other_name or _DENIAL.search(f"{claim} {sentence}"))
+    return Evidence(
+        row, before, words, _objection(claim, row, before, subject), difference, opposed
+    )
+
+
 def weigh(claim: str, rows: Sequence[Mapping[str, Any]], models: CrossEncoders) -> Weighing:
     """The best few sentences, with the judge's probabilities for those that could decide."""
     found = [read(claim, row) for row in rows]
-    scores = models.relevance(claim, [_passage(each) for each in found]) if found else []
-    for each, relevance in zip(found, scores, strict=True):
-        each.relevance = relevance
+    passages = [_title(each) + each.row["sentence"] for each in found]
+    for each, score in zip(found, models.relevance(claim, passages) if found else [], strict=True):
+        each.relevance = score
     best = sorted(found, key=_merit, reverse=True)[:SHOWN]
     judged = [each for each in best if each.related and not each.objection]
     if not judged or statements.is_open_question(claim):
-        return Weighing(best, NOTHING)
-    inferences = models.inferences(claim, [_passage(each) for each in judged])
+        return Weighing(best, _NOTHING)
+    inferences = models.inferences(claim, [_passage([each]) for each in judged])
     for each, inference in zip(judged, inferences, strict=True):
         each.inference = inference
     if len(judged) == 1 or any(each.agrees(_SURE) for each in judged):
         return Weighing(best, judged[0].inference._replace(entailment=0.0))
-    [together] = models.inferences(claim, [_passage(*judged)])
+    [together] = models.inferences(claim, [_passage(judged)])
     if any(each.difference for each in judged):
         together = together._replace(entailment=0.0)
     return Weighing(best, together)
 
 
 def decide(weighing: Weighing, needed: Thresholds = THRESHOLDS) -> Judgement:
-    """Agreement comes first, since the judge takes a sentence that leaves something out for a
-    contradiction. For the same reason, a contradiction has to hold beside the other sentences."""
+    """Agreement comes first, and a contradiction has to hold beside the other sentences."""
     evidence, together = weighing
     relevant = [e for e in evidence if e.relevance >= needed.relevance and not e.objection]
     for each in relevant:
@@ -93,32 +124,27 @@ def decide(weighing: Weighing, needed: Thresholds = THRESHOLDS) -> Judgement:
             return Judgement("agrees", each.inference.entailment, _first(each, evidence))
     if relevant and together.entailment >= needed.entailment:
         return Judgement("agrees", together.entailment, _first(relevant[0], evidence), TOGETHER)
-    for each in relevant:
-        if each.inference.contradiction >= needed.contradiction and together.contradiction > 0.5:
+    for each in takewhile(lambda better: not better.agrees(0.5), relevant):
+        if together.contradiction > 0.5 and each.disagrees(needed.contradiction):
             return Judgement("may disagree", each.inference.contradiction, _first(each, evidence))
     return Judgement("not settled", None, evidence)
 
 
-def read(claim: str, row: Mapping[str, Any]) -> Evidence:
-    """What can be told of a sentence without a model."""
-    antecedents = subjects.antecedents(row["sentence"], row["context"])
-    objection = _objection(claim, row, antecedents)
-    return Evidence(row, antecedents, objection, figures.difference(claim, row["sentence"]))
-
-
-def _objection(claim: str, row: Mapping[str, Any], antecedents: list[str]) -> str | None:
-    """A sentence counts only in an article that the claim names, and if it is about its subject."""
-    subject = subjects.words(
-        " ".join([row["article"] or "", row["named_as"] or "", *row["aliases"]])
-    )
+def _objection(
+    claim: str, row: Mapping[str, Any], before: list[str], subject: set[str]
+) -> str | None:
+    """A sentence counts if it starts with the claim's own subject, or else if the claim names its
+    article and the sentence is about no one else."""
+    ours, theirs = map(subjects.opening_name, (claim, [*before, row["sentence"]][0]))
+    if ours and ours == theirs and " " in ours and not subjects.is_among(ours, subject):
+        return None
     if not row["named_as"] or subjects.names_a_namesake(claim, row["named_as"], subject):
         return "The claim does not name this article's subject."
-    other = subjects.someone_else(row["sentence"], antecedents, subject)
+    other = subjects.someone_else(row["sentence"], row["context"], subject)
     # A claim about a person in a town is not settled by another person in the town's article.
-    first = subjects.opening_name(claim)
-    if first and not subjects.is_among(first, subject | subjects.words(row["sentence"])):
-        opening = subjects.opening_name(row["sentence"])
-        other = other or (opening if opening and not subjects.is_among(opening, subject) else None)
+    stranger = ours and not subjects.is_among(ours, subject | subjects.words(row["sentence"]))
+    if stranger and theirs and not subjects.is_among(theirs, subject):
+        other = theirs
     if other and not subjects.is_among(other, subjects.words(claim)):
         return "The sentence may be about someone else."
     return None
@@ -129,15 +155,18 @@ def _merit(evidence: Evidence) -> float:
     return float(evidence.relevance + _WEIGHT_OF_TERMS * evidence.row["score"] - cost)
 
 
-def _passage(*evidence: Evidence) -> str:
-    """Sentences after their articles' titles, as the judge saw them in training."""
-    pieces = []
-    for each in evidence:
-        title, name = each.row["article"] or "", each.row["named_as"] or ""
-        if not subjects.is_among(name, subjects.words(title)):
-            title += f", also known as {name}"
-        pieces += [title and f"{title}.", each.row["sentence"]]
-    return " ".join(filter(None, dict.fromkeys(pieces)))
+def _passage(evidence: Sequence[Evidence]) -> str:
+    """Sentences after their article's title, as the judge saw them in training."""
+    return " ".join(
+        title + " ".join(each.words for each in group) for title, group in groupby(evidence, _title)
+    )
+
+
+def _title(evidence: Evidence) -> str:
+    title, name = evidence.row["article"], evidence.row["named_as"]
+    if name and not subjects.is_among(name, subjects.words(title)):
+        return f"{title}, also known as {name}. "
+    return f"{title}. " if title else ""
 
 
 def _first(chosen: Evidence, evidence: list[Evidence]) -> list[Evidence]:

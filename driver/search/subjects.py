@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from rapidfuzz import fuzz
 
@@ -49,9 +49,9 @@ def names(sentence: str) -> list[re.Match[str]]:
     return [name for name in _NAME.finditer(blanked) if any(map(str.isupper, name[0]))]
 
 
-def words(text: str) -> set[str]:
+def words(*texts: str | None) -> set[str]:
     """In lower case and without accents."""
-    letters = unicodedata.normalize("NFKD", text).casefold()
+    letters = unicodedata.normalize("NFKD", " ".join(filter(None, texts))).casefold()
     return set(re.findall(r"\w+", re.sub("[\u0300-\u036f]", "", letters)))
 
 
@@ -84,32 +84,42 @@ def antecedents(sentence: str, context: str | None) -> list[str]:
     return passage[:-1]
 
 
-def someone_else(sentence: str, before: Sequence[str], subject: set[str]) -> str | None:
+def someone_else(sentence: str, context: str | None, subject: set[str]) -> str | None:
     """Whom a sentence may be about, in place of the article's subject with these words for names.
 
-    A "he" is in doubt if the sentences `before` it start with another name, or bring in a father or
+    A "he" is in doubt if the sentences before it start with another name, or bring in a father or
     a son, whichever part he has in them.
     """
+    before = antecedents(sentence, context)
     if pronoun := re.match(r"(?i)(?:(he|his)|she|her)\b", _main_clause(sentence)):
         kin = re.compile(rf"\b(?:{_RELATIVES['he' if pronoun[1] else 'she']}|{_EITHER})\b(?! of)")
         for earlier in before:
             if relative := kin.search(earlier):
                 return relative[0]
-        if before and (other := _other_opening(before[0], subject)):
+        if before and (other := _other_opening(before[0], context, subject)):
             return other
-    return _other_opening(sentence, subject)
+    return _other_opening(sentence, context, subject)
 
 
-def opening_name(sentence: str) -> str | None:
-    """The name that a sentence starts with. One word that comes first may be a common one."""
+def starts_with(sentence: str, subject: set[str]) -> bool:
+    """Whether a sentence's main clause starts with one of these words, or with a pronoun."""
+    clause = _main_clause(sentence).removeprefix("The ")
+    return bool(_REFERS_BACK.match(clause) or words(clause.partition(" ")[0]) & subject)
+
+
+def opening_name(sentence: str, context: str | None = None) -> str | None:
+    """The name that a sentence starts with. One word that comes first may be a common one,
+    unless it also has a capital in the middle of an earlier sentence."""
     clause = _main_clause(sentence)
     first = next((name[0] for name in names(clause) if name.start() == 0), None)
-    return first if first and (" " in first or clause != sentence) else None
+    if not first or " " in first or clause != sentence:
+        return first
+    return first if re.search(rf"[\w,] {re.escape(first)}\b", context or "") else None
 
 
-def _other_opening(sentence: str, subject: set[str]) -> str | None:
+def _other_opening(sentence: str, context: str | None, subject: set[str]) -> str | None:
     """The relative or other name that starts a sentence, unless it goes on to the subject."""
-    clause, other = _main_clause(sentence), opening_name(sentence)
+    clause, other = _main_clause(sentence), opening_name(sentence, context)
     relative = _SOMEONE_S_RELATIVE.search(clause)
     if relative and all(word[0].isupper() for word in clause[: relative.start()].split()):
         other, clause = relative[1], clause[relative.end() :]

@@ -24,10 +24,10 @@ AGREE, DISAGREE = Inference(0.999, 0.0), Inference(0.0, 0.999)
 class ToldJudge:
     """Finds relevant, and gives its `answer` on, the passages that hold its `word`."""
 
-    word, answer = "", AGREE
+    word, answer, score = "", AGREE, 9.0
 
     def relevance(self, claim, passages):
-        return [9.0 if self.word in passage else -9.0 for passage in passages]
+        return [self.score if self.word in passage else -9.0 for passage in passages]
 
     def inferences(self, claim, passages):
         return [self.answer] * len(passages)
@@ -58,6 +58,7 @@ def test_a_sentence_about_the_subjects_son_never_counts(judge):
         "The sentence may be about someone else.",
     )
     assert row["context"] == "Ned Hale, Tom's youngest son, played the drums."
+    assert checked("Ned Hale was involved in a murder")["verdict"] == "agrees"
     judge.word = "Prize"
     assert checked("Tom Hale won the Harbour Prize")["verdict"] == "agrees"
 
@@ -94,6 +95,13 @@ def test_an_unrelated_sentence_is_no_disagreement_and_brings_no_sources(judge):
     judge.word, judge.answer = "vegan", DISAGREE
     row = checked("Tom Hale was a vegan in Leeds")
     assert (row["verdict"], row["probability"], row["sources"]) == ("not settled", None, [])
+
+
+def test_a_loosely_related_sentence_needs_something_that_opposes_the_claim(judge):
+    judge.word, judge.answer, judge.score = "Leeds", DISAGREE, 3.0
+    assert checked("Tom Hale moved to a farm")["verdict"] == "not settled"
+    for claim in ("moved to York", "moved in 1960", "never moved"):
+        assert checked(f"Tom Hale {claim}")["verdict"] == "may disagree"
 
 
 def test_an_open_question_gets_its_sentence_and_no_verdict(judge):

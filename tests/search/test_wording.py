@@ -74,6 +74,7 @@ def test_a_question_becomes_a_statement(question, statement):
         ("it cost $9 million", "It cost 7.2 million dollars.", ("9 million", ["7.2 million"])),
         ("about 200 birds", "There are 190 birds.", None),
         ("the second largest", "It is the 3rd largest.", ("second", ["3rd"])),
+        ("the 17th mayor", "The 16th Mayor.", ("17th", ["16th"])),
         ("it has 2000 birds", "It has 2,000 birds since 1990.", None),
         ("born in 1971", "Born […], she left in 1990.", None),
         ("19 weeks at the top", "It led the Hot 100.", None),
@@ -90,6 +91,8 @@ def test_a_figure_that_differs(claim, sentence, difference):
         ("Hale had a son in 1950. He grew up in Leeds.", "In 1980, he killed a man.", "son"),
         ("Joe Marsh joined the band in 1970.", "He killed a man.", "Joe Marsh"),
         (None, "Ned Hale killed a man.", "Ned Hale"),
+        ("Hale hired Joe Marsh.", "Marsh killed a man.", "Marsh"),
+        (None, "Critics were unkind.", None),
         (None, "His elder brother killed a man.", "brother"),
         (None, "Hale's son killed a man.", "son"),
         ("Hale was the son of a miner. His wife was a nurse.", "He killed a man.", None),
@@ -99,5 +102,4 @@ def test_a_figure_that_differs(claim, sentence, difference):
     ],
 )
 def test_a_sentence_about_someone_else(context, sentence, other):
-    before = subjects.antecedents(sentence, context)
-    assert subjects.someone_else(sentence, before, {"tom", "hale"}) == other
+    assert subjects.someone_else(sentence, context, {"tom", "hale"}) == other
