@@ -51,6 +51,8 @@ def keeping_login(conn: Connection) -> Iterator[None]:
 def _grant(conn: Connection, role: str) -> None:
     names = {"name": Identifier(conn.info.dbname), "reader": Identifier(role)}
     conn.execute(SQL(STEPS["grant"]).format(**names))
+    for view in conn.execute(STEPS["wide_views"]).fetchall():
+        conn.execute(SQL(STEPS["grant_view"]).format(relation=Identifier(*view), **names))
 
 
 def _set_login(conn: Connection, step: str, role: str, password: str) -> None:

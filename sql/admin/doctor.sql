@@ -85,7 +85,7 @@ FROM checks;
 -- name: missing_views
 SELECT name
 FROM unnest(%(views)s::text[]) AS name
-WHERE to_regclass(name) IS NULL;
+WHERE replace(name, '"', '') NOT IN (SELECT schemaname || '.' || viewname FROM pg_views);
 
 -- name: embeddings
 -- A later load, or an interrupted `tdb embed`, leaves sentences that dense search cannot find.
@@ -100,6 +100,18 @@ SELECT
     END AS fix
 FROM tdb.embeddings
 ORDER BY corpus, model, context;
+
+-- name: unfinished_loads
+SELECT
+    'loads' AS subject,
+    'note' AS status,
+    format('%s: %s cited sentences cannot be found yet', name, sum(documents)) AS finding,
+    'Wait for the load, or run it again.' AS fix
+FROM tdb_wiki.queued_totals
+INNER JOIN tdb_wiki.corpora USING (corpus_id)
+WHERE documents > 0
+GROUP BY name
+ORDER BY name;
 
 -- name: unfinished_drops
 SELECT

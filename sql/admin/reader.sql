@@ -45,5 +45,22 @@ GRANT USAGE ON SCHEMA tdb TO {reader};
 GRANT SELECT ON ALL TABLES IN SCHEMA tdb TO {reader};
 ALTER DEFAULT PRIVILEGES IN SCHEMA tdb GRANT SELECT ON TABLES TO {reader};
 
+-- name: wide_views
+-- Those made before the login, or restored without their grants. They rest on tdb.typed_truths
+-- alone, and so show nothing that the login cannot read there.
+SELECT nspname, relname
+FROM pg_class
+INNER JOIN pg_namespace ON relnamespace = pg_namespace.oid
+INNER JOIN pg_rewrite ON pg_class.oid = ev_class
+INNER JOIN pg_depend ON (pg_rewrite.tableoid, pg_rewrite.oid) = (classid, objid)
+WHERE relkind = 'v' AND pg_has_role(relowner, 'USAGE') AND refobjid <> ev_class
+GROUP BY nspname, relname, ev_class
+HAVING
+    bool_and(refobjid = to_regclass('tdb.typed_truths'))
+    AND pg_get_viewdef(ev_class) ~ 'jsonb_object_agg.* AS typed';
+
+-- name: grant_view
+GRANT SELECT ON {relation} TO {reader};
+
 -- name: limit
 SELECT tdb_meta.limit_reader();

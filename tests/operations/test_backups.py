@@ -128,3 +128,10 @@ def test_doctor_finds_sentences_without_vectors(filled, tmp_path):
     (tmp_path / "new.xml").write_bytes(dump(page(9, "New", cited("It is new.", 1))))
     tdb.load_wikipedia(tmp_path / "new.xml", corpus="tdb-demo")
     assert "tdb embed --corpus 'tdb-demo'" in problems()["vectors"]["fix"]
+
+
+def test_doctor_finds_an_unfinished_load_and_runs_for_the_reader_too(filled, reader):
+    tdb.query("INSERT INTO tdb_wiki.queued_totals (corpus_id, documents, length) VALUES (1, 7, 70)")
+    [finding] = [row["finding"] for row in tdb.doctor().dicts() if row["check"] == "loads"]
+    assert finding == "tdb-demo: 7 cited sentences cannot be found yet"
+    assert "schema" in [row["check"] for row in tdb.doctor(db=reader).dicts()]

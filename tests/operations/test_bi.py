@@ -38,3 +38,23 @@ def test_the_reader_can_read_every_view_and_search(filled, engine):
 def test_the_reader_can_read_a_view_that_a_later_release_adds(engine):
     tdb.query("CREATE VIEW tdb.later AS SELECT 1 AS n")
     assert pd.read_sql_table("later", engine, schema="tdb")["n"].tolist() == [1]
+
+
+def test_a_new_login_can_read_the_wide_views_and_no_other_view_of_yours(filled, request):
+    tdb.query("""
+        CALL tdb.create_wide_view('tdb-demo', 'lighthouses');
+        CREATE VIEW remarked AS SELECT object, 'private' AS remark FROM tdb.typed_truths
+    """)
+    with psycopg.connect(request.getfixturevalue("reader"), autocommit=True) as bi:
+        assert bi.execute("TABLE lighthouses").rowcount == 4
+        for view in ("noted", "remarked"):
+            with pytest.raises(psycopg.errors.InsufficientPrivilege):
+                bi.execute(f"TABLE {view}")
+
+
+@pytest.mark.parametrize(
+    "call", ["load_claims('d', 'SELECT 1 AS source, 1 AS object, 1 AS value')", "iterate('d')"]
+)
+def test_the_reader_cannot_load_or_run(reader, call):
+    with psycopg.connect(reader) as bi, pytest.raises(psycopg.errors.InsufficientPrivilege):
+        bi.execute(f"CALL tdb.{call}")
