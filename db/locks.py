@@ -66,6 +66,7 @@ def pause() -> None:
 @contextmanager
 def _held(conn: psycopg.Connection[Any], kind: str, name: str, *, shared: bool) -> Iterator[None]:
     poolers.require_session(conn)
+    conn.execute(STEPS["stay_connected"])
     announced = False
     while True:
         with attempt(conn, kind, name, shared=shared) as held:

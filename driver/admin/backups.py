@@ -78,12 +78,16 @@ def restore(file: str | os.PathLike[str], *, db: str | None = None) -> None:
 
 def _refuse_unless_empty(conn: Connection) -> None:
     for namespace, name, holds_data, is_foreign in conn.execute(STEPS["relations"]).fetchall():
-        any_row = SQL(STEPS["any_row"]).format(relation=Identifier(namespace, name))
-        if is_foreign or (holds_data and conn.execute(any_row).rowcount):
+        if is_foreign or (holds_data and _has_rows(conn, Identifier(namespace, name))):
             raise TdbError(
                 f"The database is not empty: it holds {namespace}.{name}. "
                 "Restore into a new one, named by --db or by another TDB_HOME."
             )
+
+
+def _has_rows(conn: Connection, relation: Identifier) -> bool:
+    conn.execute(SQL(STEPS["stop_writers"]).format(relation=relation))
+    return bool(conn.execute(SQL(STEPS["any_row"]).format(relation=relation)).rowcount)
 
 
 def _wanted(conn: Connection, contents: list[str]) -> list[str]:

@@ -1,6 +1,10 @@
 -- name: lock_for_transaction
 SELECT tdb_meta.lock(%(kind)s, %(name)s);
 
+-- name: stay_connected
+-- The session that holds a lock may be idle while others do the work.
+SET idle_session_timeout = 0;
+
 -- name: take
 SELECT
     CASE

@@ -16,6 +16,10 @@ WHERE
         WHERE d.objid = c.oid AND d.deptype = 'e'
     );
 
+-- name: stop_writers
+-- A load that is under way must not commit between the look at a table and its removal.
+LOCK TABLE {relation} IN SHARE MODE;
+
 -- name: any_row
 SELECT
 WHERE EXISTS (SELECT FROM {relation});

@@ -3,6 +3,7 @@
 import signal
 import stat
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import psycopg
@@ -42,6 +43,17 @@ def test_nothing_is_overwritten(filled, tmp_path):
     with pytest.raises(tdb.TdbError, match="not empty"):
         tdb.restore(tmp_path / "backup")
     assert snapshot(filled) == before
+
+
+def test_a_restore_never_takes_a_load_that_is_under_way(db, tmp_path):
+    tdb.backup(tmp_path / "backup")
+    with ThreadPoolExecutor(1) as thread, psycopg.connect(db) as load:
+        load.execute("CALL tdb.load_claims('d', 'SELECT 1 AS source, 2 AS object, 3 AS value')")
+        restore = thread.submit(tdb.restore, tmp_path / "backup")
+        wait_until(lambda: restore.done() or tdb.query("SELECT 1 FROM pg_locks WHERE NOT granted"))
+    with pytest.raises(tdb.TdbError, match="not empty"):
+        restore.result()
+    assert tdb.query(CLAIMS).rows == [("1", "2", "3")]
 
 
 @pytest.mark.parametrize("kept", [10, -2000])

@@ -6,7 +6,7 @@ import pytest
 from psycopg.conninfo import conninfo_to_dict
 
 import tdb
-from tdb.db import connect
+from tdb.db import connect, locks
 
 CLAIM = "The Gull Rock light has run on solar power"
 
@@ -53,6 +53,12 @@ def test_a_restore_that_needs_pgvector_names_the_statement(vector_db, databases,
         pytest.raises(tdb.TdbError, match="administrator run CREATE EXTENSION vector"),
     ):
         tdb.restore(tmp_path / "backup", db=url)
+
+
+def test_a_lock_outlasts_the_limit_on_idle_sessions(conn):
+    conn.execute("SET idle_session_timeout = '1min'")
+    with locks.exclusive(conn, "corpus", "c"):
+        assert conn.execute("SHOW idle_session_timeout").fetchone() == ("0",)
 
 
 def test_doctor_leaves_durability_and_limits_to_the_provider(managed):
