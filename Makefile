@@ -26,8 +26,8 @@ docs: install
 	$(BIN)/python tests/docs/references.py
 
 # DATA is the folder of real data that docs/benchmarks.md describes.
-BENCHMARKS := load_claims iterate claim_interfaces load_wikipedia corpus_interfaces embed \
-	search_speed scale faults
+BENCHMARKS := load_claims iterate daily_refresh quantities_and_sets claim_interfaces \
+	load_wikipedia corpus_interfaces embed search_speed scale faults
 bench: install
 	@test -n "$(DATA)" || { echo "Name the data: make bench DATA=DIR"; exit 1; }
 	$(PIP) $(EDITABLE) '.[bench,models]'
