@@ -42,7 +42,7 @@ FromName = Annotated[
     Text, _option("--from-name", "PATTERN", "Take columns from file names, as in '{source}_*'.")
 ]
 Separator = Annotated[Text, _option("--separator", "CHAR", "Default: comma, tab, ; or |.")]
-Encoding = Annotated[Text, _option("--encoding", "NAME", "Default: UTF-8, UTF-16 or cp1252.")]
+Encoding = Annotated[Text, _option("--encoding", "NAME", "Default: the one that the file shows.")]
 Sheet = Annotated[Text, _option("--sheet", "NAME", "Default: the sheet that has the columns.")]
 DateOrder = Annotated[
     Texts, _option("--date-order", "[SOURCE=]mdy|dmy", "Where the dates do not show it.")
@@ -88,7 +88,7 @@ def claims(
     ] = False,
     force: Annotated[
         bool,
-        typer.Option("--force", help="Accept a feed that has shrunk by half, or lost its times."),
+        typer.Option("--force", help="Accept a feed that looks cut off, old or undated."),
     ] = False,
     suggest_aliases: Annotated[
         Path | None,

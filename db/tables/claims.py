@@ -30,6 +30,7 @@ from sqlalchemy import (
     func,
     true,
 )
+from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.schema import SchemaItem
 
 from tdb.db.tables.base import metadata
@@ -106,6 +107,7 @@ datasets = Table(
     *_not_null(ARRAY(Text), "missing", default="{}"),
     *_not_null(Boolean, "finds_placeholders", default=true()),
     Column("time_column", Text),  # The last one that a load named.
+    Column("time_unit", Text),  # What small numbers in it count: years, days or steps.
     # A release that reads values otherwise sets this, and the next load reads them again.
     *_not_null(Boolean, "has_old_readings", default=false()),
     schema="tdb_truth",
@@ -149,7 +151,7 @@ placeholders = _table(
     "placeholders",
     *_not_null(Integer, "attribute_id"),
     *_not_null(Text, "text"),
-    *_not_null(Boolean, "is_missing"),
+    *_not_null(Boolean, "is_missing", "is_provisional"),
     PrimaryKeyConstraint("dataset_id", "attribute_id", "text"),
 )
 
@@ -221,7 +223,7 @@ inactive_observations = _partitioned(
     "inactive_observations",
     *_observation(),
     *_not_null(Text, "reason"),
-    # A later load. Each load between the two that replaced this source's claims repeated this one.
+    # Each load with --replace of this source, up to but not including this one, held the row again.
     Column("stood_until", Integer),
     CheckConstraint(
         "reason IN ('unchanged', 'outdated', 'repeated', 'contradicted', 'missing', "
@@ -269,7 +271,10 @@ loads = _table(
     Column("load_id", Integer, Identity(), primary_key=True),
     *_not_null(Text, "kind"),
     *_not_null(_TIME, "loaded_at", default=func.now()),
-    *_not_null(ARRAY(Integer), "replaced_sources", default="{}"),
+    # A replay needs these four. The aliases are the other names that those sources had then.
+    *_not_null(ARRAY(Integer), "replaced_sources", "replaced_aliases", default="{}"),
+    *_not_null(Boolean, "is_forced", default=false()),
+    Column("asked_formats", JSONB, server_default="[]"),  # NULL for loads of 0.1.0.
     *_not_null(BigInteger, "total", *_OUTCOMES, "withdrawn", "unparsed", default="0"),
     CheckConstraint("kind IN ('claims', 'truth', 'pins', 'aliases')", name="kind_is_known"),
     CheckConstraint(f"total = {' + '.join(_OUTCOMES)}", name="counts_add_up"),

@@ -126,3 +126,49 @@ def test_repeated_rows_become_a_set_and_back(cli, tmp_path):
     assert counts(tdb.load_claims(path, dataset="d")) == {"total": 6, "unchanged": 3, "members": 3}
     tdb.load_claims(dataset="d", compare="text")
     assert {value.lower() for (value,) in claims(columns="value")} == {"politics", "sport"}
+
+
+def test_an_alias_does_not_widen_an_earlier_replace():
+    tdb.load_claims([("Acme Inc", "x", "1")], dataset="d", replace=True)
+    tdb.load_claims([("acme", "z", "3")], dataset="d", replace=True)
+    tdb.load_aliases(ALIASES[:1], dataset="d")
+    assert claims() == [("acme", "x", "1"), ("acme", "z", "3")]
+    assert tdb.load_claims([("acme", "z", "4")], dataset="d", replace=True).withdrawn == 1
+    tdb.load_claims(dataset="d", compare="exact")
+    assert claims() == [("acme", "z", "4")]
+    tdb.load_aliases(dataset="d", clear=True)
+    assert claims() == [("Acme Inc", "x", "1"), ("acme", "z", "4")]
+
+
+def test_each_load_keeps_its_date_order_and_a_sources_names_share_theirs():
+    def months():
+        return {name: time.month for name, time in claims(columns="object, value_time")}
+
+    tdb.load_claims([("acme", "x", "01/02/2024")], dataset="d", date_order="dmy")
+    tdb.load_claims([("acme", "y", "12/25/2024")], dataset="d")
+    tdb.load_aliases(ALIASES[:1], dataset="d")
+    tdb.load_claims([("Acme Inc", "z", "03/04/2024")], dataset="d")
+    assert months() == {"x": 2, "y": 12, "z": 3}
+    tdb.load_claims([("Acme Inc", "z", "03/04/2024")], dataset="d", date_order="acme=dmy")
+    tdb.load_aliases([("object", "q", "r")], dataset="d")
+    assert months() == {"x": 2, "y": 12, "z": 4}
+
+
+def test_an_alias_for_all_attributes_goes_on_by_one_for_a_single_attribute():
+    tdb.load_claims([("a", "x", name, "1") for name in "pq"], dataset="d")
+    tdb.load_aliases([("object", "x", "y", ""), ("object", "y", "z", "q")], dataset="d")
+    assert claims(columns="object, attribute") == [("y", "p"), ("z", "q")]
+
+
+@pytest.mark.parametrize("loads", [["pq", "p"], ["pq", "pr", "pq"], ["p", "pq", "pq"]])
+def test_a_set_has_the_members_that_its_source_last_gave(loads):
+    for members in loads:
+        tdb.load_claims([("a", "x", member) for member in members], dataset="d", replace=True)
+    tdb.load_claims(dataset="d", compare="set")
+    assert json.loads(claims()[0][-1]) == list(loads[-1])
+
+
+def test_a_lone_row_is_one_member_where_members_come_as_rows():
+    rows = [("a", "x", "Smith, J."), ("b", "x", "Smith, J."), ("b", "x", "Lee, A.")]
+    tdb.load_claims([*rows, ("b", "y", "Ray, B."), ("c", "y", "p, q")], dataset="d", compare="set")
+    assert [len(json.loads(value)) for *_, value in claims()] == [1, 2, 1, 2]

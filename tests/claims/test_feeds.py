@@ -41,6 +41,28 @@ def test_numbers_that_count_up_are_not_taken_for_years():
     assert claims() == [("a", "x", "v2300")]
 
 
+def test_the_first_numbers_decide_what_later_ones_count():
+    timed(("a", "x", "1", 1972), ("b", "y", "old", 2020))
+    assert timed(("b", "y", "new", 2024)).changed == 1
+    rows = [("a", "x", "old", 45000), ("a", "x", "new", 59000)]
+    tdb.load_claims(rows, dataset="e", columns="source,object,value,t", time="t")
+    assert claims("e") == [("a", "x", "new")]
+
+
+@pytest.mark.parametrize("time", ["", "2206-01-01"])
+def test_a_row_without_a_past_time_lets_no_old_row_in(time):
+    timed(("a", "x", "new", "2026-01-01"))
+    timed(("a", "x", "slip", time), ("a", "y", "other", "2026-01-02"))
+    timed(("a", "x", "old", "2020-01-01"))
+    assert ("a", "x", "new") in claims()
+
+
+def test_an_old_snapshot_does_not_withdraw_newer_claims():
+    timed(("a", "x", "new", "2026-01-01"), ("a", "y", "new", "2026-01-01"))
+    with pytest.raises(TdbError, match="older than the claims"):
+        timed(("a", "x", "old", "2020-01-01"), replace=True)
+
+
 def test_a_counter_does_not_meet_dates():
     timed(("a", "x", "old", "2019-06-01"))
     with pytest.raises(TdbError, match="The time 17 cannot be compared"):

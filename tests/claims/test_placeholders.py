@@ -84,3 +84,21 @@ def test_thousands_of_close_numbers_join_their_anchors():
     rows = [(f"s{n}", "x", n / 4) for n in range(3000)]
     tdb.load_claims(rows, dataset="d", tolerance=1)
     assert groups()["x"].count("|") + 1 == 600
+
+
+def test_a_word_is_judged_again_while_there_is_little_to_go_by():
+    tdb.load_claims([("a", "x", "cat"), ("a", "y", "unknown")], dataset="d")
+    assert values() == {"cat"}
+    tdb.load_claims(LABELS, dataset="d")
+    assert values() == {"cat", "dog", "unknown"}
+
+
+def test_a_pin_gets_its_date_once_the_pins_show_their_order():
+    def pinned():
+        return tdb.query("SELECT value_time FROM tdb.known_answers WHERE object = 'x'").rows[0][0]
+
+    tdb.load_claims([("a", name, "2020-01-01") for name in "xy"], dataset="d")
+    tdb.load_pins([("x", "01/02/2024")], dataset="d")
+    assert pinned() is None
+    tdb.load_pins([("y", "25/12/2024")], dataset="d")
+    assert pinned().month == 2

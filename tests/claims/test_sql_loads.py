@@ -16,6 +16,7 @@ ROWS = """
         ('a', 'x', 'city', 'Straße'), ('b', 'x', 'city', 'STRASSE'), (NULL, 'x', 'city', 'Bonn')
     ) AS given (source, object, attribute, value)
 """
+MERGE = "CALL tdb_meta.merge_query('d', TRUE, NULL, TRUE, TRUE, NULL, NULL, NULL, NULL, NULL)"
 TYPED = "source, object, attribute, value, raw_value, value_number, value_time"
 
 
@@ -91,6 +92,9 @@ def test_a_granted_role_loads_with_its_own_rights(databases, db, conn):
         job.execute("CALL tdb.iterate('d')")
         with pytest.raises(psycopg.errors.InsufficientPrivilege, match="salaries"):
             call(job, "d", "TABLE salaries")
+        job.execute("CREATE TEMP TABLE queried AS TABLE feed")
+        with pytest.raises(psycopg.errors.InvalidSchemaName):
+            job.execute(MERGE)
         call(job, "d", "SELECT 'b' source, 'y' object, current_user::text AS value")
     assert claims() == [("a", "x", "1"), ("b", "y", role)]
 
@@ -99,7 +103,7 @@ def test_the_bi_login_can_call_neither_it_nor_its_helpers(reader):
     statements = [
         "CALL tdb.load_claims('d', 'SELECT 1 source, 1 object, 1 AS value')",
         "SELECT tdb_meta.lend_query_table('d')",
-        "CALL tdb_meta.merge_query('d', TRUE, NULL, TRUE, TRUE, NULL, NULL, NULL, NULL, NULL)",
+        MERGE,
     ]
     with psycopg.connect(reader, autocommit=True) as conn:
         conn.execute("SET default_transaction_read_only = off")

@@ -77,4 +77,5 @@ def test_the_tutorial_prints_what_it_shows(db, data, tmp_path):
         stderr=subprocess.STDOUT,
         text=True,
     )
-    assert set("".join(blocks(page, "text")).splitlines()) - set(printed.splitlines()) == set()
+    shown = "".join(blocks(page, "text")).splitlines()  # Some leave out a last column of times.
+    assert [line for line in shown if f"\n{line}" not in f"\n{printed}"] == []

@@ -97,8 +97,15 @@ COLUMNS = """
 ALTER TABLE tdb_truth.datasets
     ADD finds_placeholders boolean NOT NULL DEFAULT true,
     ADD time_column text,
+    ADD time_unit text,
     ADD has_old_readings boolean NOT NULL DEFAULT false;
-UPDATE tdb_truth.datasets SET has_old_readings = true;
+-- Release 0.1.0 took every number in a time column for seconds.
+UPDATE tdb_truth.datasets SET has_old_readings = true, time_unit = (
+    SELECT 'steps' FROM tdb_truth.claims
+    WHERE claims.dataset_id = datasets.dataset_id
+        AND observed_at > 'epoch' AND observed_at < '1970-01-02Z'
+    LIMIT 1
+);
 
 ALTER TABLE tdb_truth.sources
     ADD is_dropped boolean NOT NULL DEFAULT false,
@@ -136,6 +143,9 @@ ALTER TABLE tdb_truth.inactive_observations
 
 ALTER TABLE tdb_truth.loads
     ADD members bigint NOT NULL DEFAULT 0,
+    ADD replaced_aliases integer[] NOT NULL DEFAULT '{}',
+    ADD is_forced boolean NOT NULL DEFAULT true,
+    ADD asked_formats jsonb,
     DROP CONSTRAINT kind_is_known,
     ADD CONSTRAINT kind_is_known CHECK (kind IN ('claims', 'truth', 'pins', 'aliases')),
     DROP CONSTRAINT counts_add_up,
@@ -143,6 +153,8 @@ ALTER TABLE tdb_truth.loads
         total = added + changed + unchanged + outdated + repeated + contradicted + empty + missing
         + rejected + members
     );
+
+ALTER TABLE tdb_truth.loads ALTER is_forced SET DEFAULT false, ALTER asked_formats SET DEFAULT '[]';
 
 ALTER TABLE tdb_truth.rejected_rows RENAME content TO private_content;
 ALTER TABLE tdb_truth.rejected_rows ALTER private_content DROP NOT NULL, ADD content text;
@@ -166,6 +178,7 @@ CREATE TABLE tdb_truth.placeholders (
     attribute_id integer NOT NULL,
     text text NOT NULL,
     is_missing boolean NOT NULL,
+    is_provisional boolean NOT NULL,
     PRIMARY KEY (dataset_id, attribute_id, text)
 );
 
@@ -255,7 +268,6 @@ DECLARE
     state record;
 BEGIN
     CREATE UNLOGGED TABLE touched_objects AS SELECT object_id FROM objects;
-    CREATE UNLOGGED TABLE aliased_sources (alias_id integer, id integer);
     CREATE UNLOGGED TABLE readings AS
     SELECT
         attribute_id, key, min(value_number) AS value_number, min(value_time) AS value_time,

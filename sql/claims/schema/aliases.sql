@@ -15,20 +15,22 @@ BEGIN
             CASE kind WHEN 'value' THEN tdb_truth.fold(name) ELSE name END AS target
         FROM aliases
     ),
+    -- An alias for all attributes may go on by one for a single attribute, which then narrows it.
     chain AS (
-        SELECT *, ARRAY[alias] AS path FROM link
+        SELECT *, ARRAY[alias] AS path, FALSE AS is_narrowed FROM link
         UNION ALL
         SELECT
-            chain.alias_id, kind, chain.attribute_id, link.name, chain.alias, link.target,
-            path || link.alias
+            chain.alias_id, kind, coalesce(chain.attribute_id, link.attribute_id), link.name,
+            chain.alias, link.target, path || link.alias,
+            is_narrowed OR (chain.attribute_id IS NULL AND link.attribute_id IS NOT NULL)
         FROM chain INNER JOIN link USING (kind)
         WHERE
             link.alias = chain.target AND link.alias <> ALL(path)
-            AND (link.attribute_id IS NULL OR link.attribute_id = chain.attribute_id)
+            AND coalesce(link.attribute_id = chain.attribute_id, TRUE)
     )
-    SELECT DISTINCT ON (alias_id)
+    SELECT DISTINCT ON (kind, alias, attribute_id)
         kind, attribute_id, alias, name, target = any(path[:cardinality(path) - 1]) AS is_circular
-    FROM chain ORDER BY alias_id, cardinality(path) DESC;
+    FROM chain ORDER BY kind, alias, attribute_id, is_narrowed, cardinality(path) DESC;
     SELECT min(alias) INTO circular FROM final_aliases WHERE is_circular;
     IF circular IS NOT NULL THEN
         RAISE 'The aliases of ''%'' lead back to it.', circular
@@ -78,6 +80,16 @@ BEGIN
         SELECT DISTINCT coalesce(id, written) FROM unnest(source_ids) AS written
         LEFT JOIN aliased_sources ON alias_id = written
     );
+END
+$$;
+
+-- These sources under every name that they have.
+CREATE OR REPLACE FUNCTION tdb_truth.all_names(source_ids integer[]) RETURNS integer[]
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    meant integer[] := tdb_truth.unaliased_sources(source_ids);
+BEGIN
+    RETURN meant || array(SELECT alias_id FROM aliased_sources WHERE id = any(meant));
 END
 $$;
 
@@ -198,7 +210,7 @@ BEGIN
     IF EXISTS (SELECT FROM compared_aliases WHERE outcome <> 'unchanged') THEN
         CALL tdb_truth.receive(NULL, NULL, NULL);
         CALL tdb_truth.read_again(NULL);
-        CALL tdb_truth.replay(heeds_options => FALSE);
+        CALL tdb_truth.replay();
         CALL tdb_truth.date_joined_sources();
         CALL tdb_truth.revise_facts();
     END IF;

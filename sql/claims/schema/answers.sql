@@ -31,21 +31,31 @@ BEGIN
         RAISE '% Pin each object to one value.', flaw;
     END IF;
     CALL tdb_truth.note(
-        flaw || ' Of several values the commonest is kept. For lists, see --as set.'
+        flaw || ' Of several values the commonest is kept. Lists need --as set first.'
     );
 END
 $$;
 
 -- Store the incoming answers, once they are reduced to one for each object.
-CREATE OR REPLACE PROCEDURE tdb_truth.store_answers()
+CREATE OR REPLACE PROCEDURE tdb_truth.store_answers(author text)
 LANGUAGE plpgsql AS $$
+DECLARE
+    -- As in claims, a value of these kinds that can be read in two ways has no typed value.
+    unsettled text[] := array(
+        SELECT 'date' UNION SELECT kind FROM source_formats WHERE format = 'comma'
+        EXCEPT SELECT kind FROM source_formats WHERE load_kind = author
+    );
 BEGIN
     INSERT INTO answers (
         object_id, spelling_id, key, value, value_number, value_time, written_object_ids
     )
-    SELECT object_id, spelling_id, key, value, value_number, value_time, written_ids
+    SELECT
+        object_id, spelling_id, key, value, CASE WHEN is_sure THEN value_number END,
+        CASE WHEN is_sure THEN value_time END, written_ids
     FROM incoming
-    INNER JOIN spellings USING (spelling_id)
+    INNER JOIN (
+        SELECT *, NOT is_ambiguous OR kind <> ALL(unsettled) AS is_sure FROM spellings
+    ) AS spellings USING (spelling_id)
     INNER JOIN (
         SELECT object_id, array_agg(DISTINCT coalesce(written_object_id, object_id)) AS written_ids
         FROM (
@@ -110,11 +120,11 @@ BEGIN
     FROM recalled, unnest(written_object_ids) AS object_id, unnest(part_ids) AS part_id;
     IF FOUND THEN
         CALL tdb_truth.take_incoming_from('replayed');
-        PERFORM tdb_truth.settle_formats(load_kind, heeds_options => FALSE);
+        PERFORM tdb_truth.settle_formats(load_kind);
         CALL tdb_truth.apply_object_aliases();
         CALL tdb_truth.reduce();
         CALL tdb_truth.report_contradiction(load_kind);
-        CALL tdb_truth.store_answers();
+        CALL tdb_truth.store_answers(load_kind);
     END IF;
 END
 $$;
@@ -147,12 +157,20 @@ DECLARE
     load record;
     counted record;
     withdrawn bigint := 0;
+    is_reread boolean := FALSE;
 BEGIN
     SELECT * INTO load FROM this_load;
     CALL tdb_truth.receive(date_order, decimal_mark, without_attribute);
     CALL tdb_truth.read_spellings();
     CALL tdb_truth.view_answers(load.kind);
-    PERFORM tdb_truth.settle_formats(load.kind, heeds_options => TRUE);
+    -- Earlier answers that could be read in two ways are read again once the format is known.
+    IF tdb_truth.settle_formats(load.kind) <> '{}' AND EXISTS (
+        SELECT FROM answers INNER JOIN spellings USING (spelling_id) WHERE is_ambiguous
+    ) THEN
+        CALL tdb_truth.replay_answers(load.kind);
+        CALL tdb_truth.take_incoming_from('arrived');
+        is_reread := TRUE;
+    END IF;
     CALL tdb_truth.apply_object_aliases();
     CALL tdb_truth.reduce();
     CALL tdb_truth.account_for_rows(needs_values => load.file_ids <> '{}');
@@ -172,9 +190,9 @@ BEGIN
     CALL tdb_truth.tally('added', counted.added);
     CALL tdb_truth.tally('changed', counted.changed);
     CALL tdb_truth.tally('unchanged', counted.unchanged);
-    CALL tdb_truth.store_answers();
+    CALL tdb_truth.store_answers(load.kind);
 
-    CREATE VIEW touched_objects AS SELECT object_id FROM incoming;
+    CREATE VIEW touched_objects AS SELECT object_id FROM answers;
     CREATE VIEW touched_claims AS SELECT * FROM claims WHERE object_id IN (TABLE touched_objects);
     CALL tdb_truth.refuse_doubt();
     IF load.file_ids <> '{}' THEN
@@ -183,7 +201,7 @@ BEGIN
     IF EXISTS (SELECT FROM attributes WHERE tolerance > 0) THEN
         CALL tdb_truth.match_answers(load.kind);
     END IF;
-    IF counted.added + counted.changed + withdrawn > 0 THEN
+    IF counted.added + counted.changed + withdrawn > 0 OR is_reread THEN
         UPDATE this_load SET has_news = TRUE;
         -- Pins change results, and truth does not.
         UPDATE this_dataset SET revision = revision + 1, revised_at = now()

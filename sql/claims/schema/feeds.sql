@@ -1,7 +1,7 @@
 -- A load of claims: who spoke in it, whether their feeds look whole, and the merge itself.
 
 -- Date the sources of this load, and name those that are new or no longer there.
-CREATE OR REPLACE PROCEDURE tdb_truth.greet_sources(source_ids integer[], replaces boolean)
+CREATE OR REPLACE PROCEDURE tdb_truth.register_sources(source_ids integer[], replaces boolean)
 LANGUAGE plpgsql AS $$
 DECLARE
     arrival timestamptz := clock_timestamp();
@@ -92,7 +92,7 @@ BEGIN
         SELECT tdb_truth.place_of(news.file_id, news.line) AS place, claims.observed_at
         FROM news INNER JOIN claims USING (object_id, source_id)
         WHERE
-            outcome = 'changed' AND news.observed_at IS NULL AND claims.observed_at IS NOT NULL
+            outcome = 'outdated' AND news.observed_at IS NULL
             AND news.file_id NOT IN (
                 SELECT DISTINCT file_id FROM incoming WHERE observed_at IS NOT NULL
             )
@@ -132,6 +132,20 @@ BEGIN
 END
 $$;
 
+-- Record that this load replaces these sources, and give all the names that they have now.
+CREATE OR REPLACE FUNCTION tdb_truth.record_replaced(written_ids integer[]) RETURNS integer[]
+LANGUAGE plpgsql AS $$
+DECLARE
+    names integer[] := tdb_truth.all_names(written_ids);
+BEGIN
+    UPDATE tdb_truth.loads SET
+        replaced_sources = written_ids,
+        replaced_aliases = array(SELECT unnest(names) EXCEPT SELECT unnest(written_ids))
+    WHERE load_id = (SELECT load_id FROM this_load);
+    RETURN names;
+END
+$$;
+
 -- Merge the incoming observations with the claims of earlier loads.
 CREATE OR REPLACE PROCEDURE tdb_truth.merge_with_claims(
     load integer, replaced integer[], is_forced boolean
@@ -142,14 +156,21 @@ DECLARE
 BEGIN
     IF replaced <> '{}' THEN
         IF NOT is_forced THEN
-            CALL tdb_truth.refuse_shrunken_feeds(replaced);
+            CALL tdb_truth.refuse_shrunken_feeds(tdb_truth.unaliased_sources(replaced));
         END IF;
-        withdrawn := tdb_truth.withdraw(replaced, load);
+        withdrawn := tdb_truth.withdraw(tdb_truth.record_replaced(replaced), load);
         CALL tdb_truth.tally('withdrawn', withdrawn);
     END IF;
-    CALL tdb_truth.compare_with_claims(keep_unchanged => FALSE);
-    IF NOT is_forced AND EXISTS (SELECT FROM sources WHERE has_times) THEN
+    CALL tdb_truth.compare_with_claims(is_forced, keep_unchanged => FALSE);
+    IF NOT is_forced AND EXISTS (SELECT FROM news WHERE outcome = 'outdated') THEN
         CALL tdb_truth.refuse_undated_changes();
+        IF withdrawn > 0 AND (SELECT count(*) FROM incoming)
+            < 2 * (SELECT count(*) FROM news WHERE outcome = 'outdated')
+        THEN
+            RAISE 'Most of these rows are older than the claims, yet they would withdraw %.',
+                tdb_truth.with_commas(withdrawn)
+            USING HINT = 'Leave out --replace for an old file, or give --force.';
+        END IF;
     END IF;
     CALL tdb_truth.plan_for('news');
     CALL tdb_truth.merge_news(load);
@@ -173,21 +194,6 @@ BEGIN
 END
 $$;
 
--- Whether the load passed over something that its source had never said.
-CREATE OR REPLACE FUNCTION tdb_truth.has_new_flaws() RETURNS boolean
-LANGUAGE plpgsql STABLE AS $$
-BEGIN
-    RETURN EXISTS (
-        SELECT FROM passed_over AS new
-        WHERE reason IN ('outdated', 'contradicted', 'missing') AND NOT EXISTS (
-            SELECT FROM inactive_observations AS old
-            WHERE (old.object_id, old.source_id, old.spelling_id)
-                = (new.object_id, new.source_id, new.spelling_id)
-        )
-    );
-END
-$$;
-
 -- Finish a load of claims. With nothing staged, it applies the rules to those that are there.
 CREATE OR REPLACE FUNCTION tdb_truth.merge_claims(
     replaces boolean DEFAULT FALSE, is_forced boolean DEFAULT FALSE,
@@ -200,7 +206,6 @@ DECLARE
     load record;
     has_rows boolean := file_ids <> '{}' FROM this_load;
     written_sources integer[];
-    source_ids integer[];
     first_known integer[];
     usable bigint;
 BEGIN
@@ -208,27 +213,25 @@ BEGIN
     CALL tdb_truth.apply_rules(compare, tolerance, missing);
     UPDATE this_dataset SET time_column = named_time WHERE named_time IS NOT NULL;
     SELECT * INTO load FROM this_load;
+    CALL tdb_truth.record_options(is_forced);
     IF load.needs_replay OR (NOT has_rows AND EXISTS (SELECT FROM asked_formats)) THEN
-        CALL tdb_truth.replay(heeds_options => NOT has_rows);
+        CALL tdb_truth.replay();
     END IF;
 
-    first_known := tdb_truth.settle_formats('claims', heeds_options => has_rows);
+    first_known := tdb_truth.settle_formats('claims');
     IF first_known <> '{}' AND NOT load.is_first THEN
         CALL tdb_truth.resolve_earlier_claims(first_known);
     END IF;
     CALL tdb_truth.apply_aliases();
     written_sources := array(SELECT DISTINCT source_id FROM source_codes ORDER BY source_id);
-    source_ids := tdb_truth.unaliased_sources(written_sources);
-    CALL tdb_truth.greet_sources(source_ids, replaces);
+    CALL tdb_truth.register_sources(tdb_truth.unaliased_sources(written_sources), replaces);
     CALL tdb_truth.reduce();
     CALL tdb_truth.account_for_rows(needs_values => replaces OR load.is_first);
     CALL tdb_truth.note_contradictions();
 
     IF NOT load.is_first THEN
-        UPDATE tdb_truth.loads SET replaced_sources = written_sources
-        WHERE load_id = load.load_id AND replaces;
         CALL tdb_truth.merge_with_claims(
-            load.load_id, CASE WHEN replaces THEN source_ids END, is_forced
+            load.load_id, CASE WHEN replaces THEN written_sources END, is_forced
         );
     END IF;
     IF load.is_first OR EXISTS (
@@ -241,11 +244,16 @@ BEGIN
         usable := sum(cardinality(sources)) FROM derived_facts;
         CALL tdb_truth.tally('added', usable);
     END IF;
-    UPDATE this_load SET has_news = TRUE
-    WHERE NOT has_news AND (tdb_truth.has_new_flaws() OR tdb_truth.has_new_rejections());
-    IF (SELECT has_news FROM this_load) THEN
+    IF NOT load.is_first THEN
         CALL tdb_truth.plan_for('arrived');
-        CALL tdb_truth.sift_repeats(load.load_id, replaces);
+        IF tdb_truth.compare_statements() OR tdb_truth.has_new_rejections() THEN
+            UPDATE this_load SET has_news = TRUE;
+        END IF;
+    END IF;
+    IF (SELECT has_news FROM this_load) THEN
+        IF NOT load.is_first THEN
+            CALL tdb_truth.drop_stored_statements(load.load_id, replaces);
+        END IF;
         CALL tdb_truth.store_passed_over();
     END IF;
     RETURN tdb_truth.close_load();
@@ -273,10 +281,7 @@ BEGIN
             tdb_truth.abridged(array(SELECT name FROM sources WHERE NOT is_dropped ORDER BY name))
         );
     END IF;
-    UPDATE tdb_truth.loads
-    SET replaced_sources = dropped || array(SELECT alias_id FROM aliased_sources WHERE id = dropped)
-    WHERE load_id = load;
-    withdrawn := tdb_truth.withdraw(ARRAY[dropped], load);
+    withdrawn := tdb_truth.withdraw(tdb_truth.record_replaced(ARRAY[dropped]), load);
     CALL tdb_truth.tally('withdrawn', withdrawn);
     CALL tdb_truth.revise_facts();
     RETURN tdb_truth.close_load();

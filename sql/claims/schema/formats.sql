@@ -20,14 +20,19 @@ BEGIN
         RAISE '% names ''%'', which is no source.', unknown.option, unknown.scope
         USING HINT = 'Check its spelling.';
     END LOOP;
+    INSERT INTO asked_formats
+    SELECT option, kind, scope, format, other_id
+    FROM asked_formats, unnest(tdb_truth.all_names(ARRAY[source_id])) AS other_id
+    WHERE other_id IS NOT NULL AND (kind, other_id) NOT IN (
+        SELECT kind, source_id FROM asked_formats WHERE source_id IS NOT NULL
+    );
 END
 $$;
 
 -- A source's format is the one that the user gave for it by name, or else the one that its incoming
 -- values all show, or else the one given for the whole load, or else the one it had. Gives the
 -- sources whose format was unknown until now.
-CREATE OR REPLACE FUNCTION tdb_truth.settle_formats(author text, heeds_options boolean)
-RETURNS integer[]
+CREATE OR REPLACE FUNCTION tdb_truth.settle_formats(author text) RETURNS integer[]
 LANGUAGE plpgsql AS $$
 DECLARE
     first_known integer[];
@@ -35,7 +40,7 @@ DECLARE
 BEGIN
     WITH candidates AS (
         SELECT source_id, kind, format, 1 AS priority FROM asked_formats
-        WHERE heeds_options AND source_id IS NOT NULL
+        WHERE source_id IS NOT NULL
         UNION ALL
         SELECT source_id, kind, min(format), 2
         FROM incoming INNER JOIN spellings USING (spelling_id)
@@ -45,7 +50,7 @@ BEGIN
         UNION ALL
         SELECT speakers.source_id, kind, format, 3
         FROM asked_formats, (SELECT DISTINCT source_id FROM incoming) AS speakers
-        WHERE scope IS NULL AND heeds_options AND EXISTS (SELECT FROM asked_formats)
+        WHERE scope IS NULL AND EXISTS (SELECT FROM asked_formats)
     ),
     settled AS (
         INSERT INTO source_formats AS old (load_kind, source_id, kind, format)
@@ -60,6 +65,19 @@ BEGIN
     INTO first_known, has_changed
     FROM settled LEFT JOIN source_formats AS before USING (load_kind, source_id, kind);
     UPDATE this_load SET has_news = TRUE WHERE has_changed;
+
+    -- A name that has shown no format has that of its source's other names.
+    WITH inherited AS (
+        INSERT INTO source_formats (load_kind, source_id, kind, format)
+        SELECT load_kind, unnest(tdb_truth.all_names(ARRAY[source_id])), kind, format
+        FROM source_formats
+        WHERE load_kind = 'claims' AND author = 'claims' AND source_id IN (
+            SELECT unnest(ARRAY[alias_id, id]) FROM aliased_sources
+        )
+        ON CONFLICT DO NOTHING
+        RETURNING source_id
+    )
+    SELECT first_known || array_agg(source_id) INTO first_known FROM inherited;
 
     IF EXISTS (SELECT FROM source_formats WHERE format IN ('dmy', 'comma')) THEN
         UPDATE incoming SET spelling_id = second_id
@@ -195,10 +213,10 @@ CREATE OR REPLACE FUNCTION tdb_truth.known_formats() RETURNS TABLE (kind text, s
 LANGUAGE plpgsql STABLE ROWS 2 AS $$
 BEGIN
     FOREACH kind IN ARRAY ARRAY['date', 'number'] LOOP
-        source_ids := tdb_truth.unaliased_sources(array(
+        source_ids := array(
             SELECT source_id FROM source_formats AS known
             WHERE load_kind = 'claims' AND known.kind = known_formats.kind
-        ));
+        );
         RETURN NEXT;
     END LOOP;
 END

@@ -38,6 +38,8 @@ DECLARE
     loaded tdb_truth.loads;
 BEGIN
     PERFORM tdb_truth.permitted_caller();
+    -- Without the lent table, its bare name would find one of the caller's temporary tables.
+    PERFORM (tdb_truth.workspace_name() || '.queried')::regclass;
     PERFORM tdb_truth.open_load(dataset, 'claims', '{<query>}', time_column IS NOT NULL);
     CALL tdb_truth.stage_query(is_composite => FALSE);
     loaded := tdb_truth.merge_claims(
@@ -78,10 +80,12 @@ BEGIN
     named := (
         SELECT coalesce(jsonb_object_agg(lower(name), name), '{}') FROM unnest(header) AS name
     );
-    IF NOT named ?& '{source,object,value}' THEN
+    IF NOT named ?& '{source,object,value}' OR EXISTS (
+        SELECT FROM unnest(header) AS name GROUP BY lower(name) HAVING count(*) > 1
+    ) THEN
         RAISE undefined_column USING
             MESSAGE = format('The query gives these columns: %s.', array_to_string(header, ', ')),
-            HINT = 'It needs source, object and value, and may have attribute and time.';
+            HINT = 'It needs source, object and value, and may have attribute and time, once each.';
     END IF;
     lent := tdb_meta.lend_query_table(dataset);
     time_column := coalesce(named ->> lent.usual_time, named ->> 'time');

@@ -30,6 +30,7 @@ BEGIN
         written_object_id, written_source_id, reason, stood_until
     FROM inactive_observations;
     CREATE UNLOGGED TABLE arrived (LIKE claim_rows);
+    CREATE UNLOGGED TABLE replayed (LIKE arrived);
     CREATE UNLOGGED TABLE passed_over (LIKE arrived, address tid, reason text);
     CREATE UNLOGGED TABLE news (LIKE arrived, address tid, outcome text);
     CREATE UNLOGGED TABLE touched (object_id integer);
@@ -78,12 +79,12 @@ BEGIN
     CALL tdb_truth.number_objects();
     CALL tdb_truth.number_spellings();
     CALL tdb_truth.analyze_if_grown(tdb_truth.partition_name('objects', load.dataset_id)::regclass);
-    CALL tdb_truth.ask_formats(date_order, decimal_mark);
-    CALL tdb_truth.read_times();
-    CALL tdb_truth.decode_rows();
     IF EXISTS (SELECT FROM aliases) THEN
         CALL tdb_truth.resolve_aliases();
     END IF;
+    CALL tdb_truth.ask_formats(date_order, decimal_mark);
+    CALL tdb_truth.read_times();
+    CALL tdb_truth.decode_rows();
 END
 $$;
 

@@ -1,6 +1,5 @@
 -- Texts that people and programs write where they have no value. Whether one is a value all the
--- same is decided when an attribute first meets it, from the attribute's other values, and then
--- kept.
+-- same is decided from its attribute's other values, and is kept once those are enough to tell.
 
 -- `machine` for what only programs write, `sign` for short marks, and `word` for what may be a
 -- label.
@@ -46,6 +45,9 @@ BEGIN
                     SELECT object_id, source_id, spelling_id FROM incoming
                     UNION ALL
                     SELECT object_id, source_id, spelling_id FROM claims
+                    UNION ALL
+                    SELECT object_id, source_id, spelling_id FROM inactive_observations
+                    WHERE reason = 'missing'
                 ) AS every
                 GROUP BY object_id, spelling_id
             ) AS counted
@@ -60,7 +62,8 @@ BEGIN
                 avg((value COLLATE "C" ~ '^[A-Z]{2,4}$')::integer) >= 0.5 AS are_codes,
                 count(DISTINCT key) <= least(20, count(DISTINCT (object_id, key)) / 2.0)
                     AS are_labels,
-                bool_or(value = '+') AS have_plus
+                bool_or(value = '+') AS have_plus,
+                count(DISTINCT (object_id, key)) >= 40 AS are_enough
             FROM said WHERE class IS NULL GROUP BY attribute_id
         ),
         -- Sources that merely lack a value seldom agree on where.
@@ -74,6 +77,7 @@ BEGIN
         )
         SELECT
             attribute_id, text, example,
+            class <> 'machine' AND are_enough IS NOT TRUE AS is_provisional,
             CASE
                 WHEN class = 'machine' OR are_numbers THEN TRUE
                 WHEN text = 'none' OR (text = '-' AND have_plus) THEN FALSE
@@ -95,8 +99,8 @@ BEGIN
                 tdb_truth.as_option('--missing=', judged.example)
             );
         END IF;
-        INSERT INTO placeholders (attribute_id, text, is_missing)
-        VALUES (judged.attribute_id, judged.text, judged.is_missing);
+        INSERT INTO placeholders (attribute_id, text, is_missing, is_provisional)
+        VALUES (judged.attribute_id, judged.text, judged.is_missing, judged.is_provisional);
     END LOOP;
 END
 $$;

@@ -21,17 +21,37 @@ LANGUAGE plpgsql AS $$
 DECLARE
     last_id integer := (SELECT max(spelling_id) FROM spellings);
 BEGIN
-    WITH lists AS MATERIALIZED (
+    WITH cells AS MATERIALIZED (
         SELECT
-            attribute_id,
+            attribute_id, source_id,
             array_agg(DISTINCT spelling_id ORDER BY spelling_id) AS part_ids,
-            array_agg(address ORDER BY file_id, line) AS addresses
+            array_agg(address ORDER BY file_id, line) AS addresses,
+            bool_or(
+                written_as = 'text' AND NOT tdb_truth.is_array(raw_value) AND key LIKE '%", "%'
+            ) AS is_delimited
         FROM incoming
         INNER JOIN spellings USING (spelling_id)
         INNER JOIN attributes USING (attribute_id)
         WHERE comparison = 'set'
         GROUP BY attribute_id, object_id, source_id, observed_at
-        HAVING min(spelling_id) <> max(spelling_id)
+    ),
+    by_rows AS MATERIALIZED (
+        SELECT attribute_id, source_id, part_ids FROM cells WHERE cardinality(part_ids) > 1
+        UNION
+        SELECT attribute_id, source_id, part_ids
+        FROM claims INNER JOIN spellings USING (spelling_id)
+        WHERE part_ids IS NOT NULL AND EXISTS (SELECT FROM cells WHERE is_delimited)
+    ),
+    -- A lone "Smith, John" is one member if it is one elsewhere, or its source gives a row to each.
+    lists AS MATERIALIZED (
+        SELECT * FROM cells WHERE cardinality(part_ids) > 1
+        UNION
+        SELECT * FROM cells
+        WHERE is_delimited
+            AND (attribute_id, source_id) IN (SELECT attribute_id, source_id FROM by_rows)
+        UNION
+        SELECT * FROM cells
+        WHERE is_delimited AND part_ids[1] IN (SELECT unnest(part_ids) FROM by_rows)
     ),
     numbered AS MATERIALIZED (
         SELECT

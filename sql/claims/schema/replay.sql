@@ -25,11 +25,46 @@ BEGIN
 END
 $$;
 
-CREATE OR REPLACE PROCEDURE tdb_truth.replay_load(
-    load integer, replaced_sources integer[], heeds_options boolean
-) LANGUAGE plpgsql AS $$
+-- Keep what a replay needs of this load's options. Formats given without rows hold for all earlier
+-- loads.
+CREATE OR REPLACE PROCEDURE tdb_truth.record_options(forced boolean)
+LANGUAGE plpgsql AS $$
 DECLARE
-    source_ids integer[] := tdb_truth.unaliased_sources(replaced_sources);
+    asked jsonb := coalesce(jsonb_agg(asked_formats), '[]') FROM asked_formats;
+BEGIN
+    UPDATE tdb_truth.loads SET
+        is_forced = is_forced OR (forced AND loads.load_id = this_load.load_id),
+        asked_formats = asked_formats || asked
+    FROM this_load
+    WHERE
+        loads.dataset_id = this_load.dataset_id AND loads.kind = 'claims'
+        AND (loads.load_id = this_load.load_id OR (file_ids = '{}' AND asked <> '[]'));
+END
+$$;
+
+-- Put recorded formats in `asked_formats`. The last word on each source counts.
+CREATE OR REPLACE PROCEDURE tdb_truth.recall_formats(recorded jsonb)
+LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM asked_formats;
+    INSERT INTO asked_formats
+    SELECT DISTINCT ON (kind, source_id) option, kind, scope, format, source_id
+    FROM ROWS FROM (jsonb_to_recordset(recorded) AS (
+        option text, kind text, scope text, format text, source_id integer
+    )) WITH ORDINALITY
+    ORDER BY kind, source_id, ordinality DESC;
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.replay_load(earlier tdb_truth.loads)
+LANGUAGE plpgsql AS $$
+DECLARE
+    load integer := earlier.load_id;
+    -- It replaced its own sources, and those of their names then that are their names still.
+    source_ids integer[] := earlier.replaced_sources || array(
+        SELECT unnest(earlier.replaced_aliases)
+        INTERSECT SELECT unnest(tdb_truth.all_names(earlier.replaced_sources))
+    );
     first_known integer[];
 BEGIN
     CALL tdb_truth.empty('replayed');
@@ -40,7 +75,8 @@ BEGIN
     SELECT object_id, source_id, spelling_id, file_id, line, observed_at, first_observed_at
     FROM history WHERE load_id = load;
     CALL tdb_truth.take_incoming_from('replayed');
-    first_known := tdb_truth.settle_formats('claims', heeds_options);
+    CALL tdb_truth.recall_formats(earlier.asked_formats);
+    first_known := tdb_truth.settle_formats('claims');
     IF first_known <> '{}' THEN
         CALL tdb_truth.resolve_earlier_claims(first_known);
     END IF;
@@ -56,31 +92,40 @@ BEGIN
         LEFT JOIN aliased_sources AS source ON source.alias_id = source_id
         WHERE
             load_id < load AND stood_until > load AND key IS NOT NULL
-            AND source_id = any(replaced_sources || source_ids);
+            AND source_id = any(source_ids);
         ANALYZE restated;
         PERFORM tdb_truth.withdraw(source_ids, load);
     END IF;
-    CALL tdb_truth.compare_with_claims(keep_unchanged => TRUE);
+    CALL tdb_truth.compare_with_claims(earlier.is_forced, keep_unchanged => TRUE);
     CALL tdb_truth.merge_news(load);
     CALL tdb_truth.store_passed_over();
 END
 $$;
 
--- Formats that the options name hold for the earlier loads too if `heeds_options`.
-CREATE OR REPLACE PROCEDURE tdb_truth.replay(heeds_options boolean)
+CREATE OR REPLACE PROCEDURE tdb_truth.replay()
 LANGUAGE plpgsql AS $$
 DECLARE
-    earlier record;
+    load record;
+    asked jsonb := jsonb_agg(asked_formats) FROM asked_formats;
+    earlier tdb_truth.loads;
 BEGIN
+    SELECT * INTO load FROM this_load;
     SET LOCAL enable_nestloop = off;
-    CREATE UNLOGGED TABLE replayed (LIKE arrived);
     CALL tdb_truth.rewind();
+    -- Loads of 0.1.0 did not record their options, so they start from the formats that they left.
+    DELETE FROM source_formats WHERE load_kind = 'claims' AND NOT EXISTS (
+        SELECT FROM tdb_truth.loads
+        WHERE dataset_id = load.dataset_id AND kind = 'claims' AND asked_formats IS NULL
+    );
     FOR earlier IN
-        SELECT loads.load_id, replaced_sources
-        FROM tdb_truth.loads INNER JOIN this_load USING (dataset_id)
-        WHERE loads.kind = 'claims' AND loads.load_id < this_load.load_id ORDER BY loads.load_id
+        SELECT * FROM tdb_truth.loads
+        WHERE dataset_id = load.dataset_id AND kind = 'claims' AND load_id < load.load_id
+        ORDER BY load_id
     LOOP
-        CALL tdb_truth.replay_load(earlier.load_id, earlier.replaced_sources, heeds_options);
+        IF earlier.asked_formats IS NULL AND load.file_ids = '{}' THEN
+            earlier.asked_formats := asked;
+        END IF;
+        CALL tdb_truth.replay_load(earlier);
     END LOOP;
 
     -- What the loads held stays true for the next replay, whatever these rules made of it.
@@ -92,8 +137,10 @@ BEGIN
         AND coalesce(written_source_id, stored.source_id) = history.source_id
         AND history.stood_until > coalesce(stored.stood_until, 0);
 
+    CALL tdb_truth.recall_formats(NULL);
     CALL tdb_truth.replay_answers('truth');
     CALL tdb_truth.replay_answers('pins');
+    CALL tdb_truth.recall_formats(asked);
     CALL tdb_truth.empty('restated');
     INSERT INTO touched SELECT object_id FROM objects;
     CALL tdb_truth.take_incoming_from('arrived');

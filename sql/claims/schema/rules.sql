@@ -198,6 +198,7 @@ DECLARE
     has_other_missing boolean := tdb_truth.add_missing(missing);
     changed integer[];
     undecided integer[];
+    rejudged integer[];
     measured integer[];
     decided record;
 BEGIN
@@ -221,11 +222,17 @@ BEGIN
         SELECT attribute_id FROM attributes WHERE inferred AND attribute_id = any(added || changed)
     );
 
+    WITH doubted AS (DELETE FROM placeholders WHERE is_provisional RETURNING attribute_id)
+    SELECT array(TABLE doubted) INTO rejudged;
     IF has_other_missing OR (SELECT has_old_readings FROM this_dataset) THEN
+        -- Release 0.1.0 did not prefer a source's commonest value.
+        UPDATE this_load SET needs_replay = TRUE FROM this_dataset
+        WHERE has_old_readings
+            AND EXISTS (SELECT FROM inactive_observations WHERE reason = 'contradicted');
         UPDATE this_dataset SET has_old_readings = FALSE;
         CALL tdb_truth.read_again(NULL);
     ELSE
-        CALL tdb_truth.read_again(changed);
+        CALL tdb_truth.read_again(changed || rejudged);
     END IF;
     IF undecided <> '{}' THEN
         CALL tdb_truth.choose_comparisons(undecided);
@@ -244,6 +251,15 @@ BEGIN
             format('Comparing %s as %s.', tdb_truth.list_attributes(decided.ids), decided.how)
         );
     END LOOP;
+
+    IF EXISTS (SELECT FROM attributes WHERE attribute_id = any(changed) AND comparison = 'set')
+        AND EXISTS (
+            SELECT FROM tdb_truth.loads INNER JOIN this_dataset USING (dataset_id)
+            WHERE kind = 'truth' AND contradicted > 0
+        )
+    THEN
+        CALL tdb_truth.note('The truth kept only one row of each set. Load it again.');
+    END IF;
 
     -- A tolerance changes facts and no claim, and a comparison may change what a run does.
     IF (tdb_truth.set_tolerances(tolerance) OR NOT changed <@ added) AND NOT load_is_first THEN

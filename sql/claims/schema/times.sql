@@ -5,32 +5,33 @@ CREATE OR REPLACE FUNCTION tdb_truth.is_future(moment timestamptz) RETURNS boole
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN moment > now() + interval '1 day';
 
--- What the plain numbers in `time_readings` count: years, a spreadsheet's days, or seconds since
--- 1970. Small numbers that are none of the first two only give an order, and cannot meet dates.
+-- What the small numbers in `time_readings` count: years, a spreadsheet's days, or mere steps,
+-- which give an order and cannot meet dates. The first load with such numbers decides for all.
 CREATE OR REPLACE FUNCTION tdb_truth.unit_of_times() RETURNS text
-LANGUAGE plpgsql STABLE AS $$
+LANGUAGE plpgsql AS $$
 DECLARE
-    small constant numeric := 1e8;
-    had_counters boolean := EXISTS (
-        SELECT FROM sources WHERE has_times AND last_seen <@ tstzrange('epoch', to_timestamp(small))
-    );
+    unit text := time_unit FROM this_dataset;
     numbers record;
+    fitting text;
 BEGIN
     SELECT min(number) AS low, max(number) AS high, bool_and(number % 1 = 0) AS are_whole
-    INTO numbers FROM time_readings;
-    IF had_counters THEN
-        RETURN 'seconds';
-    ELSIF numbers.are_whole AND numbers.low >= 1800 AND numbers.high < 2200 THEN
-        RETURN 'years';
-    ELSIF numbers.low >= 30000 AND numbers.high < 60000 THEN
-        RETURN 'days';
-    ELSIF numbers.low BETWEEN 0 AND small AND EXISTS (
+    INTO numbers FROM time_readings WHERE abs(number) < 1e7;
+    fitting := CASE
+        WHEN numbers.are_whole AND numbers.low >= 1800 AND numbers.high < 2300 THEN 'years'
+        WHEN numbers.low >= 30000 AND numbers.high <= current_date - date '1899-12-28' THEN 'days'
+        ELSE 'steps'
+    END;
+    IF numbers.low IS NULL OR unit IN ('steps', fitting) THEN
+        RETURN unit;
+    ELSIF unit IS NOT NULL OR (fitting = 'steps' AND EXISTS (
         SELECT FROM time_readings WHERE number IS NULL UNION ALL SELECT FROM sources WHERE has_times
-    ) THEN
-        RAISE 'The time % cannot be compared with the dates beside it.', numbers.low
+    )) THEN
+        RAISE 'The time % cannot be compared with the % beside it.',
+            numbers.high, coalesce(unit, 'dates')
         USING HINT = 'Write it as a date.';
     END IF;
-    RETURN 'seconds';
+    UPDATE this_dataset SET time_unit = fitting;
+    RETURN fitting;
 END
 $$;
 
@@ -81,10 +82,10 @@ BEGIN
     INSERT INTO time_codes
     SELECT code, CASE
         WHEN number IS NULL THEN value_time
-        WHEN unit = 'years' THEN make_timestamptz(number::integer, 1, 1, 0, 0, 0, 'UTC')
-        WHEN unit = 'days' THEN timestamptz '1899-12-30Z' + round(number * 86400) * interval '1s'
         WHEN abs(number) > 1e11 THEN to_timestamp(number / 1000)
-        ELSE to_timestamp(number)
+        WHEN abs(number) >= 1e7 OR unit = 'steps' THEN to_timestamp(number)
+        WHEN unit = 'years' THEN make_timestamptz(number::integer, 1, 1, 0, 0, 0, 'UTC')
+        ELSE timestamptz '1899-12-30Z' + round(number * 86400) * interval '1s'
     END
     FROM time_readings WHERE NOT is_ambiguous OR format = date_order;
     ANALYZE time_codes;
@@ -94,7 +95,7 @@ BEGIN
         WHERE tdb_truth.is_future(observed_at) ORDER BY observed_at DESC LIMIT 1
     LOOP
         CALL tdb_truth.note(format(
-            'The time ''%s'' is in the future. Any row with a past time will take its place.',
+            'The time ''%s'' is in the future. Its rows give way to any with a past time.',
             flaw.cell
         ));
     END LOOP;
