@@ -17,8 +17,8 @@ WITH quantities AS (SELECT attribute_id FROM tdb_truth.quantity_attributes())
 SELECT array(
     SELECT attribute_id FROM attributes
     WHERE
-        attribute_id IN (TABLE quantities)
-        OR (comparison = 'number' AND NOT EXISTS (TABLE quantities))
+        attribute_id IN (SELECT quantities.attribute_id FROM quantities)
+        OR (comparison = 'number' AND NOT EXISTS (SELECT 1 FROM quantities))
 );
 
 -- name: answers
@@ -38,16 +38,16 @@ WITH objects AS (
         count(*) FILTER (WHERE place = 1 AND is_right) AS is_right
     FROM tdb_truth.graded_facts
     WHERE dataset = %(dataset)s
-    GROUP BY object_id, graded_facts.attribute
+    GROUP BY object_id, attribute
 ),
 
 -- The expected calibration error is the mean gap between accuracy and probability, in ten bins.
 binned AS (
     SELECT
         *,
-        avg(is_right - probability)
-        OVER (PARTITION BY attribute, least(floor(10 * probability), 9)) AS gap
+        avg(is_right - probability) OVER bin AS gap
     FROM objects
+    WINDOW bin AS (PARTITION BY attribute, least(floor(10 * probability), 9))
 )
 
 SELECT

@@ -1,7 +1,7 @@
 -- Choose a quantity's `value`, which is always one that a source claimed.
 
--- Which claimed value is exactly right is a question for a vote, so S&F chooses among those that are
--- no outliers. A clear majority keeps its value, and of equals the nearer to the estimate wins.
+-- Which claimed value is exactly right is a question for a vote, so S&F chooses among those that
+-- are no outliers. A clear majority keeps its value, and of equals the nearer to the estimate wins.
 CREATE OR REPLACE PROCEDURE tdb_truth.rank_claimed_numbers()
 LANGUAGE plpgsql AS $$
 BEGIN

@@ -5,22 +5,24 @@
 CREATE OR REPLACE PROCEDURE tdb_truth.set_start()
 LANGUAGE plpgsql AS $$
 BEGIN
+    CREATE UNLOGGED TABLE voters AS
+    SELECT source_set_id, sum(weight) AS votes FROM supporter GROUP BY source_set_id;
+    ANALYZE voters (source_set_id);
+
     CREATE UNLOGGED TABLE naming AS
     SELECT
         (dense_rank() OVER (ORDER BY pattern_id, key))::integer AS member_id, listed.*
     FROM (
         SELECT
-            graph, pattern_id, fact_number, source_set_id, known, is_shared,
+            graph, pattern_id, fact_number, source_set_id, known, is_shared, votes,
             jsonb_array_elements_text(key::jsonb) COLLATE "C" AS key,
             jsonb_array_elements_text(value::jsonb) COLLATE "C" AS shown
         FROM candidate
         INNER JOIN (SELECT pattern_id, fact_number, key, value FROM own_fact) AS sets
             USING (pattern_id, fact_number)
+        LEFT JOIN voters USING (source_set_id)
     ) AS listed;
-
-    CREATE UNLOGGED TABLE voters AS
-    SELECT source_set_id, sum(weight) AS votes FROM supporter GROUP BY source_set_id;
-    ANALYZE naming (member_id, source_set_id), voters (source_set_id);
+    ANALYZE naming (member_id, source_set_id, pattern_id);
 
     -- A member is shown as the set with the most votes spells it. `truth` is set where a pin or a
     -- trusted source has decided the object.
@@ -30,11 +32,11 @@ BEGIN
         CASE WHEN is_known THEN is_true::integer END AS truth
     FROM (
         SELECT
-            member_id, graph, pattern_id, key,
+            member_id, min(graph) AS graph, min(pattern_id) AS pattern_id, min(key) AS key,
             (array_agg(shown ORDER BY votes DESC NULLS LAST, shown))[1] AS shown,
             sum(votes) AS named, bool_or(known IS TRUE) AS is_true
-        FROM naming LEFT JOIN voters USING (source_set_id)
-        GROUP BY member_id, graph, pattern_id, key
+        FROM naming
+        GROUP BY member_id
     ) AS members
     INNER JOIN (
         SELECT pattern_id, sum(votes) AS votes, bool_or(known) AS is_known
@@ -145,9 +147,9 @@ BEGIN
     ) AS members USING (member_id)
     LEFT JOIN prior USING (graph);
 
-    TRUNCATE chance;
-    INSERT INTO chance SELECT * FROM next_chance;
-    DROP TABLE next_chance;
+    DROP TABLE chance;
+    ALTER TABLE next_chance RENAME TO chance;
+    ANALYZE chance (member_id, pattern_id);
 END
 $$;
 
@@ -230,20 +232,20 @@ BEGIN
     INNER JOIN best USING (pattern_id);
 
     -- The members shown as chosen are those of the set that ranks first.
+    WITH winners AS MATERIALIZED (
+        SELECT pattern_id, object_id, key::jsonb AS winner
+        FROM own_fact
+        INNER JOIN (SELECT pattern_id, fact_number FROM ranked_belief WHERE place = 1) AS first
+            USING (pattern_id, fact_number)
+    )
+
     INSERT INTO tdb_truth.run_members (
         run_id, object_id, member_number, key, member, chosen, probability
     )
     SELECT
-        (SELECT run_id FROM settings), object_id,
-        row_number() OVER (PARTITION BY pattern_id ORDER BY key),
+        (SELECT run_id FROM settings), object_id, member_id,
         key, shown, winner ? key, coalesce(truth, probability)
-    FROM verdict
-    INNER JOIN (
-        SELECT pattern_id, object_id, key::jsonb AS winner
-        FROM ranked_belief
-        INNER JOIN own_fact USING (pattern_id, fact_number)
-        WHERE place = 1
-    ) AS winners USING (pattern_id);
+    FROM verdict INNER JOIN winners USING (pattern_id);
 
     DROP TABLE verdict, best;
 END

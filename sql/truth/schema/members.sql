@@ -15,7 +15,8 @@ LEFT JOIN tdb_truth.run_members AS members
     ON published.run_id = members.run_id AND published.local_id = members.object_id
 WHERE tdb_truth.is_found(members.member);
 
-COMMENT ON VIEW tdb.members IS 'Each member that a source or a pin names for a set, in the current run.';
+COMMENT ON VIEW tdb.members IS
+'Each member that a source or a pin names for a set, in the current run.';
 COMMENT ON COLUMN tdb.members.dataset IS 'The dataset''s name.';
 COMMENT ON COLUMN tdb.members.object IS 'The thing that the claims are about.';
 COMMENT ON COLUMN tdb.members.attribute IS
