@@ -240,6 +240,8 @@ def test_a_reading_has_its_number_time_and_currency(readings):
         ("°F", "0", ["0 degrees Fahrenheit", "0ºF"]),
         ("km2", "2.58998811034", ["1 sq mi", "2.589988110336 km²", "258.9988110336 ha"]),
         ("W", "5000000", ["5 MW", "5000000000 mW", "5000 KW"]),
+        ("cm", "180.34", ["5 ft 11 in", "5'11\"", "5′ 11″", "5ft11in", "1 m 80.34 cm"]),
+        ("min", "90", ["1 h 30 min", "1hr, 30 mins", "1.5 hours"]),
         ("ft", "5 kg", ["5 kg", "5000 g"]),
         ("ft", "5g", ["5G", "5g"]),
         ("m", "3m", ["3M"]),

@@ -48,7 +48,7 @@ def test_close_numbers_outweigh_equal_outliers(db):
 
 
 def test_a_clear_majority_keeps_its_value(db):
-    answer = run(one_object("12.5", "12.5", "12.5", "12.9", "13"))["x"]
+    answer = run(one_object("12.5", "12.5", "12.5", "12.9", "13"), compare="quantity")["x"]
     assert (answer["value"], answer["estimate"]) == ("12.5", 12.5)
 
 

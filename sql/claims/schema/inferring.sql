@@ -10,7 +10,9 @@ LANGUAGE plpgsql STABLE AS $$
 BEGIN
     RETURN QUERY
     WITH candidates AS MATERIALIZED (
-        SELECT attribute_id, spelling_id, value, tdb_truth.unit_spelling(value) AS spelling
+        SELECT
+            attribute_id, spelling_id, value,
+            tdb_truth.unit_spelling(tdb_truth.plain_measure(value)) AS spelling
         FROM spellings
         WHERE attribute_id = any(attribute_ids) AND kind = 'text' AND key ~ '^[-+.]?[0-9]'
     ),

@@ -8,13 +8,36 @@ SELECT units.* FROM tdb_truth.units
 WHERE spelling = any(units.exactly) OR lower(spelling COLLATE "C") = any(units.in_any_case)
 $$;
 
--- What follows the number in a cell that starts with one.
+-- A cell in plain characters. A measure in two parts, such as 5 ft 11 in, 5'11" or 1 h 30 min, is
+-- given in the smaller unit.
+CREATE OR REPLACE FUNCTION tdb_truth.plain_measure(cell text) RETURNS text
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    plain text COLLATE "C" := rtrim(normalize(translate(cell, 'º’′”″', '°''''""'), nfkc), '.');
+    parts text[];
+BEGIN
+    IF length(plain) > 60 THEN
+        RETURN NULL;
+    ELSIF plain !~ '^\d+(?: ?[A-Za-z]+,? ?\d+(?:\.\d+)? ?[A-Za-z]+|'' ?\d+(?:\.\d+)?")$' THEN
+        RETURN plain;
+    END IF;
+    parts := regexp_match(
+        replace(replace(plain, '''', 'ft'), '"', 'in'), '(\d+) ?([A-Za-z]+),? ?([\d.]+) ?(.+)'
+    );
+    RETURN coalesce((
+        SELECT
+            trim_scale(parts[1]::numeric * large.factor / small.factor + parts[3]::numeric)
+            || ' ' || small.symbol
+        FROM tdb_truth.find_unit(parts[2]) AS large, tdb_truth.find_unit(parts[4]) AS small
+        WHERE large.base = small.base AND large.factor > small.factor
+    ), plain);
+END
+$$;
+
+-- What follows the number in a plain measure.
 CREATE OR REPLACE FUNCTION tdb_truth.unit_spelling(cell text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN CASE
-    WHEN length(cell) <= 60
-        THEN rtrim(ltrim(normalize(replace(cell, 'º', '°'), nfkc), '0123456789.,''’ +-−'), '.')
-END;
+RETURN ltrim(cell, '0123456789.,'' +-−');
 
 -- Twelve significant digits hide the error of a conversion that no decimal gives exactly.
 CREATE OR REPLACE FUNCTION tdb_truth.rounded(number numeric) RETURNS numeric
@@ -28,8 +51,8 @@ CREATE OR REPLACE FUNCTION tdb_truth.read_measure(
 )
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 DECLARE
-    spelling text := tdb_truth.unit_spelling(cell);
-    plain text := rtrim(normalize(replace(cell, 'º', '°'), nfkc), '.');
+    plain text := tdb_truth.plain_measure(cell);
+    spelling text := tdb_truth.unit_spelling(plain);
     number record := tdb_truth.read_number(tdb_truth.fold(left(plain, -length(spelling))));
     given tdb_truth.units;
     target tdb_truth.units;

@@ -28,8 +28,9 @@ SELECT
 FROM placed
 WHERE
     tied
-    OR (runner_up IS NOT NULL AND margin <= 0.2 * confidence)
-    OR probability < 0.6
+    -- Where measurements scatter, hardly any is exactly right. Only the worst of those are listed.
+    OR (estimate IS NULL AND runner_up IS NOT NULL AND margin <= 0.2 * confidence)
+    OR (estimate IS NULL AND probability < 0.6)
     OR (is_in_last_tenth AND (runner_up IS NOT NULL OR probability < 0.9))
 ORDER BY dataset, probability, object_id;
 

@@ -7,16 +7,19 @@ CREATE OR REPLACE PROCEDURE tdb_truth.weigh_favourites()
 LANGUAGE plpgsql AS $$
 DECLARE
     is_for_sets boolean := (SELECT routine = 'set' FROM method);
+    -- Measurements that all differ have a favourite, but show nobody to be exactly right.
+    least_supporters integer := (SELECT 1 + (routine = 'quantity')::integer FROM method);
 BEGIN
     CREATE UNLOGGED TABLE favourite AS
     WITH first_choice AS MATERIALIZED (
-        SELECT pattern_id, source_set_id, objects, claims, is_pinned, known, probability
+        SELECT
+            pattern_id, source_set_id, objects, claims, supporters, is_pinned, known, probability
         FROM ranking
         WHERE place = 1 AND NOT is_pinned
         UNION ALL
         (
             SELECT DISTINCT ON (pattern_id)
-                pattern_id, source_set_id, objects, claims, is_pinned, known, probability
+                pattern_id, source_set_id, objects, claims, supporters, is_pinned, known, probability
             FROM ranking
             WHERE is_pinned
             ORDER BY pattern_id, supporters = 0, score DESC, fact_number
@@ -33,7 +36,7 @@ BEGIN
             FROM supporter
             INNER JOIN (
                 SELECT source_set_id, sum(objects) AS wins FROM first_choice
-                WHERE claims > 1 OR is_pinned
+                WHERE (claims > 1 OR is_pinned) AND (supporters >= least_supporters OR known)
                 GROUP BY source_set_id
             ) AS by_set USING (source_set_id)
             GROUP BY source_id

@@ -83,12 +83,15 @@ BEGIN
         SELECT
             attribute_id,
             CASE
+                -- A vote serves a few objects that each have a majority.
+                WHEN objects < 20 AND coalesce(undecided, 0) = 0 THEN NULL
                 WHEN units >= 0.1 OR unit IS NOT NULL THEN 'its numbers have units'
                 WHEN fractions >= 0.05 AND (objects < 20 OR numbers > 10)
                     AND (rivals < 20 OR nearer >= 0.65)
                     THEN 'its numbers have decimals'
                 WHEN numbers < 8 OR width <= 20 THEN NULL
-                WHEN undecided >= 0.5 AND nearer >= 0.5 + greatest(0.2, 1 / sqrt(rivals + 1))
+                WHEN undecided >= least(0.5 + 1 / sqrt(objects), 1)
+                    AND nearer >= 0.5 + greatest(0.2, 1 / sqrt(rivals + 1))
                     THEN 'sources seldom give the same number, but often a close one'
                 WHEN round_numbers BETWEEN 0.6 AND 0.99 AND has_many_sizes AND rivals >= objects
                     AND rivals >= 20
