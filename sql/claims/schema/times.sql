@@ -51,7 +51,8 @@ BEGIN
     SELECT
         code, cell, key, format, value_time, count(*) OVER (PARTITION BY code) > 1 AS is_ambiguous,
         CASE
-            WHEN value_time IS NULL AND cell ~ '^-?\d{1,14}(\.\d+)?$' THEN cell::numeric
+            WHEN value_time IS NOT NULL AND cell ~ '^\d{8}' THEN NULL  -- Such as 20240131.
+            WHEN cell ~ '^-?\d{1,14}(\.\d+)?$' THEN cell::numeric
         END AS number
     FROM staged_times, tdb_truth.as_name(raw_value) AS cell, tdb_truth.readings(
         regexp_replace(cell, '^(\d{4}-\d\d)$', '\1-01'), written_as, 'date', NULL
@@ -85,7 +86,7 @@ BEGIN
         WHEN abs(number) > 1e11 THEN to_timestamp(number / 1000)
         WHEN abs(number) >= 1e7 OR unit = 'steps' THEN to_timestamp(number)
         WHEN unit = 'years' THEN make_timestamptz(number::integer, 1, 1, 0, 0, 0, 'UTC')
-        ELSE timestamptz '1899-12-30Z' + round(number * 86400) * interval '1s'
+        ELSE tdb_truth.spreadsheet_moment(cell) AT TIME ZONE 'UTC'
     END
     FROM time_readings WHERE NOT is_ambiguous OR format = date_order;
     ANALYZE time_codes;
