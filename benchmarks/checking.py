@@ -23,7 +23,7 @@ from tdb.search.checking import Checker
 from tdb.search.judging import THRESHOLDS, Thresholds, decide
 
 RIGHT = {"true": "agrees", "false": "may disagree"}
-GRID = product([0.5, 0.8, 0.9, 0.95, 0.98], [0.8, 0.9, 0.95, 0.98, 0.99, 0.995], [0, 1, 2, 3, 4])
+GRID = product([0.5, 0.8, 0.9, 0.95, 0.98], [0.8, 0.9, 0.95, 0.98, 0.99, 0.995])
 SENTENCES = "SELECT article, sentence FROM tdb.find_sentences(%s, %s, %s)"
 SOURCES = "SELECT FROM tdb.find_sources(%s, corpus => %s)"
 

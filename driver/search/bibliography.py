@@ -115,6 +115,8 @@ def _ris(sources: Iterable[Source]) -> str:
 def _wikitext(sources: Iterable[Source]) -> str:
     lines = []
     for source in sources:
+        if any(value in (source["url"] or "") for value in _identifier(source).values()):
+            source = {**source, "url": None}  # The template links to an identifier by itself.
         name, publisher = _kind(source).wikitext
         pages = _pages(source)
         words = {

@@ -11,7 +11,7 @@ from psycopg.types.json import Jsonb
 from tdb import sql
 from tdb.db import Connection, Progress, Rows, TdbError, connect, locks
 from tdb.db.corpora import corpus_id
-from tdb.search import check_page, cross_encoders, judging, statements, subjects
+from tdb.search import check_page, cross_encoders, judging, statements
 from tdb.search import claims as gather
 from tdb.search.finding import mention_unfinished_load
 from tdb.search.judging import Evidence, Judgement
@@ -103,10 +103,8 @@ class Checker:
         return cls(conn, corpus, wiki, english, models)
 
     def claims(self, text: str) -> list[str]:
-        """Each claim of a paragraph."""
-        if not self.english:
-            return subjects.sentences(text)
-        return statements.split(text, self._ask("names", text))
+        """Each claim of a paragraph. In another language its sentences would lose their subject."""
+        return statements.split(text, self._ask("names", text)) if self.english else [text]
 
     def statement(self, claim: str) -> str:
         """The claim tidied, spelt right, and no longer a question."""
@@ -121,7 +119,8 @@ class Checker:
         if self.models:
             return judging.decide(judging.weigh(statement, self.candidates(statement), self.models))
         rows = self.candidates(statement, judging.SHOWN)
-        return Judgement(None, None, [judging.read(statement, row) for row in rows])
+        found = [judging.read(statement, row) if self.english else Evidence(row) for row in rows]
+        return Judgement(None, None, found)
 
     def _ask(self, query: str, claim: str) -> list[str]:
         asked = {"corpus_id": self.corpus_id, "claim": claim}
@@ -129,7 +128,8 @@ class Checker:
 
 
 def _result(judgement: Judgement) -> dict[str, Any]:
-    result = {"verdict": judgement.verdict, "probability": judgement.probability}
+    probability = judgement.probability and round(judgement.probability, 3)
+    result = {"verdict": judgement.verdict, "probability": probability}
     if not judgement.evidence:
         return result | {"note": "No article matches.", "sources": [], "other_sentences": []}
     best, *others = map(_quotation, judgement.evidence)

@@ -29,11 +29,10 @@ _DENIAL = re.compile(
 
 
 class Thresholds(NamedTuple):
-    """What a sentence needs to decide a claim. `benchmarks/checking.py` chooses these."""
+    """The probabilities that decide a claim. `benchmarks/checking.py` chooses these."""
 
     entailment: float = 0.95
     contradiction: float = 0.95
-    relevance: float = 2
 
 
 THRESHOLDS = Thresholds()
@@ -44,19 +43,21 @@ class Evidence:
     """A row of `tdb.find_sentences`, and what is known of it."""
 
     row: Mapping[str, Any]
-    antecedents: list[str]
-    words: (
-        str  # The sentence, after the one that says what its "it" is, if that is not the subject.
-    )
-    objection: str | None  # Why it cannot decide the claim.
-    difference: figures.Difference | None
-    opposed: bool  # Whether a figure, a name or a denial sets it against the claim.
+    antecedents: Sequence[str] = ()
+    words: str = ""  # For the judge: with the first antecedent, if that is not about the subject.
+    objection: str | None = None  # Why it cannot decide the claim.
+    difference: figures.Difference | None = None
+    opposed: bool = False  # Whether a figure, a name or a denial sets it against the claim.
     relevance: float = 0.0
     inference: Inference = _NOTHING
 
     @property
     def related(self) -> bool:
         return self.relevance >= _RELATED
+
+    @property
+    def counts(self) -> bool:
+        return self.related and not self.objection
 
     def agrees(self, entailment: float) -> bool:
         return self.inference.entailment >= entailment and not self.difference
@@ -101,7 +102,7 @@ def weigh(claim: str, rows: Sequence[Mapping[str, Any]], models: CrossEncoders) 
     for each, score in zip(found, models.relevance(claim, passages) if found else [], strict=True):
         each.relevance = score
     best = sorted(found, key=_merit, reverse=True)[:SHOWN]
-    judged = [each for each in best if each.related and not each.objection]
+    judged = [each for each in best if each.counts]
     if not judged or statements.is_open_question(claim):
         return Weighing(best, _NOTHING)
     inferences = models.inferences(claim, [_passage([each]) for each in judged])
@@ -118,13 +119,13 @@ def weigh(claim: str, rows: Sequence[Mapping[str, Any]], models: CrossEncoders) 
 def decide(weighing: Weighing, needed: Thresholds = THRESHOLDS) -> Judgement:
     """Agreement comes first, and a contradiction has to hold beside the other sentences."""
     evidence, together = weighing
-    relevant = [e for e in evidence if e.relevance >= needed.relevance and not e.objection]
-    for each in relevant:
+    judged = [each for each in evidence if each.counts]
+    for each in judged:
         if each.agrees(needed.entailment):
             return Judgement("agrees", each.inference.entailment, _first(each, evidence))
-    if relevant and together.entailment >= needed.entailment:
-        return Judgement("agrees", together.entailment, _first(relevant[0], evidence), TOGETHER)
-    for each in takewhile(lambda better: not better.agrees(0.5), relevant):
+    if together.entailment >= needed.entailment:
+        return Judgement("agrees", together.entailment, _first(judged[0], evidence), TOGETHER)
+    for each in takewhile(lambda better: not better.agrees(0.5), judged):
         if together.contradiction > 0.5 and each.disagrees(needed.contradiction):
             return Judgement("may disagree", each.inference.contradiction, _first(each, evidence))
     return Judgement("not settled", None, evidence)

@@ -52,7 +52,7 @@ def test_wikitext():
     paper, page = write([PAPER, PAGE], "wikitext").splitlines()
     assert paper == (
         "{{cite journal|author1=Ray, A.|author2=Food and Drug Office|title=Reflectance of Łąka snow"
-        "|journal=Optics|date=March 2001|pages=4–6|doi=10.1234/a_b|url=https://doi.org/10.1234/a_b}}"
+        "|journal=Optics|date=March 2001|pages=4–6|doi=10.1234/a_b}}"
         "<!-- Wikipedia warns: retracted -->"
     )
     [template] = mwparserfromhell.parse(page).filter_templates()

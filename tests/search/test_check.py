@@ -6,6 +6,7 @@ import json
 import sys
 
 import pytest
+from dumps import dump, page
 
 import tdb
 from tdb.search import cross_encoders
@@ -139,15 +140,15 @@ def test_a_file_is_checked_saved_and_written_as_a_page(judge, cli, tmp_path):
     (claims := tmp_path / "claims.txt").write_text(
         "Tom Hale played the banjo. He moved to Leeds.\n<b>Zzz</b> qqq\n"
     )
-    page = tmp_path / "page.html"
+    output = tmp_path / "page.html"
     for _ in range(2):
-        result = cli("check", "--file", claims, "--save", "desk", "-o", page, "--format", "csv")
+        result = cli("check", "--file", claims, "--save", "desk", "-o", output, "--format", "csv")
     rows = list(csv.DictReader(io.StringIO(result.stdout)))
-    assert rows[1]["url"] == "http://example.org/m"
+    assert json.loads(rows[1]["sources"])[0]["url"] == rows[1]["url"] == "http://example.org/m"
     saved = tdb.query("SELECT claim, verdict FROM tdb.checked_claims ORDER BY position").rows
     assert saved == [(row["claim"], row["verdict"]) for row in rows]
     assert saved[1:] == [("Tom Hale moved to Leeds.", "agrees"), ("<b>Zzz</b> qqq", "not settled")]
-    html = page.read_text(encoding="utf-8")
+    html = output.read_text(encoding="utf-8")
     assert '<a href="http://example.org/m" rel="noreferrer">&lt;script&gt;Moves' in html
     assert "<b>" not in html
 
@@ -173,6 +174,14 @@ def test_without_the_extra_it_shows_the_sentences(hale, cli, monkeypatch):
     [row] = json.loads(result.stdout)
     assert (row["verdict"], row["sentence"]) == (None, "Hale moved to Leeds in 1950.")
     assert "pip install" in result.stderr
+
+
+def test_another_language_gets_sentences_and_no_verdict(db, tmp_path):
+    text = "Tom Hale spielte Banjo. Seine Frau Eva zog 1950 nach Leeds."
+    (path := tmp_path / "de.xml").write_bytes(dump(page(1, "Tom Hale", text), language="de"))
+    tdb.load_wikipedia(path)
+    row = checked("Wer war Tom Hale? Er spielte Banjo.")
+    assert (row["verdict"], row["note"], row["sentence"]) == (None, None, "Tom Hale spielte Banjo.")
 
 
 @pytest.mark.slow
