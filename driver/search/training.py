@@ -28,10 +28,10 @@ FOLDS = 5
 # The features of a claim that the tests of a good match may use. Its size alone is no sign.
 _RESEMBLANCE = (
     "best_bm25", "best_cosine", "best_share", "best_subject", "best_title",
-    "best_share_with_title", "best_weight_with_title",
+    "best_share_with_title", "best_weight_with_title", "best_with_whole_title",
 )  # fmt: skip
 _LONG = 1.45  # The claim_size from which ranking.sql applies the test "answered".
-_KEPT = {"subject known": 0.92, "answered": 0.9}
+_KEPT = {"subject known": 0.95, "answered": 0.9}
 _SQL = sql.queries("search/training")
 
 
@@ -48,7 +48,7 @@ def train(
     *,
     together: Iterable[tuple[str, str]] = (),
     subjects: Mapping[str, str] | None = None,
-    sentences: int = 1500,
+    sentences: int = 1200,
 ) -> str:
     """The text of a new weights.sql. Executing it makes this database's searches use it.
 
@@ -100,7 +100,8 @@ def fit(asked: list[Asked]) -> Ranker:
     held_out = [e for kind, e in asked if kind == "wikipedia"]
     long = [example for example in held_out if example.features["claim_size"][0] > _LONG]
     answered = [bool(e.relevant[np.argsort(-ranker.scores(ranking, e))[:10]].any()) for e in long]
-    about = [(e, kind != "unknown") for kind, e in asked if kind != "wikipedia"]
+    # Pieces of cited sentences nearly always pass, and would make the threshold too strict.
+    about = [(e, k != "unknown") for k, e in asked if k not in ("wikipedia", "fragment", "post")]
     outcomes = {
         "subject known": ([example for example, _ in about], [known for _, known in about]),
         "answered": (long, answered),
@@ -147,12 +148,12 @@ def _in_other_words(conn: Connection, sides: Split, n: int, draw: random.Random)
 
 def _worded(title: str, text: str, unrelated: list[str], draw: random.Random) -> str:
     """The title or its surname, and some words of the text. People add words of their own."""
-    words, size = text.split(), draw.choice([4, 6, 8, 12, 30])
+    words, size = text.split(), draw.choice([3, 4, 6, 8, 12, 30])
     start = draw.randrange(max(1, len(words) - size + 1))
     kept = [word for word in words[start : start + size] if draw.random() < 0.75]
-    own = draw.sample(unrelated, min(len(unrelated), draw.randint(1, 6)))
+    own = draw.sample(unrelated, min(len(unrelated), draw.choice([1, 1, 2, 3, 6])))
     before = draw.choice([0, 0, 2])
-    name = draw.choice([*_names(title), title.partition(" (")[0]])
+    name = draw.choice(_names(title))
     claim = " ".join([*own[:before], name, *kept, *own[before:]])
     return claim.lower() if draw.random() < 0.1 else claim
 

@@ -80,6 +80,7 @@ def test_the_articles_that_a_claim_names(people, conn):
         "Lund is about a lighthouse": ("Lund (film)", "Lund (film)"),  # It cites nothing.
         "The Iron Heron won the harbour title": ("Orla Venn", "the Iron Heron"),
         "President Quill sold kites": ("Tom Quill", "Tom Quill"),
+        "Kites need a quill, says Ann": ("Tom Quill", None),
         "Anne Quill sold kites": ("Tom Quill", None),
     }.items():
         assert conn.execute(likeliest, [claim]).fetchone() == expected

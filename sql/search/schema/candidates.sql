@@ -24,7 +24,7 @@ BEGIN
     SELECT
         length::float8 / nullif(documents, 0),
         greatest(2000, n * term_count, CASE
-            WHEN among IS NULL THEN 100 * sqrt(documents) / least(greatest(term_count, 4), 16)
+            WHEN among IS NULL THEN 100 * sqrt(documents) / least(greatest(term_count, 4), 12)
         END)
     INTO mean_length, budget
     FROM tdb_wiki.index_totals WHERE corpus_id = corpus;

@@ -10,16 +10,21 @@ CREATE OR REPLACE FUNCTION tdb_wiki.source_features(
     -- Of the claim, and so the same in every row: its size, and what its best sentences match.
     claim_size float8, best_bm25 float8, best_cosine float8, best_share float8,
     best_subject float8, best_title float8, best_share_with_title float8,
-    best_weight_with_title float8,
+    best_weight_with_title float8, best_with_whole_title float8,
     -- Of the source in the whole corpus. A short address is a book, a paper or a site's main page.
-    citing_articles float8, citing_sentences float8, is_web_page float8, address_length float8,
+    citing_articles float8, citing_sentences float8, is_web_page float8, is_paper float8,
+    address_length float8,
     -- The votes of its sentences, and of all sentences of their article.
     word_gap float8, meaning_gap float8, word_votes float8, meaning_votes float8, votes float8,
-    article_votes float8, lead_vote float8,
-    -- Where the claim's terms were found.
+    article_votes float8, lead_vote float8, voters float8,
+    -- Where the claim's terms were found. The first two are its subject, the rest its predicate.
     share float8, share_in_title float8, share_in_sentence float8, share_in_source float8,
-    subject_outside_title float8, subject_in_article float8, title_in_claim float8,
-    sentence_in_claim float8,
+    share_in_both float8, share_of_numbers float8, numbers_in_source float8, rarest_term float8,
+    subject_outside_title float8, subject_in_source float8, subject_in_article float8,
+    predicate_share float8, mean_predicate_share float8,
+    terms_in_sentences float8, terms_in_article float8,
+    -- How much of a document the claim holds.
+    title_in_claim float8, sentence_in_claim float8,
     -- What kind of sentence cites it. A lead states its article's main facts.
     in_lead float8, in_prose float8, sentence_length float8, sources_of_sentence float8
 )
@@ -33,6 +38,7 @@ AS $$
 DECLARE
     claim_idf float8 := (SELECT sum(idf) FROM unnest(idfs) AS idf);
     subject_idf float8 := idfs[1] + coalesce(idfs[2], 0);
+    term_count float8 := coalesce(cardinality(words), 1);
     highest_idf float8;
     mean_length float8;
 BEGIN
@@ -51,6 +57,7 @@ BEGIN
     matches AS MATERIALIZED (
         SELECT
             d.sentence_id, d.article_id, d.identifier_keys, d.in_lead, d.in_prose, d.length,
+            d.title_length, coalesce(held.term_bits, 0) AS term_bits, held.numbers_in_source,
             -- A sentence loaded since `tdb embed` gets about the cosine that its words predict.
             CASE WHEN vector IS NULL THEN 0 ELSE coalesce(
                 near.similarity, 0.3 + 0.4 * held.anywhere / claim_idf, 0
@@ -60,6 +67,11 @@ BEGIN
             coalesce(held.in_title / claim_idf, 0) AS share_in_title,
             coalesce(held.in_sentence / claim_idf, 0) AS share_in_sentence,
             coalesce(held.in_source / claim_idf, 0) AS share_in_source,
+            coalesce(held.in_both / claim_idf, 0) AS share_in_both,
+            coalesce(held.numbers / claim_idf, 0) AS share_of_numbers,
+            coalesce(held.predicate / claim_idf, 0) AS predicate_share,
+            coalesce(held.rarest / highest_idf, 0) AS rarest_term,
+            coalesce(held.subject_in_source / subject_idf, 0) AS subject_in_source,
             coalesce(held.subject_in_title / subject_idf, 0) AS subject_in_title,
             coalesce(held.subject_outside_title / subject_idf, 0) AS subject_outside_title,
             held.title_terms::float8 / greatest(d.title_length, 1) AS title_in_claim,
@@ -67,18 +79,32 @@ BEGIN
         FROM tdb_wiki.documents_of(corpus, sentence_ids) AS d
         CROSS JOIN LATERAL (
             SELECT
-                sum(tdb_wiki.bm25(idfs[i], cardinality(weights), d.length / mean_length)) AS bm25,
-                sum(idfs[i]) AS anywhere,
-                sum(idfs[i]) FILTER (WHERE weights[1] = 'A') AS in_title,
-                sum(idfs[i]) FILTER (WHERE 'B' = ANY(weights)) AS in_sentence,
-                sum(idfs[i]) FILTER (WHERE 'C' = ANY(weights)) AS in_source,
-                sum(idfs[i]) FILTER (WHERE i <= 2 AND weights[1] = 'A') AS subject_in_title,
-                sum(idfs[i]) FILTER (WHERE i <= 2 AND weights[1] <> 'A') AS subject_outside_title,
-                count(*) FILTER (WHERE weights[1] = 'A') AS title_terms,
-                count(*) AS terms
+                sum(tdb_wiki.bm25(idf, frequency, d.length / mean_length)) AS bm25,
+                sum(idf) AS anywhere,
+                sum(idf) FILTER (WHERE in_title) AS in_title,
+                sum(idf) FILTER (WHERE in_sentence) AS in_sentence,
+                sum(idf) FILTER (WHERE in_source) AS in_source,
+                sum(idf) FILTER (WHERE in_sentence AND in_source) AS in_both,
+                sum(idf) FILTER (WHERE i <= 2 AND in_title) AS subject_in_title,
+                sum(idf) FILTER (WHERE i <= 2 AND NOT in_title) AS subject_outside_title,
+                sum(idf) FILTER (WHERE i <= 2 AND in_source) AS subject_in_source,
+                sum(idf) FILTER (WHERE i > 2) AS predicate,
+                sum(idf) FILTER (WHERE is_number) AS numbers,
+                count(*) FILTER (WHERE is_number AND in_source) AS numbers_in_source,
+                max(idf) AS rarest,
+                count(*) FILTER (WHERE in_title) AS title_terms,
+                count(*) AS terms,
+                bit_or(1::bigint << (i % 64)) AS term_bits
             FROM (
-                SELECT array_position(words, (term).lexeme) AS i, (term).weights
-                FROM (SELECT unnest(tdb_wiki.restricted(d.lexemes, words)) AS term) AS terms
+                SELECT
+                    i, idfs[i] AS idf, cardinality(weights) AS frequency,
+                    weights[1] = 'A' AS in_title, 'B' = ANY(weights) AS in_sentence,
+                    'C' = ANY(weights) AS in_source, ascii(lexeme) <= ascii('9') AS is_number
+                FROM (
+                    SELECT array_position(words, lexeme) AS i, lexeme, weights
+                    FROM unnest(tdb_wiki.restricted(d.lexemes, words))
+                    OFFSET 0
+                ) AS matched
                 OFFSET 0
             ) AS term
         ) AS held
@@ -97,7 +123,9 @@ BEGIN
                 AS best_title,
             -- A surname is only part of a title, and counts by what else its document holds.
             max(share * sign(share_in_title)) AS best_share_with_title,
-            ln(1 + max(bm25 * sign(share_in_title)) / highest_idf) AS best_weight_with_title
+            ln(1 + max(bm25 * sign(share_in_title)) / highest_idf) AS best_weight_with_title,
+            max(bm25 * (title_in_claim = 1 AND title_length > 1)::integer)
+            / greatest(max(bm25), 1e-9) AS best_with_whole_title
         FROM matches
     ),
 
@@ -113,6 +141,7 @@ BEGIN
         SELECT
             *, unnest(identifier_keys) AS key,
             sum(exp(4 * gap)) OVER (PARTITION BY article_id) AS article_votes,
+            bit_or(term_bits) OVER (PARTITION BY article_id) AS article_bits,
             max(subject_outside_title) OVER (PARTITION BY article_id) AS subject_in_article
         FROM gaps
         ORDER BY key, gap DESC, sentence_id
@@ -128,11 +157,21 @@ BEGIN
             ln(0.01 + sum(exp(3 * gap))) AS votes,
             ln(0.01 + max(article_votes)) AS article_votes,
             max(in_lead::integer * exp(4 * gap)) AS lead_vote,
+            ln(count(*)) AS voters,
             max(share) AS share,
             max(share_in_title) AS share_in_title,
             max(share_in_sentence) AS share_in_sentence,
             max(share_in_source) AS share_in_source,
             max(subject_outside_title) AS subject_outside_title,
+            max(share_in_both) AS share_in_both,
+            max(share_of_numbers) AS share_of_numbers,
+            max(numbers_in_source)::float8 AS numbers_in_source,
+            max(rarest_term) AS rarest_term,
+            max(subject_in_source) AS subject_in_source,
+            max(predicate_share) AS predicate_share,
+            avg(predicate_share) AS mean_predicate_share,
+            bit_count(bit_or(term_bits)::bit(64)) / term_count AS terms_in_sentences,
+            max(bit_count(article_bits::bit(64))) / term_count AS terms_in_article,
             max(subject_in_article) AS subject_in_article,
             max(title_in_claim) AS title_in_claim,
             max(sentence_in_claim) AS sentence_in_claim,
@@ -147,18 +186,22 @@ BEGIN
     SELECT
         key, cited.articles, sentence_id,
         claim_size, best_bm25, best_cosine, best_share,
-        best_subject, best_title, best_share_with_title, best_weight_with_title,
+        best_subject, best_title, best_share_with_title,
+        best_weight_with_title, best_with_whole_title,
         ln(cited.articles), ln(cited.sentences), starts_with(address, 'URL:')::integer::float8,
-        ln(octet_length(address)),
-        word_gap, meaning_gap, word_votes, meaning_votes, votes, article_votes, lead_vote,
+        (NOT address ^@ ANY('{URL:,ISBN:,OCLC:}'))::integer::float8, ln(octet_length(address)),
+        word_gap, meaning_gap, word_votes, meaning_votes, votes, article_votes, lead_vote, voters,
         share, share_in_title, share_in_sentence, share_in_source,
-        subject_outside_title, subject_in_article, title_in_claim, sentence_in_claim,
+        share_in_both, share_of_numbers, numbers_in_source, rarest_term,
+        subject_outside_title, subject_in_source, subject_in_article,
+        predicate_share, mean_predicate_share, terms_in_sentences, terms_in_article,
+        title_in_claim, sentence_in_claim,
         in_lead, in_prose, sentence_length, sources_of_sentence
     FROM voted
     CROSS JOIN best
     CROSS JOIN LATERAL (
-        -- A work without an identifier counts as a book.
-        SELECT articles, sentences, coalesce(identifier, 'ISBN:0000000000000') AS address
+        -- A work without an identifier counts as a page with an address of the usual length.
+        SELECT articles, sentences, coalesce(identifier, rpad('URL:', 80)) AS address
         FROM tdb_wiki.popularity
         WHERE corpus_id = corpus AND identifier_key = voted.key OFFSET 0
     ) AS cited;

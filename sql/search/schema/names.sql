@@ -78,8 +78,24 @@ BEGIN
 END
 $$;
 
--- Those names with their terms and weights. A name counts for less in lower case, since "monk" and
--- "always" are titles too. Must inline.
+-- Whether these terms of a title name its article. A part of the title has to be capitalised, or
+-- else be its last word in a claim without capitals.
+CREATE OR REPLACE FUNCTION tdb_wiki.names_by_part(
+    config regconfig, claim text, terms text[], title text
+) RETURNS boolean
+LANGUAGE sql STABLE
+AS $$
+    SELECT NOT tdb_wiki.names_another(config, claim, terms, title) AND (
+        terms <@ tdb_wiki.capitalised_terms(config, claim)
+        OR terms @> tsvector_to_array(tdb_wiki.lexemes(config, name))
+        OR claim !~ '.[[:upper:]]'
+            AND terms && tsvector_to_array(tdb_wiki.lexemes(config, split_part(name, ' ', -1)))
+    )
+    FROM tdb_wiki.name_key(title) AS name
+$$;
+
+-- The names in a claim, with their terms and weights. A name counts for less in lower case, since
+-- "monk" and "always" are titles too. Must inline.
 CREATE OR REPLACE FUNCTION tdb_wiki.weighted_names(corpus integer, config regconfig, claim text)
 RETURNS TABLE (
     article_id integer, title text, name text, kind text, meanings bigint, terms text[],
@@ -202,7 +218,7 @@ BEGIN
     FROM scored AS s
     CROSS JOIN LATERAL (
         SELECT title, s.name IS NOT NULL
-            OR s.terms IS NOT NULL AND NOT tdb_wiki.names_another(config, claim, s.terms, title)
+            OR s.terms IS NOT NULL AND tdb_wiki.names_by_part(config, claim, s.terms, title)
         FROM tdb_wiki.articles
         WHERE corpus_id = corpus AND article_id = s.article_id OFFSET 0
     ) AS a (title, is_named)

@@ -5,7 +5,8 @@
 --
 -- A source's log-odds are a weighted sum of its features, plus the raising units that are positive,
 -- minus the lowering units that are. A claim has a good match if one document holds four fifths of
--- it, or if its subject is known, or if it is long and the ranking is likely to answer it.
+-- it, or if it has the whole title of its best document, which holds in a corpus of any size. Two
+-- fitted tests let more through: that its subject is known, and that a long claim gets an answer.
 CREATE OR REPLACE PROCEDURE tdb_wiki.write_scores(mode text)
 LANGUAGE plpgsql
 SET search_path = pg_catalog, pg_temp
@@ -60,7 +61,8 @@ BEGIN
         AS $body$
             SELECT
                 identifier_key, articles, sentence_id, exp(%s),
-                best_share > 0.8 OR %s > 0 OR (claim_size > 1.45 AND %s > 0)
+                best_share > 0.8 OR best_with_whole_title = 1
+                OR %s > 0 OR (claim_size > 1.45 AND %s > 0)
             FROM tdb_wiki.source_features(corpus, words, idfs, vector, sentence_ids)
             OFFSET 0
         $body$

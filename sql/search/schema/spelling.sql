@@ -35,7 +35,7 @@ RETURN (
 -- A surname as the title or alias that has this first name spells it. A word that the corpus often
 -- has may well be another person's name, and changes only if the next word agrees too.
 CREATE OR REPLACE FUNCTION tdb_wiki.respelt_name(
-    corpus integer, before text, typed text, after text
+    corpus integer, before text, typed text, after text, is_rare boolean
 ) RETURNS text
 LANGUAGE plpgsql STABLE
 SET search_path = pg_catalog, pg_temp
@@ -47,12 +47,14 @@ DECLARE
 BEGIN
     RETURN (
         WITH similar_names AS MATERIALIZED (
-            SELECT split_part(name_key, ' ', 2) AS word, split_part(name_key, ' ', 3) AS next_word
+            SELECT
+                name, split_part(name_key, ' ', 2) AS word,
+                split_part(name_key, ' ', 3) AS next_word
             FROM tdb_wiki.article_names
             WHERE corpus_id = corpus AND name_key >= start AND name_key < start || U&'\FFFF'
         )
 
-        SELECT min(initcap(word))
+        SELECT min(split_part(tdb_wiki.spaced(name), ' ', 2))
         FROM similar_names
         WHERE
             lower(typed) NOT IN (SELECT word FROM similar_names)
@@ -60,9 +62,7 @@ BEGIN
                 tdb_wiki.sounds_like(lower(typed), word)
                 OR word IN (SELECT unnest(tdb_wiki.one_edit_from(lower(typed))))
             )
-            AND (next_word = lower(after) OR next_word = '' AND (
-                SELECT coalesce(max(holders), 0) FROM tdb_wiki.claim_terms(corpus, typed)
-            ) <= (SELECT documents / 100000 FROM tdb_wiki.index_totals WHERE corpus_id = corpus))
+            AND (next_word = lower(after) OR next_word = '' AND is_rare)
     );
 END
 $$;
@@ -97,10 +97,11 @@ BEGIN
 END
 $$;
 
--- For a word that no document has: the similar word of the document that fits the claim best. That
--- document must hold it in its title, or hold another term of the claim too.
+-- The similar word of the document that fits the claim best. That document must hold another term
+-- of the claim too, or have the word as its title. A word that some `holders` have gives way only
+-- to one that is far more common.
 CREATE OR REPLACE FUNCTION tdb_wiki.respelt_word(
-    corpus integer, config regconfig, typed text, claim text
+    corpus integer, config regconfig, typed text, holders integer, claim text
 ) RETURNS text
 LANGUAGE plpgsql STABLE
 SET search_path = pg_catalog, pg_temp
@@ -109,11 +110,19 @@ SET enable_seqscan = off
 SET jit = off
 AS $$
 DECLARE
-    guesses text[] := tdb_wiki.similar_terms(corpus, config, typed);
+    guesses text[] := ARRAY(
+        SELECT lexeme FROM tdb_wiki.terms
+        WHERE
+            corpus_id = corpus AND NOT shared AND documents > 100 * holders
+            AND lexeme = ANY((SELECT tdb_wiki.similar_terms(corpus, config, typed))::text[])
+    );
     edits text[] := tdb_wiki.one_edit_from(typed);
-    context text[] := tsvector_to_array(tdb_wiki.lexemes(config, claim));
+    context text[] := tsvector_to_array(ts_delete(
+        tdb_wiki.lexemes(config, claim), tsvector_to_array(tdb_wiki.lexemes(config, typed))
+    ));
     words text[];
     idfs float8[];
+    is_common_word boolean := claim ~ '.[[:upper:]]' AND strpos(claim, typed) > 0;
     meant text;
     article integer;
 BEGIN
@@ -130,9 +139,10 @@ BEGIN
         WITH ORDINALITY AS best (id, rank)
     CROSS JOIN LATERAL tdb_wiki.documents_of(corpus, ARRAY[id]) AS d
     CROSS JOIN LATERAL (
-        SELECT tdb_wiki.spaced(concat_ws(
-            ' ', a.title, CASE WHEN tsvector_to_array(d.lexemes) && context THEN s.text END
-        )) AS text
+        SELECT tdb_wiki.spaced(CASE
+            WHEN tsvector_to_array(d.lexemes) && context THEN concat_ws(' ', a.title, s.text)
+            WHEN d.title_length = 1 THEN a.title
+        END) AS text
         FROM tdb_wiki.articles AS a
         INNER JOIN tdb_wiki.sentences AS s USING (corpus_id, article_id)
         WHERE
@@ -142,7 +152,8 @@ BEGIN
     ) AS written
     CROSS JOIN LATERAL string_to_table(written.text, ' ') AS word
     WHERE
-        starts_with(lower(word), left(typed, 1))
+        -- In a claim that uses capitals, a word in lower case is no name.
+        starts_with(CASE WHEN is_common_word THEN word ELSE lower(word) END, left(typed, 1))
         AND (lower(word) = ANY(edits) OR tdb_wiki.sounds_like(typed, lower(word)))
     ORDER BY rank, word
     LIMIT 1;
@@ -166,27 +177,34 @@ AS $$
 DECLARE
     config regconfig := (SELECT search_config FROM tdb_wiki.corpora WHERE corpus_id = corpus);
     words text[] := string_to_array(tdb_wiki.spaced(claim), ' ');
-    unknown_terms text[];
+    rare integer := (SELECT documents / 100000 FROM tdb_wiki.index_totals WHERE corpus_id = corpus);
+    holders integer;
     typed text;
     mended text;
 BEGIN
     IF claim IS NULL OR cardinality(words) > 20 THEN
         RETURN claim;
     END IF;
-    unknown_terms := ARRAY(
-        SELECT lexeme FROM tdb_wiki.claim_terms(corpus, claim) WHERE holders IS NULL
-    );
     FOR i IN 1..cardinality(words) LOOP
         typed := words[i];
         CONTINUE WHEN typed !~ '^[[:alpha:]][[:lower:]][[:alpha:]]{2,24}$';
         mended := NULL;
+        holders := (
+            SELECT max(coalesce(t.documents, 0))  -- NULL for a stop word.
+            FROM unnest(tdb_wiki.lexemes(config, typed)) AS word
+            LEFT JOIN tdb_wiki.terms AS t
+                ON (t.corpus_id, t.shared, t.lexeme) = (corpus, FALSE, word.lexeme)
+        );
         IF words[i - 1] ~ '^[[:upper:]]' AND typed ~ '^[[:upper:]]' THEN
-            mended := tdb_wiki.respelt_name(corpus, words[i - 1], typed, words[i + 1]);
+            mended := tdb_wiki.respelt_name(
+                corpus, words[i - 1], typed, words[i + 1], holders <= rare
+            );
         END IF;
-        IF mended IS NULL AND length(typed) >= 5
-            AND tsvector_to_array(tdb_wiki.lexemes(config, typed)) && unknown_terms
+        -- The titles of sources have misspellings too, so a long word may be one though it occurs.
+        IF mended IS NULL AND holders <= rare
+            AND length(typed) >= (CASE WHEN holders = 0 THEN 5 ELSE 8 END)
         THEN
-            SELECT tdb_wiki.respelt_word(corpus, config, lower(typed), claim) INTO mended
+            SELECT tdb_wiki.respelt_word(corpus, config, lower(typed), holders, claim) INTO mended
             WHERE NOT EXISTS (
                 SELECT FROM tdb_wiki.names_in(corpus, claim)
                 WHERE typed = ANY(string_to_array(written, ' '))

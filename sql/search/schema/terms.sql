@@ -30,6 +30,17 @@ AS $$
     ) AS term ON TRUE
 $$;
 
+-- The lexemes of the words that are not in lower case.
+CREATE OR REPLACE FUNCTION tdb_wiki.capitalised_terms(config regconfig, claim text) RETURNS text[]
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE
+SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+    claim := regexp_replace(claim, '\m[[:lower:]]\w*', '', 'g');
+    RETURN tsvector_to_array(tdb_wiki.lexemes(config, claim));
+END
+$$;
+
 -- The terms as a search takes them. They start at the first word that is not in lower case, so that
 -- the first two usually name the subject. A very long claim keeps its rarest known terms.
 CREATE OR REPLACE FUNCTION tdb_wiki.search_terms(
@@ -43,8 +54,7 @@ SET jit = off
 AS $$
 DECLARE
     config regconfig := (SELECT search_config FROM tdb_wiki.corpora WHERE corpus_id = corpus);
-    unnamed text := regexp_replace(claim, '\m[[:lower:]]\w*', '', 'g');
-    names text[] := tsvector_to_array(tdb_wiki.lexemes(config, unnamed));
+    names text[] := tdb_wiki.capitalised_terms(config, claim);
 BEGIN
     WITH terms AS (
         SELECT *, min(first_position) FILTER (WHERE lexeme = ANY(names)) OVER () AS subject
