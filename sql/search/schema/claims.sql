@@ -37,10 +37,11 @@ DECLARE
     links_and_emoji constant text := '(?:https?://|\mpic\.twitter\.com/)\S*'
         '|[\u2600-\u2668\u2670-\u27bf\ufe0f\U0001f000-\U0001faff]';
     chatter constant text := '(?i)\m(?:lol|lmao|omg|wtf|smh|tbh|btw|fyi|imho|ngl|iirc|afaik)\M';
+    emphasis constant text := ' (?:really|actually|literally)\M';
     opening constant text := '(?x) ^ (?: (?:
           (?:BREAKING | [Bb]reaking) (?:\ [Nn]ews)? : | PSA: | (?:TIL | til | [Ff]un\ fact) \M
         | (?:[Ff]act [\ -]? check | [Tt]rue\ or\ false | [Pp]retty\ sure | [Aa]pparently) \M
-        | (?:[Ii]s\ it | [Ii]t\ is) \  (?:really\ )? true \M
+        | (?:[Ii]s\ it | [Ii]t\ is) \ true \M
         | (?:[Dd]id\ (?:you | u | y[''’]?all) \ know | [Tt]oday\ [Ii]\ learn(?:ed | t)) \M
         | (?:[Ii] | [Ss]omeone | [Mm]y\ [a-z]+) \  (?:just\ )?
             (?:heard | read | says | said | claims | told\ me | thought | think) (?:\ somewhere)? \M
@@ -49,6 +50,7 @@ DECLARE
     ) (?:\ that \M)? [\ ,:.!?–—-]* )+';
     words text := regexp_replace(regexp_replace(claim, chatter, '', 'g'), links_and_emoji, '', 'g');
 BEGIN
+    words := regexp_replace(words, emphasis, '', 'g');
     words := trim(regexp_replace(words, '\s\s+', ' ', 'g'));
     IF words ~ '[#@]' THEN
         words := tdb_wiki.untagged(words);
