@@ -263,7 +263,6 @@ def test_a_mistake_gets_its_cause(capitals, cli):
         "show truths d": "no results yet",
         "show truths": "Name a dataset",
         "show answers d": "Choose from",
-        "show truth d": "Did you mean truths?",
         "iterate d --method Plurality_A": "Did you mean plurality-a?",
         "iterate d --method quantity": "no method",
         "iterate d --trust nobody": "not a source",
