@@ -1,93 +1,59 @@
--- Can Dawid and Skene's model be trusted to learn which labels each source confuses?
+-- Do sources confuse labels, and can Dawid and Skene's model be trusted to learn how?
 
-CREATE OR REPLACE PROCEDURE tdb_truth.cautious_dawid_skene_start()
-LANGUAGE plpgsql AS $$
-BEGIN
-    CREATE UNLOGGED TABLE first_vote AS SELECT pattern_id, fact_number, share FROM vote;
-    ANALYZE first_vote (pattern_id, fact_number);
-    CALL tdb_truth.dawid_skene_start();
-END
-$$;
-
-CREATE OR REPLACE PROCEDURE tdb_truth.cautious_dawid_skene_step(iteration integer)
-LANGUAGE plpgsql AS $$
-BEGIN
-    CALL tdb_truth.dawid_skene_step(iteration);
-END
-$$;
-
--- The model takes sources to err independently. This is the number of other sources that agree with
--- a claim beyond what the model expects, as if so many simply echoed it.
-CREATE OR REPLACE FUNCTION tdb_truth.echoes() RETURNS TABLE (graph integer, echoes float8)
+-- How far the labels given are from what one accuracy for each source would give, judged by the
+-- majority. It is Pearson's chi-squared in standard deviations, for the sources apart or pooled.
+CREATE OR REPLACE FUNCTION tdb_truth.measure_bias() RETURNS TABLE (graph integer, bias float8)
 LANGUAGE plpgsql AS $$
 #variable_conflict use_column
 BEGIN
-    RETURN QUERY
-    WITH alike AS (
-        SELECT pattern_id, label, sum(chance) ^ 2 - sum(chance * chance) AS pairs
-        FROM saying
-        INNER JOIN (
-            SELECT source_id, said, label, exp(log_chance) AS chance FROM confusion
-        ) AS matrix USING (source_id)
-        GROUP BY pattern_id, label, matrix.said
-    ),
-
-    predicted AS (
-        SELECT pattern_id, sum(probability * pairs) AS pairs
-        FROM alike INNER JOIN truth USING (pattern_id, label)
-        GROUP BY pattern_id
-    ),
-
-    observed AS (
-        SELECT
-            graph, pattern_id, objects, claims, sum(supporters::float8 * (supporters - 1)) AS agreed
-        FROM candidate INNER JOIN stopped USING (graph)
-        WHERE claims > 1
-        GROUP BY graph, pattern_id, objects, claims
-    )
-
-    -- The share of the expected disagreements that are missing, times a claim's fellow claims.
-    SELECT
-        graph,
-        sum(objects * (agreed - pairs) / claims)
-        / nullif(sum(objects * (claims - 1 - pairs / claims)), 0)
-        * (sum(objects::float8 * claims * claims) / sum(objects::float8 * claims) - 1)
-    FROM observed INNER JOIN predicted USING (pattern_id)
-    GROUP BY graph;
-END
-$$;
-
--- The model is too sure of itself. Averaged two to one with the shares of the vote, it needs a
--- clear lead to overrule a majority.
-CREATE OR REPLACE PROCEDURE tdb_truth.cautious_dawid_skene_finish()
-LANGUAGE plpgsql AS $$
-BEGIN
-    UPDATE posterior SET probability = (2 * probability + share) / 3
-    FROM first_vote
-    WHERE (posterior.pattern_id, posterior.fact_number)
-        = (first_vote.pattern_id, first_vote.fact_number);
-    CALL tdb_truth.dawid_skene_finish();
-
-    WITH compared AS (
-        SELECT
-            graph, objects, rank() OVER (PARTITION BY pattern_id ORDER BY probability DESC) AS rank,
-            share < max(share) OVER (PARTITION BY pattern_id) * (1 - 1e-12) AS is_outvoted
-        FROM posterior
-        INNER JOIN stopped USING (graph)
-        INNER JOIN first_vote USING (pattern_id, fact_number)
-        WHERE claims > 1
-    )
-
-    UPDATE choice SET overruled = measured.overruled, echoes = coalesce(measured.echoes, 0)
+    CREATE UNLOGGED TABLE labelled_set AS
+    SELECT graph, source_set_id, majority[1] AS truth, label AS said, sum(objects)::float8 AS times
     FROM (
+        SELECT *, array_agg(label) FILTER (WHERE supporters = most) OVER whole AS majority
+        FROM (
+            SELECT *, max(supporters) OVER (PARTITION BY pattern_id) AS most FROM candidate
+        ) AS fact
+        WHERE claims > 1
+        WINDOW whole AS (PARTITION BY pattern_id)
+    ) AS judged
+    WHERE cardinality(majority) = 1
+    GROUP BY graph, source_set_id, majority[1], label;
+    ANALYZE labelled_set (source_set_id);
+
+    RETURN QUERY
+    WITH cell AS (
+        SELECT graph, source_id, truth, said, sum(times) AS times
+        FROM labelled_set INNER JOIN supporter USING (source_set_id)
+        GROUP BY GROUPING SETS ((graph, source_id, truth, said), (graph, truth, said))
+    ),
+
+    expected AS (
         SELECT
-            graph, min(echoes) AS echoes,
-            sum(objects * is_outvoted::integer)::float8 / sum(objects) AS overruled
-        FROM compared INNER JOIN tdb_truth.echoes() USING (graph)
-        WHERE rank = 1
-        GROUP BY graph
-    ) AS measured
-    WHERE choice.graph = measured.graph;
+            graph, source_id, truth, said, times, classes,
+            sum(times) OVER (PARTITION BY graph, source_id, truth) AS asked,
+            sum(times * (truth = said)::integer) OVER own / sum(times) OVER own AS accuracy
+        FROM cell
+        INNER JOIN (
+            SELECT graph, count(DISTINCT label) AS classes FROM candidate GROUP BY graph
+        ) AS counted USING (graph)
+        WINDOW own AS (PARTITION BY graph, source_id)
+    ),
+
+    -- The cells of a row sum to `asked`, so `times / asked` counts each row once.
+    tested AS (
+        SELECT
+            graph,
+            sum(times * times / asked / CASE
+                WHEN truth = said THEN accuracy ELSE (1 - accuracy) / (classes - 1)
+            END - times) AS chi_squared,
+            sum(times / asked * (classes - 1)) - count(DISTINCT coalesce(source_id, 0)) AS freedom
+        FROM expected
+        WHERE accuracy > 0 AND accuracy < 1
+        GROUP BY graph, source_id IS NULL
+    )
+
+    SELECT graph, max((chi_squared - freedom) / sqrt(2 * greatest(freedom, 1))) FROM tested
+    GROUP BY graph;
 END
 $$;
 
@@ -120,6 +86,9 @@ BEGIN
     SET may_confuse = FALSE, reason = 'most claims come from sources that only ever give one label'
     FROM tdb_truth.auto_limits
     WHERE may_confuse AND one_label > most_one_label;
+
+    UPDATE choice SET may_confuse = FALSE
+    WHERE graph NOT IN (SELECT graph FROM tdb_truth.measure_bias() WHERE bias > 3);
     IF NOT EXISTS (SELECT FROM choice WHERE may_confuse) THEN
         RETURN;
     END IF;

@@ -66,6 +66,12 @@ $$;
 CREATE OR REPLACE PROCEDURE tdb_truth.judge_copying()
 LANGUAGE plpgsql AS $$
 BEGIN
+    -- A near copy shares at least five errors with its original. In a large crowd few pairs could.
+    CALL tdb_truth.count_agreements();
+    IF NOT EXISTS (SELECT FROM agreement WHERE agreed >= 5) THEN
+        RETURN;
+    END IF;
+
     CALL tdb_truth.compare_sources();
     CALL tdb_truth.suspect_lookalikes();
     CALL tdb_truth.discount_copies();

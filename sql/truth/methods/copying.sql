@@ -75,8 +75,8 @@ BEGIN
 END
 $$;
 
--- How often each pair meets and agrees. Only sources that have agreed twice can be copies.
-CREATE OR REPLACE PROCEDURE tdb_truth.compare_sources()
+-- How often each pair agrees. Only sources that have agreed twice can be copies.
+CREATE OR REPLACE PROCEDURE tdb_truth.count_agreements()
 LANGUAGE plpgsql AS $$
 BEGIN
     CALL tdb_truth.create_copying();
@@ -89,6 +89,16 @@ BEGIN
     CREATE UNLOGGED TABLE agreement AS
     SELECT source_id, other_id, objects AS agreed FROM tdb_truth.count_pairs() WHERE objects > 1;
     ANALYZE agreement (source_id, other_id);
+END
+$$;
+
+-- How often each of those pairs meets.
+CREATE OR REPLACE PROCEDURE tdb_truth.compare_sources()
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF to_regclass('agreement') IS NULL THEN
+        CALL tdb_truth.count_agreements();
+    END IF;
 
     INSERT INTO gathering
     SELECT sources, panelists, sum(objects)

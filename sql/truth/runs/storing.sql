@@ -20,7 +20,7 @@ BEGIN
     CREATE UNLOGGED TABLE ranking AS
     SELECT * FROM ranked_belief
     WHERE graph = any(graphs);
-    ANALYZE ranking (graph, pattern_id, place);
+    ANALYZE ranking (pattern_id, source_set_id, place, is_pinned);
     CALL tdb_truth.estimate_probabilities();
 
     INSERT INTO tdb_truth.run_ranks
