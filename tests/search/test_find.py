@@ -123,6 +123,7 @@ def test_a_filter_reaches_sources_below_the_first_candidates(load):
         assert "".join(sorted(url[-1] for url in found)) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("common", [2500, 14000], ids=["among those that pass", "deeper"])
 def test_a_filter_that_many_sentences_pass(load, common):
     news = "<ref>{{{{cite news |url=http://b.org/{}}}}}</ref>".format

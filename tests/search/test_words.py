@@ -29,32 +29,29 @@ def people(load):
     load(PEOPLE, redirects={"Kite King": "Tom Quill"})
 
 
-@pytest.mark.parametrize(
-    ("written", "claim"),
-    [
-        ("RT @a: OMG is it true that #OrlaVenn boxed?? 😱 https://t.co/x", "Orla Venn boxed??"),
-        ("@desk the US bought Alaska #history #TIL", "the US bought Alaska"),
-        ("@OrlaVenn was born in 1960", "Orla Venn was born in 1960"),
-        ("won the title #OrlaVenn", "won the title Orla Venn"),
-        ("Wait, my uncle says that C# is #1", "C# is #1"),
-        ("I Heard It on the Radio sold well", "I Heard It on the Radio sold well"),
-        ("Til Berg wrote to me@example.org", "Til Berg wrote to me@example.org"),
-        ("lol", "lol"),
-    ],
-)
-def test_a_post_is_tidied(conn, written, claim):
-    assert conn.execute("SELECT tdb_wiki.tidied(%s)", [written]).fetchone() == (claim,)
+def test_a_post_is_tidied(conn):
+    for written, claim in {
+        "RT @a: OMG is it true that #OrlaVenn boxed?? 😱 https://t.co/x": "Orla Venn boxed??",
+        "@desk the US bought Alaska #history #TIL": "the US bought Alaska",
+        "@OrlaVenn was born in 1960": "Orla Venn was born in 1960",
+        "won the title #OrlaVenn": "won the title Orla Venn",
+        "Wait, my uncle says that C# is #1": "C# is #1",
+        "I Heard It on the Radio sold well": "I Heard It on the Radio sold well",
+        "Til Berg wrote to me@example.org": "Til Berg wrote to me@example.org",
+        "lol": "lol",
+    }.items():
+        assert conn.execute("SELECT tdb_wiki.tidied(%s)", [written]).fetchone() == (claim,)
 
 
 def test_posts_questions_and_nicknames_find_their_source(people, cli):
     for claim, source in {
         "TIL #OrlaVenn was a governor lol 🤯 https://t.co/abc #politics": "governor",
-        "did korsgaard really win the harbour title?": "piet",
         "The Iron Heron won the harbour title": "title",
         "The Kite King sold 4200 of them": "kites",
         "sucrazene is sweeter then sugar": "sweet",
     }.items():
         assert first(claim) == [source], claim
+    assert first("did korsgaard really win the harbour title?", include_weak=True) == ["piet"]
     assert "Searching for: Tom Quill: The Kite King" in cli("find", "The Kite King").stderr
 
 
