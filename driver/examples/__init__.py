@@ -25,9 +25,10 @@ class Demo(NamedTuple):
 
 def demo(*, db: str | None = None) -> Demo:
     """Load the examples as a dataset and a corpus, both called `tdb-demo`, and query them."""
+    # This comes first, since a pooler in transaction mode refuses it.
+    tdb.load_wikipedia(FOLDER / "invented-wiki.xml", corpus=NAME, db=db)
     tdb.load_claims(FOLDER / "lighthouses.csv", dataset=NAME, wide=True, replace=True, db=db)
     tdb.iterate(NAME, db=db)
-    tdb.load_wikipedia(FOLDER / "invented-wiki.xml", corpus=NAME, db=db)
     try:
         tdb.embed(corpus=NAME, db=db)
     except TdbError as error:  # no pgvector, or no way to the model: words alone still work
