@@ -25,7 +25,7 @@ BEGIN
         END AS reason,
         objects >= 30 AS may_copy,
         has_labels AND objects >= 50 AND shared.claims >= greatest(500, 2.5 * objects)
-            AS may_confuse,
+        AND claims_of_a_source >= 2 * labels * labels AS may_confuse,
         has_labels,
         labels,
         pins,
@@ -44,6 +44,12 @@ BEGIN
         WHERE fact_number = 1
         GROUP BY graph
     ) AS shared
+    -- The source of a typical claim needs two claims for each cell of its confusion matrix.
+    LEFT JOIN (
+        SELECT graph, sum(claims::float8 * claims) / greatest(sum(claims), 1) AS claims_of_a_source
+        FROM source
+        GROUP BY graph
+    ) AS typical USING (graph)
     LEFT JOIN label_coverage USING (graph);
 
     CREATE UNLOGGED TABLE learnt_copying (copier_id integer, original_id integer, rate float8);
