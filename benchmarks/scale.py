@@ -68,7 +68,8 @@ def milliseconds(conn: Connection, query: str, claims: list[str]) -> list[float]
 
 def searches(conn: Connection, claims: list[str]) -> dict[str, float]:
     with Path(__file__).with_name("people_claims.tsv").open(encoding="utf-8") as file:
-        written = [line["claim"] for line in csv.DictReader(file, delimiter="\t", quotechar=None)]
+        lines = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        written = [line["claim"] for line in lines]
     plain = milliseconds(conn, SEARCH.format(""), claims)
     filtered = milliseconds(conn, SEARCH.format(", kinds => '{news}'"), claims)
     sentences = milliseconds(conn, "SELECT * FROM tdb.find_sentences(%s)", written)
