@@ -39,4 +39,6 @@ def test_the_how_to_gives_a_golden_workbook(db, data, tmp_path):
     assert (korea["capital"], korea["population"]) == ("Seoul", 51_751_065)
     assert json.loads(korea["borders"]) == ["PRK"]
     assert golden["Kosovo"]["iso3"] == "XKX"
+    assert "XKX" in json.loads(golden["Albania"]["borders"])
+    assert list(map(int, json.loads(golden["Puerto Rico"]["calling"]))) == [1787, 1939]
     assert golden["Svalbard and Jan Mayen"]["area"] > 60_000
