@@ -29,7 +29,7 @@ def encoding_of(head: bytes) -> str:
 def _code_page(head: bytes) -> str:
     """The detector is made for prose, so it is shown only the words that tell code pages apart."""
     lines = islice(filterfalse(bytes.isascii, head.splitlines()), 10_000)
-    words = b" ".join(filterfalse(bytes.isascii, _WORD.findall(b" ".join(lines))))
+    words = b" ".join(word for word in _WORD.findall(b" ".join(lines)) if not word.isascii())
     if not words:
         return _WESTERN
     ranked = chardet.detect_all(words, ignore_threshold=True, include_encodings=_CODE_PAGES)
