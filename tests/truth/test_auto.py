@@ -70,9 +70,14 @@ def test_copies_are_seen_among_a_thousand_sources(db, labels):
 
 @pytest.mark.slow
 def test_a_sample_of_a_large_dataset_shows_its_copies(db):
-    load(with_copies(5, 4, 60_000, labels=False))
+    cases = load(with_copies(5, 4, 60_000, labels=False))
     assert tdb.iterate("d").chosen_method == "accu"
     assert accuracy() > 90
+
+    # Checking the choice against pins must leave no discount behind for the method that wins.
+    tdb.load_pins([(item, said["copy0"]) for item, _, said in cases[:200]], dataset="d")
+    assert tdb.iterate("d").chosen_method == "plurality"
+    assert accuracy() == accuracy(method="plurality")
 
 
 def test_each_attribute_gets_its_own_method_and_each_source_one_reliability(db):

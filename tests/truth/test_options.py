@@ -120,7 +120,7 @@ def test_silent_feeds_do_not_outvote_one_that_saw_the_value_change(db, method):
         ("a", 0), ("b", 0), ("live", 1),
     ]  # fmt: skip
     assert rows("SELECT contested_claims FROM tdb.reliability WHERE source = 'live'") == [(0,)]
-    assert reliabilities()["live"] != 0
+    assert reliabilities()["live"] > 0.8
 
 
 def test_the_last_feed_to_arrive_does_not_win_with_a_typo(db):

@@ -65,9 +65,13 @@ DECLARE
 BEGIN
     IF EXISTS (SELECT FROM method WHERE name = wanted) THEN
         RETURN;
-    ELSIF wanted <> 'accu' THEN
+    ELSIF wanted = 'accu' THEN
+        -- The undiscounted weights have to outlast accu, for any method that runs after it.
+        CALL tdb_truth.create_copying();
+    ELSE
         CALL tdb_truth.count_claims_in_full();
     END IF;
+
     IF wanted = 'dawid-skene' THEN
         chosen.routine := 'cautious_dawid_skene';
     ELSIF wanted = 'accu' AND EXISTS (SELECT FROM learnt_trust) THEN

@@ -26,7 +26,8 @@ LANGUAGE plpgsql AS $$
 DECLARE
     set_count bigint := (SELECT max(set_id) + 1 FROM input_source_set);
 BEGIN
-    -- Sources are judged anew in each graph, so each graph numbers its source sets apart.
+    -- Sources are judged anew in each graph, so each graph numbers its source sets apart. An
+    -- object is shared if a claim on it could lose: to another source, a pin or an earlier value.
     CREATE UNLOGGED TABLE candidate AS
     WITH sized AS MATERIALIZED (
         SELECT set_id, cardinality(sources) AS supporters FROM input_source_set
@@ -37,7 +38,7 @@ BEGIN
         (count(*) OVER whole)::integer AS facts,
         (sum(supporters) OVER whole)::integer AS claims,
         supporters, label, known, is_pinned,
-        is_pinned OR sum(supporters) OVER whole > 1 AS is_shared
+        is_pinned OR sum(supporters) OVER whole > 1 OR count(*) OVER whole > 1 AS is_shared
     FROM input_candidate
     INNER JOIN sized USING (set_id)
     WINDOW whole AS (PARTITION BY pattern_id);
