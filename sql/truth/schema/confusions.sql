@@ -1,6 +1,7 @@
 -- The labels that each source gives in place of the current run's answers.
 
 -- Computed on reading. The work is lateral, so that a filter on the dataset spares the others.
+-- noqa: disable=RF03
 CREATE OR REPLACE VIEW tdb.confusions AS
 SELECT
     datasets.name AS dataset,
@@ -20,7 +21,7 @@ CROSS JOIN
                 attribute_id, attribute, key, value, place, sources,
                 first_value(key) OVER (PARTITION BY local_id ORDER BY place) AS answer
             FROM tdb_truth.ranked_facts
-            WHERE (dataset, dataset_id) = (datasets.name, datasets.dataset_id) -- noqa: RF03
+            WHERE (dataset, dataset_id) = (datasets.name, datasets.dataset_id)
         ),
 
         -- Answers are labels if the 20 commonest recur, and cover 90% of the attribute's objects.

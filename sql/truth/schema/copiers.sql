@@ -2,6 +2,7 @@
 -- Dong, Berti-Equille and Srivastava (2009). False means not ranked first in the current run.
 
 -- Computed on reading. The work is lateral, so that a filter on the dataset spares the others.
+-- noqa: disable=RF03
 CREATE OR REPLACE VIEW tdb.copiers AS
 SELECT
     datasets.name AS dataset,
@@ -24,7 +25,7 @@ CROSS JOIN
                     local_id AS object_id, place, rank, sources,
                     sum(supporters) OVER (PARTITION BY local_id) AS claims
                 FROM tdb_truth.ranked_facts
-                WHERE (dataset, dataset_id) = (datasets.name, datasets.dataset_id) -- noqa: RF03
+                WHERE (dataset, dataset_id) = (datasets.name, datasets.dataset_id)
             ) AS counted
             WHERE claims > 1
         ),
