@@ -69,6 +69,12 @@ def test_one_long_wrong_list_leaves_the_answer_likely(db):
     assert tdb.query("SELECT probability FROM tdb.truths").rows[0][0] > 0.7
 
 
+def test_a_poor_source_alone_keeps_its_whole_set(db):
+    claims = [(s, f"o{n}", f"good{n}") for n in range(20) for s in "ab"]
+    claims += [("poor", f"o{n}", f"bad{n}; worse{n}") for n in range(20)]
+    assert run([*claims, ("poor", "x", "p; q; r")])["x"] == ["p", "q", "r"]
+
+
 def test_a_pinned_set_wins(db):
     assert run(one_object("a, b", "a, b", "a"), pins=[("x", "a; z")]) == {"x": ["a", "z"]}
 

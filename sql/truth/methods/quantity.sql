@@ -44,15 +44,17 @@ BEGIN
     own_bias AS (
         SELECT
             source_id,
-            shared + tdb_truth.clear_bias(percentile_cont('{0.25,0.5,0.75}'::float8[]) WITHIN GROUP (
-                ORDER BY error - shared
-            ), count(*)) AS bias
+            shared + tdb_truth.clear_bias(
+                percentile_cont('{0.25,0.5,0.75}'::float8[]) WITHIN GROUP (ORDER BY error - shared),
+                count(*)
+            ) AS bias
         FROM errors
         GROUP BY source_id, shared
     ),
 
     corrected AS (
-        SELECT source_id, bias, count(*) AS checks, sum(least(abs(error - bias) * stretch, 3)) AS loss
+        SELECT
+            source_id, bias, count(*) AS checks, sum(least(abs(error - bias) * stretch, 3)) AS loss
         FROM errors INNER JOIN own_bias USING (source_id)
         GROUP BY source_id, bias
     )
@@ -70,6 +72,7 @@ LANGUAGE plpgsql AS $$
 BEGIN
     CALL tdb_truth.check_against_known();
 
+    -- A claim's loss is its distance from the centre, up to three scales.
     CREATE UNLOGGED TABLE judged AS
     WITH by_set AS (
         SELECT
@@ -77,7 +80,7 @@ BEGIN
             count(*) AS compared,
             sum(CASE WHEN centre IS NULL THEN 0 ELSE least(abs(x - centre) / scale, 3) END) AS loss,
             sum(CASE
-                -- Where no number is claimed, or the answer is known to be none, text is no miss.
+                -- Text is no miss where it is known to be right, or most sources give text.
                 WHEN x IS NULL THEN coalesce(known, centre IS NULL)::integer
                 ELSE tdb_truth.closeness((x - coalesce(truth, centre)) / scale)
             END) AS closeness
@@ -105,16 +108,25 @@ BEGIN
             ) AS mean_loss
         FROM source LEFT JOIN by_source USING (source_id)
         WINDOW whole AS (PARTITION BY graph)
+    ),
+
+    -- Claims lie further from the truth than from their own centre, by this factor.
+    levelled AS (
+        SELECT
+            *,
+            nullif(sum(checked_loss) OVER whole, 0) / nullif(sum(checks * mean_loss) OVER whole, 0)
+                AS factor
+        FROM unchecked INNER JOIN checked USING (source_id)
+        WINDOW whole AS (PARTITION BY graph)
     )
 
-    -- That mean counts as five checked claims, once it is brought to the level of their losses.
+    -- The mean over all of a source's claims counts as five checked ones.
     SELECT
         source_id, reliability, bias,
-        greatest(coalesce(prior, 1), 0.01) / greatest(0.01, (checked_loss + 5 * mean_loss * coalesce(
-            nullif(sum(checked_loss) OVER whole, 0) / nullif(sum(checks * mean_loss) OVER whole, 0), 1
-        )) / (checks + 5)) ^ 3 AS precision
-    FROM unchecked INNER JOIN checked USING (source_id)
-    WINDOW whole AS (PARTITION BY graph);
+        greatest(coalesce(prior, 1), 0.01)
+        / greatest((checked_loss + 5 * mean_loss * coalesce(factor, 1)) / (checks + 5), 0.01) ^ 3
+            AS precision
+    FROM levelled;
     ANALYZE judged (source_id);
 
     INSERT INTO estimate SELECT source_id, reliability FROM judged;
@@ -162,6 +174,7 @@ BEGIN
     ANALYZE combined (pattern_id);
 
     -- A value with most of the claims and most of the weight is the estimate too.
+    -- `nearness` only breaks ties, and is rounded so that equal distances do tie.
     CREATE UNLOGGED TABLE scored AS
     SELECT
         pattern_id, fact_number, source_set_id, is_shared, x, stated, known, is_agreed,

@@ -36,8 +36,9 @@ BEGIN
         earned AS (
             SELECT origin_id, sum(wins) AS wins
             FROM ballot
-            INNER JOIN (SELECT source_set_id, count(*) AS wins FROM ranked WHERE rank = 1 GROUP BY 1)
-                AS by_set USING (source_set_id)
+            INNER JOIN (
+                SELECT source_set_id, count(*) AS wins FROM ranked WHERE rank = 1 GROUP BY 1
+            ) AS by_set USING (source_set_id)
             GROUP BY origin_id
         )
 

@@ -50,14 +50,17 @@ BEGIN
     CREATE UNLOGGED TABLE choice AS
     SELECT graph, pattern_id, least(coalesce(named, 0) + 10, vocabulary) AS choices
     FROM (SELECT graph, pattern_id FROM candidate WHERE fact_number = 1 AND is_shared) AS objects
-    LEFT JOIN (SELECT pattern_id, count(*) AS named FROM member GROUP BY 1) AS own USING (pattern_id)
+    LEFT JOIN (SELECT pattern_id, count(*) AS named FROM member GROUP BY 1) AS own
+        USING (pattern_id)
     INNER JOIN (SELECT graph, count(DISTINCT key) AS vocabulary FROM member GROUP BY 1) AS whole
         USING (graph);
 
     CREATE UNLOGGED TABLE chance AS SELECT member_id, pattern_id, vote AS p, truth FROM member;
     ANALYZE member (member_id, pattern_id), choice (pattern_id), chance (member_id, pattern_id);
 
-    CREATE UNLOGGED TABLE coin (source_id integer, sensitivity float8, false_rate float8, f1 float8);
+    CREATE UNLOGGED TABLE coin (
+        source_id integer, sensitivity float8, false_rate float8, f1 float8
+    );
     CREATE UNLOGGED TABLE prior (graph integer, log_odds float8);
 END
 $$;
@@ -71,8 +74,9 @@ BEGIN
     WITH size AS MATERIALIZED (
         SELECT graph, pattern_id, choices, coalesce(trues, 0) AS trues
         FROM choice
-        LEFT JOIN (SELECT pattern_id, sum(coalesce(truth, p)) AS trues FROM chance GROUP BY 1) AS sums
-            USING (pattern_id)
+        LEFT JOIN (
+            SELECT pattern_id, sum(coalesce(truth, p)) AS trues FROM chance GROUP BY pattern_id
+        ) AS sums USING (pattern_id)
     ),
 
     priors AS (
@@ -157,14 +161,17 @@ $$;
 CREATE OR REPLACE PROCEDURE tdb_truth.set_finish()
 LANGUAGE plpgsql AS $$
 BEGIN
-    -- The model takes sources to be independent, and so is too sure. The vote tempers it. The
-    -- likeliest member always stays, unless a source says that there is none.
+    -- The model takes sources to be independent, and so is too sure. The vote tempers it. A
+    -- member that nobody disputes stays. Failing one, the likeliest does, unless a source claims
+    -- the empty set.
     CREATE UNLOGGED TABLE verdict AS
     SELECT
         *,
-        probability > 0.5 + 1e-9 OR (
+        probability > 0.5 + 1e-9 OR vote > 1 - 1e-9 OR (
             pattern_id NOT IN (SELECT pattern_id FROM own_fact WHERE key = '[]')
-            AND row_number() OVER (PARTITION BY pattern_id ORDER BY probability DESC, key) = 1
+            AND row_number() OVER (
+                PARTITION BY pattern_id ORDER BY vote > 1 - 1e-9 DESC, probability DESC, key
+            ) = 1
         ) AS chosen
     FROM (
         SELECT member.*, least(greatest((2 * p + vote) / 3, 0.001), 0.999) AS probability
@@ -181,11 +188,9 @@ BEGIN
         coalesce(jsonb_agg(shown ORDER BY key) FILTER (WHERE chosen), '[]')::text AS value,
         coalesce(sum(tdb_truth.logit(probability)) FILTER (WHERE chosen), 0) AS log_odds,
         -- Members that the same sources name are equally likely, and stand or fall together.
-        exp(greatest(
-            sum(DISTINCT round(1e9 * ln(CASE WHEN chosen THEN probability ELSE 1 - probability END)))
-            / 1e9,
-            -300
-        )) AS chance
+        exp(greatest(-300, 1e-9 * sum(
+            DISTINCT round(1e9 * ln(CASE WHEN chosen THEN probability ELSE 1 - probability END))
+        ))) AS chance
     FROM verdict
     GROUP BY pattern_id;
     ANALYZE best (pattern_id);

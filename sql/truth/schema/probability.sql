@@ -19,7 +19,8 @@ BEGIN
         UNION ALL
         (
             SELECT DISTINCT ON (pattern_id)
-                pattern_id, source_set_id, objects, claims, supporters, is_pinned, known, probability
+                pattern_id, source_set_id, objects, claims, supporters, is_pinned, known,
+                probability
             FROM ranking
             WHERE is_pinned
             ORDER BY pattern_id, supporters = 0, score DESC, fact_number

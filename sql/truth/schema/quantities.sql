@@ -11,7 +11,9 @@ DECLARE
           | category|year|number|no ) \.?$';
 BEGIN
     RETURN QUERY
-    SELECT attribute_id, 'it was loaded as a quantity' FROM attributes WHERE comparison = 'quantity';
+    SELECT attribute_id, 'it was loaded as a quantity'
+    FROM attributes
+    WHERE comparison = 'quantity';
     IF NOT EXISTS (SELECT FROM attributes WHERE comparison = 'number') THEN
         RETURN;
     END IF;
