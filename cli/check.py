@@ -66,8 +66,6 @@ def check(
 
 
 def _print_result(result: Mapping[str, Any]) -> None:
-    from tdb.search.judging import TOGETHER
-
     print_wrapped(result["claim"], "Claim: ")
     if result["read_as"] != result["claim"]:
         print_wrapped(result["read_as"], "Read as: ")
@@ -80,10 +78,9 @@ def _print_result(result: Mapping[str, Any]) -> None:
         print(f"{_INDENT}{result['note']}\n")
         return
     _print_quotation(result, with_sources=True)
-    # Beside a sentence that decides alone, the others' sources would only distract.
-    alone = result["probability"] and result["note"] != TOGETHER
+    # Beside a sentence that decides, the others' sources would only distract.
     for other in result["other_sentences"]:
-        _print_quotation(other, with_sources=not alone)
+        _print_quotation(other, with_sources=not result["probability"])
 
 
 def _print_quotation(row: Mapping[str, Any], with_sources: bool) -> None:

@@ -8,7 +8,6 @@ from pathlib import Path
 import jinja2
 
 from tdb.db import Rows, TdbError
-from tdb.search.judging import TOGETHER
 
 CAUTION = (
     "This is Wikipedia's word, as a program reads it, and not the truth. "
@@ -51,7 +50,6 @@ def write(rows: Rows, page: Path) -> None:
         counts=Counter(claim["verdict"] for claim in claims),
         caution=CAUTION,
         sources_from=SOURCES_FROM,
-        together=TOGETHER,
         day=day,
         today=date.today(),
     )

@@ -138,7 +138,6 @@ def _result(judgement: Judgement) -> dict[str, Any]:
         **result,
         **best,
         **{name: source.get(name) for name in ("source_title", "url", "warnings")},
-        "note": judgement.note or best["note"],
         "revised_at": judgement.evidence[0].row["revised_at"],
         "other_sentences": others,
     }

@@ -15,13 +15,12 @@ from tdb.search.cross_encoders import CrossEncoders, Inference
 
 CANDIDATES = 20
 SHOWN = 3
-TOGETHER = "It takes the next sentences too."
 
 # On the reranker's scale, a sentence under 0 is about something else, and one over 5 is close.
 _RELATED, _CLOSE = 0, 5
 _WEIGHT_OF_TERMS = 3  # The score of find_sentences, beside the reranker's.
 _COST_OF_OBJECTION = 2
-_SURE = 0.98  # A sentence that agrees so surely needs no others.
+_SURE = 0.98  # If the best sentence agrees so surely, it needs no others.
 _NOTHING = Inference(0.0, 0.0)
 _DENIAL = re.compile(
     r"(?i)\b(?:no|not|never|none|neither|without|only|entire|zero|incapable|unable|yet to)\b|n['’]t"
@@ -69,14 +68,13 @@ class Evidence:
 
 class Weighing(NamedTuple):
     evidence: list[Evidence]
-    together: Inference  # Of the sentences read as one passage.
+    contradicted: bool  # By the sentences read as one passage.
 
 
 class Judgement(NamedTuple):
     verdict: Literal["agrees", "may disagree", "not settled"] | None
     probability: float | None
     evidence: list[Evidence]  # A sentence that decides comes first.
-    note: str | None = None
 
 
 def read(claim: str, row: Mapping[str, Any]) -> Evidence:
@@ -104,30 +102,30 @@ def weigh(claim: str, rows: Sequence[Mapping[str, Any]], models: CrossEncoders) 
     best = sorted(found, key=_merit, reverse=True)[:SHOWN]
     judged = [each for each in best if each.counts]
     if not judged or statements.is_open_question(claim):
-        return Weighing(best, _NOTHING)
+        return Weighing(best, False)
     inferences = models.inferences(claim, [_passage([each]) for each in judged])
     for each, inference in zip(judged, inferences, strict=True):
         each.inference = inference
-    if len(judged) == 1 or any(each.agrees(_SURE) for each in judged):
-        return Weighing(best, judged[0].inference._replace(entailment=0.0))
+    inclined = any(max(each.inference) > 0.5 for each in judged)
+    if len(judged) == 1 or not inclined or judged[0].agrees(_SURE):
+        return Weighing(best, judged[0].inference.contradiction > 0.5)
     [together] = models.inferences(claim, [_passage(judged)])
-    if any(each.difference for each in judged):
-        together = together._replace(entailment=0.0)
-    return Weighing(best, together)
+    return Weighing(best, together.contradiction > 0.5)
 
 
 def decide(weighing: Weighing, needed: Thresholds = THRESHOLDS) -> Judgement:
-    """Agreement comes first, and a contradiction has to hold beside the other sentences."""
-    evidence, together = weighing
+    """One sentence decides, if the sentences that are read together do not say otherwise."""
+    evidence, contradicted = weighing
     judged = [each for each in evidence if each.counts]
-    for each in judged:
-        if each.agrees(needed.entailment):
-            return Judgement("agrees", each.inference.entailment, _first(each, evidence))
-    if together.entailment >= needed.entailment:
-        return Judgement("agrees", together.entailment, _first(judged[0], evidence), TOGETHER)
-    for each in takewhile(lambda better: not better.agrees(0.5), judged):
-        if together.contradiction > 0.5 and each.disagrees(needed.contradiction):
-            return Judgement("may disagree", each.inference.contradiction, _first(each, evidence))
+    if contradicted:
+        for each in takewhile(lambda better: not better.agrees(0.5), judged):
+            if each.disagrees(needed.contradiction):
+                probability = each.inference.contradiction
+                return Judgement("may disagree", probability, _first(each, evidence))
+    else:
+        for each in judged:
+            if each.agrees(needed.entailment):
+                return Judgement("agrees", each.inference.entailment, _first(each, evidence))
     return Judgement("not settled", None, evidence)
 
 

@@ -18,6 +18,7 @@ _OPEN_QUESTION = re.compile(r"(?i)(?:who|whom|whose|what|which|when|where|why|ho
 _CARELESS_STOP = re.compile(r"(?:(?<=[a-z]{4}[.?])|(?<=[?!]{2})) (?=[a-z])")
 _VERB_FIRST = re.compile(r"[A-Z][a-z]+ (?:a|an|about|to|that|this|my|some) ")
 _ARTICLE = r"(?i:(?:the|an?) )?"
+_PLAIN_WORD = re.compile(r"(?<!\S)(?![#@]|https?:)\S*\w")
 _FEWEST_WORDS = 4
 
 
@@ -27,7 +28,9 @@ def split(text: str, known: Sequence[str] = ()) -> list[str]:
         piece
         for sentence in sentences(text)
         for piece in _CARELESS_STOP.split(sentence)
-        if len(piece.split()) >= _FEWEST_WORDS or _PRONOUN.match(piece) or _says_more(piece, known)
+        if len(_PLAIN_WORD.findall(piece)) >= _FEWEST_WORDS
+        or _PRONOUN.match(piece)
+        or _says_more(piece, known)
     ]
     claims, subject = [], None
     for piece in pieces:

@@ -9,7 +9,9 @@ from rapidfuzz import fuzz
 from tdb.loaders.wikitext.sentences import split_sentences
 
 _WORD = r"[A-ZÀ-ÞĀ-ſ0-9][\w.&-]*(?:['’][A-Z]\w+)?"
-_NAME = re.compile(rf"(?<![\w'’$.,-]){_WORD}(?: (?:(?:of|the|van|von|de|da|la) )*{_WORD})*")
+_NAME = re.compile(
+    rf"(?<![\w'’$.,-])(?!\d{{4}} ){_WORD}(?: (?:(?:of|the|van|von|de|da|la) )*{_WORD})*"
+)
 # Words that have a capital only because a sentence starts with them, or that name no subject.
 _NOT_NAMES = frozenset(
     """a about according across actually additionally after against all along also although among an

@@ -61,7 +61,7 @@ def test_a_sentence_about_the_subjects_son_never_counts(judge):
     assert row["context"] == "Ned Hale, Tom's youngest son, played the drums."
     assert checked("Ned Hale was involved in a murder")["verdict"] == "agrees"
     judge.word = "Prize"
-    assert checked("Tom Hale won the Harbour Prize")["verdict"] == "agrees"
+    assert checked("In 1969 Tom Hale won the Harbour Prize")["verdict"] == "agrees"
 
 
 def test_a_namesakes_article_never_counts(judge):
@@ -76,13 +76,19 @@ def test_another_person_in_a_towns_article_never_counts(judge, load):
     assert checked("Joe Marsh was born in Leeds in 1950")["verdict"] == "may disagree"
 
 
-def test_sentences_are_also_read_together(judge):
+def test_a_verdict_has_to_hold_when_the_sentences_are_read_together(judge):
     def inferences(claim, passages):
-        return [AGREE if "Leeds" in each and "banjo" in each else DISAGREE for each in passages]
+        if len(passages) == 1:
+            return [together]
+        return [alone if "Leeds" in each else Inference(0.0, 0.0) for each in passages]
 
     judge.inferences = inferences
-    row = checked("Tom Hale was an English banjo player who moved to Leeds")
-    assert (row["verdict"], row["note"]) == ("agrees", "It takes the next sentences too.")
+    for alone, together, verdict in [  # noqa: B007
+        (DISAGREE, DISAGREE, "may disagree"),
+        (DISAGREE, AGREE, "not settled"),
+        (Inference(0.97, 0.0), DISAGREE, "not settled"),
+    ]:
+        assert checked("Tom Hale moved to Leeds")["verdict"] == verdict
 
 
 def test_another_year_is_pointed_out_and_never_agrees(judge):

@@ -15,7 +15,7 @@ KNOWN = ["grey gull", "Tom Hale", "tom hale"]
         ("Acme Inc. was sold for a million. best deal ever", ["Acme Inc. was sold for a million."]),
         ("Got a book on Venn. She is Irish.", ["Got a book on Venn.", "Venn is Irish."]),
         ("He won.", ["He won."]),
-        ("Venn won it in 1998. So sad!", ["Venn won it in 1998."]),
+        ("Venn won it in 1998. So very sad! #art http://example.org/a", ["Venn won it in 1998."]),
         (
             "I met Orla Venn today. She is Irish. Her gull won a prize. Tom Hale said he lost.",
             [
