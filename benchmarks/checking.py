@@ -1,7 +1,7 @@
 """The verdicts, sentences and speed of `tdb check` and `tdb.find_sentences`.
 
 Each set of claims is cut in two. Thresholds are chosen on the first half of FEVER's, and all
-figures are from the second halves. Needs the extra `models`, and about 10 minutes of CPU time.
+figures are from the second halves. Needs the extra `models`, and about 5 minutes of CPU time.
 """
 
 import csv

@@ -1,6 +1,5 @@
 -- The verdicts that `tdb check --save` keeps.
 
-DROP VIEW IF EXISTS tdb.checked_claims;
 CREATE OR REPLACE VIEW tdb.checked_claims AS
 SELECT
     c.name AS corpus, s.name, s.saved_at, s.position, s.claim, s.verdict, s.probability, s.note,
