@@ -27,7 +27,7 @@ docs: install
 
 # DATA is the folder of real data that docs/benchmarks.md describes.
 BENCHMARKS := load_claims iterate daily_refresh quantities_and_sets claim_interfaces \
-	load_wikipedia corpus_interfaces embed search_speed scale faults
+	load_wikipedia corpus_interfaces embed search_speed scale faults soak
 bench: install
 	@test -n "$(DATA)" || { echo "Name the data: make bench DATA=DIR"; exit 1; }
 	$(PIP) $(EDITABLE) '.[bench,models]'

@@ -67,7 +67,8 @@ def sql_reference():
         ", ".join(f"[{name}](#tdb{name.strip(chr(34))})" for name, _, _ in views),
     ]
     for name, arguments, result, comment in tdb.query(FUNCTIONS):
-        signature = f"tdb.{name}(\n{arguments}\n) RETURNS {result}".replace(", ", ",\n")
+        call = f"tdb.{name}(\n{arguments.replace('IN ', '')}\n)"
+        signature = (f"{call} RETURNS {result}" if result else f"CALL {call}").replace(", ", ",\n")
         signature = signature.replace("TABLE(", "TABLE (\n").replace("\n", "\n    ")
         parts += [f"## tdb.{name}", comment, f"```text\n{signature.replace('    )', ')')}\n```"]
     for name, comment, columns in views:
