@@ -52,7 +52,7 @@ def scores(claims: generated.Claims, methods: list[str]) -> tuple[str, list[floa
 
 def on_generated(draws: int) -> None:
     heading("Generated", "Vote", "`plurality`", "`auto`", "Worst against the vote", "It chose")
-    for seed, (kind, draw) in enumerate(KINDS.items(), start=100):
+    for seed, (kind, draw) in enumerate(KINDS.items(), start=200):
         rng = np.random.default_rng(seed)
         chosen, found = zip(
             *(scores(draw(rng), ["voting", "plurality"]) for _ in range(draws)), strict=True

@@ -56,3 +56,22 @@ def test_flight(db, data):
     load(data, "flight")
     assert accuracy("flight", "plurality-a") == pytest.approx(93.7, abs=0.1)
     assert accuracy("flight", "auto") > 96
+
+
+def test_a_second_day_of_flights_does_not_spoil_the_first(db, data):
+    fields = ["sched_dep", "act_dep", "dep_gate", "sched_arr", "act_arr", "arr_gate"]
+    shape = {"dataset": "d", "wide": True, "object": ["day", "flight"]}
+    scores = []
+    for day in ("2011-12-01", "2011-12-02"):
+        tdb.load_claims(
+            list(data.glob(f"raw/flight/clean_flight/{day}-data*")),
+            columns=["source", "flight", *fields],
+            from_name="{day}-data",
+            compare={field: "text" if "gate" in field else "time" for field in fields},
+            missing=["-", "--", "Not provided by airline"],
+            **shape,
+        )
+        truth = list(data.glob("raw/flight/flight_truth/2011-12-01-truth*"))
+        tdb.load_truth(truth, columns=["flight", *fields], from_name="{day}-truth", **shape)
+        scores.append(accuracy("d", None))
+    assert scores[1] > scores[0] - 1 > 95

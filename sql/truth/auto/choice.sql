@@ -76,7 +76,9 @@ BEGIN
         chosen.routine := 'cautious_dawid_skene';
     ELSIF wanted = 'accu' AND EXISTS (SELECT FROM learnt_trust) THEN
         chosen.routine := 'informed_accu';
+        -- Reliabilities that stay within the sample's own error need no further step.
         chosen.first_test := 1;
+        chosen.epsilon := coalesce((SELECT (options ->> 'epsilon')::float8 FROM run), 0.02);
     ELSIF wanted = 'accu' THEN
         chosen.routine := 'thorough_accu';
     END IF;

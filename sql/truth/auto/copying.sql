@@ -23,8 +23,8 @@ BEGIN
 END
 $$;
 
--- Judged by the view `chance`, the share of each graph's claims that come from near copies, and the
--- largest share that one source and its near copies hold together.
+-- Judged by the view `chance`, the share of each graph's claims whose sources copy more often than
+-- not, and the largest share that one source and its near copies hold together.
 CREATE OR REPLACE FUNCTION tdb_truth.measure_near_copies()
 RETURNS TABLE (graph integer, copied float8, family float8)
 LANGUAGE plpgsql AS $$
@@ -40,23 +40,23 @@ BEGIN
     ),
 
     related AS (
-        SELECT copier_id AS source_id, original_id AS other_id, TRUE AS copies FROM copying
-        WHERE is_near_copy
+        SELECT copier_id AS source_id, original_id AS other_id, is_near_copy, rate > 0.5 AS copies
+        FROM copying
         UNION ALL
-        SELECT original_id, copier_id, FALSE FROM copying
-        WHERE is_near_copy
+        SELECT original_id, copier_id, is_near_copy, FALSE FROM copying
     ),
 
     joined AS (
         SELECT
-            one.graph, one.share, bool_or(copies) AS copies, one.share + sum(other.share) AS total
+            one.graph, one.share, bool_or(copies) AS copies,
+            one.share + sum(other.share) FILTER (WHERE is_near_copy) AS total
         FROM related
         INNER JOIN shares AS one USING (source_id)
         INNER JOIN shares AS other ON other_id = other.source_id
         GROUP BY one.graph, one.source_id, one.share
     )
 
-    SELECT graph, sum(share * copies::integer), max(total) FROM joined GROUP BY graph;
+    SELECT graph, sum(share * copies::integer), coalesce(max(total), 0) FROM joined GROUP BY graph;
 END
 $$;
 
@@ -66,7 +66,7 @@ $$;
 CREATE OR REPLACE PROCEDURE tdb_truth.judge_copying()
 LANGUAGE plpgsql AS $$
 BEGIN
-    -- A near copy shares at least five errors with its original. In a large crowd few pairs could.
+    -- Fewer agreements than this prove nothing. In a large crowd there may be no more.
     CALL tdb_truth.count_agreements();
     IF NOT EXISTS (SELECT FROM agreement WHERE agreed >= 5) THEN
         RETURN;

@@ -1,7 +1,7 @@
 -- Who copies whom shows as well on a few thousand objects as on millions. So in a large dataset the
 -- test for copying, and accu's search for it, run on a sample.
 
--- The share of each graph's objects that leaves 150,000 claims, and 1,000 for each of the sources
+-- The share of each graph's objects that leaves 100,000 claims, and 1,000 for each of the sources
 -- that together make nine claims in ten.
 CREATE OR REPLACE PROCEDURE tdb_truth.size_sample()
 LANGUAGE plpgsql AS $$
@@ -9,7 +9,7 @@ BEGIN
     CREATE UNLOGGED TABLE sampling AS
     SELECT
         graph, min(total) AS claims,
-        least(greatest(1.5e5 / min(total), 1e3 / min(claims)), 1) AS share
+        least(greatest(1e5 / min(total), 1e3 / min(claims)), 1) AS share
     FROM (
         SELECT
             graph, claims,
