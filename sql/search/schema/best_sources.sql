@@ -33,11 +33,18 @@ BEGIN
         is_exhausted := cardinality(candidates) < depth;
         IF filtered AND good_match IS NOT NULL THEN
             candidates := ARRAY(
-                SELECT id FROM unnest(candidates) AS id
-                WHERE EXISTS (
-                    SELECT FROM tdb_wiki.sources_of(corpus, id)
-                    WHERE tdb_wiki.passes(kind, domain, year, kinds, domains, from_year, to_year)
-                )
+                SELECT d.sentence_id FROM tdb_wiki.documents_of(corpus, candidates) AS d
+                WHERE CASE
+                    -- A document's own facets tell its kinds, with no look at its sources.
+                    WHEN ts_delete(d.lexemes, kinds) = d.lexemes THEN FALSE
+                    WHEN num_nonnulls(domains, from_year, to_year) = 0 THEN TRUE
+                    ELSE EXISTS (
+                        SELECT FROM tdb_wiki.sources_of(corpus, d.sentence_id)
+                        WHERE tdb_wiki.passes(
+                            kind, domain, year, kinds, domains, from_year, to_year
+                        )
+                    )
+                END
             );
         END IF;
 

@@ -23,7 +23,7 @@ DECLARE
 BEGIN
     SELECT
         length::float8 / nullif(documents, 0),
-        greatest(2000, n * term_count, CASE
+        greatest(2000, 3 * n, CASE
             WHEN among IS NULL THEN 100 * sqrt(documents) / least(greatest(term_count, 4), 12)
         END)
     INTO mean_length, budget
@@ -80,7 +80,7 @@ BEGIN
             FROM (
                 SELECT * FROM postings
                 WHERE among IS NULL OR (posting >> 16)::integer IN (SELECT unnest(among))
-                LIMIT list.budget
+                LIMIT greatest(list.budget, list.size * term_count)
             ) AS read
             GROUP BY 1
             ORDER BY 2 DESC, 1
