@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := PYTHONWARNINGS=ignore $(BIN)/python -m pip install --quiet
 EDITABLE := --config-settings editable_mode=strict --editable
+# Each worker starts its own server. Workers on one server would share its roles.
+PYTEST := $(BIN)/pytest $(if $(TDB_TEST_SERVER),,--numprocesses auto --maxprocesses 4)
 SOURCE := cli db driver loaders sql
 
 .PHONY: demo test test-all lint docs bench install
@@ -10,10 +12,10 @@ demo: install
 	@$(BIN)/tdb demo
 
 test: install
-	$(BIN)/pytest -m "not slow"
+	$(PYTEST) -m "not slow"
 
 test-all: install
-	$(BIN)/pytest
+	$(PYTEST)
 
 lint: install
 	$(BIN)/ruff check .

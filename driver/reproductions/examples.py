@@ -1,7 +1,7 @@
 """The two worked examples of the S&F paper."""
 
 from tdb.reproductions.graphs import Graph, solve_graphs
-from tdb.reproductions.results import Cell, Lab, Table
+from tdb.reproductions.results import Cell, Setup, Table
 from tdb.reproductions.solving import Method
 
 CAPITALS = Graph.parse("234|1; 23|14")
@@ -24,14 +24,14 @@ WALK_THROUGH = {
 }
 
 
-def figure_1(lab: Lab) -> Table:
+def figure_1(setup: Setup) -> Table:
     """PlA on the capitals of Brazil and Australia, stopped after each iteration in turn."""
-    [whole] = solve_graphs(lab.conn, [CAPITALS], Method("plurality-a"))
+    [whole] = solve_graphs(setup.conn, [CAPITALS], Method("plurality-a"))
     iterations = len(whole.history["1"])
     cells = []
     for iteration in range(1, iterations + 1):
         method = Method("plurality-a", max_iterations=iteration)
-        [solution] = solve_graphs(lab.conn, [CAPITALS], method)
+        [solution] = solve_graphs(setup.conn, [CAPITALS], method)
         values = {
             f"c({city})": solution.confidence[fact]
             for city, fact in zip(CITIES, CAPITALS.facts, strict=True)
@@ -45,14 +45,14 @@ def figure_1(lab: Lab) -> Table:
     return Table("Value", cells, remarks=[remark])
 
 
-def example_1(lab: Lab) -> Table:
+def example_1(setup: Setup) -> Table:
     """Borda's scores for the strata {f1, f2}, {f3} and {f4, f5, f6}, beside an object of 9 facts.
 
     Each source makes one claim, so its first reliability is its fact's share of the best score.
     """
     graph = Graph.parse("abc|def|gh|i|j|k; l|m|n|o|p|q|r|s|t")
     best_score = max(map(len, graph.objects)) - 1
-    [solution] = solve_graphs(lab.conn, [graph], Method("borda-c", max_iterations=1))
+    [solution] = solve_graphs(setup.conn, [graph], Method("borda-c", max_iterations=1))
     cells = [
         Cell(f"f{number}", "score", published, solution.history[side[0]][0] * best_score)
         for number, (side, published) in enumerate(

@@ -11,7 +11,7 @@ from tdb.db import TdbError
 from tdb.db.corpora import CONTEXTS, corpus_id
 from tdb.reproductions.frs_trial import Rankings, Trial, corpus_hash, trial
 from tdb.reproductions.metrics import average_precision, ndcg
-from tdb.reproductions.results import Cell, Lab, Table, hash_files
+from tdb.reproductions.results import Cell, Setup, Table, hash_files
 
 File = str | PathLike[str] | None
 
@@ -55,10 +55,10 @@ _NOT_COMPARABLE = (
 )
 
 
-def table_2(lab: Lab, *, corpus: str = "wikipedia") -> Table:
+def table_2(setup: Setup, *, corpus: str = "wikipedia") -> Table:
     """The size of the corpus, and of the claim-source pairs that section III-C draws from it."""
-    key = {"corpus_id": corpus_id(lab.conn, corpus)}
-    [counts] = lab.conn.execute(sql.queries("reproductions/frs")["size"], key).fetchall()
+    key = {"corpus_id": corpus_id(setup.conn, corpus)}
+    [counts] = setup.conn.execute(sql.queries("reproductions/frs")["size"], key).fetchall()
     cells = [
         Cell(row, "count", published, count)
         for (row, published), count in zip(_TABLE_2.items(), counts, strict=True)
@@ -68,12 +68,12 @@ def table_2(lab: Lab, *, corpus: str = "wikipedia") -> Table:
         cells,
         spell=lambda value: f"{value:,.4f}".removesuffix(".0000"),
         remarks=["The published counts are for all of English Wikipedia in 2021."],
-        data_hashes=corpus_hash(lab, corpus),
+        data_hashes=corpus_hash(setup, corpus),
     )
 
 
 def table_3(
-    lab: Lab,
+    setup: Setup,
     *,
     corpus: str = "wikipedia",
     sample: float = 1.0,
@@ -89,7 +89,7 @@ def table_3(
         "Sentence-BERT": SENTENCE_BERT,
     }
     cells: list[Cell] = []
-    with trial(lab, corpus, sample, seed, together) as run:
+    with trial(setup, corpus, sample, seed, together) as run:
         methods: dict[str, Callable[[Sequence[str]], dict[str, Rankings]]] = {
             **{row: partial(_by_model, run, model, "sentence") for row, model in models.items()},
             "Words": run.by_words,
@@ -107,7 +107,7 @@ def table_3(
 
 
 def table_4(
-    lab: Lab,
+    setup: Setup,
     *,
     corpus: str = "wikipedia",
     sample: float = 1.0,
@@ -116,7 +116,7 @@ def table_4(
 ) -> Table:
     """Sentence-BERT with each variant of context in the index (columns) and as the query (rows)."""
     cells: list[Cell] = []
-    with trial(lab, corpus, sample, seed, together) as run:
+    with trial(setup, corpus, sample, seed, together) as run:
         for n, context in enumerate(CONTEXTS):
             for test, rankings in _by_model(run, SENTENCE_BERT, context, list(_TABLE_4)).items():
                 cells += _cells(run, test, rankings, test, context, _TABLE_4[test][n])
@@ -124,7 +124,7 @@ def table_4(
 
 
 def figure_2(
-    lab: Lab,
+    setup: Setup,
     *,
     corpus: str = "wikipedia",
     sample: float = 1.0,
@@ -133,7 +133,7 @@ def figure_2(
 ) -> Table:
     """Sentence-BERT by the number of neighbours retrieved, against words."""
     neighbours = [2**power for power in range(10)]
-    with trial(lab, corpus, sample, seed, together) as run:
+    with trial(setup, corpus, sample, seed, together) as run:
         with run.dense(SENTENCE_BERT, "sentence") as embedding:
             dense = run.by_nearest(embedding, "sentence", *neighbours)
         words = run.by_words(["sentence"])["sentence"]

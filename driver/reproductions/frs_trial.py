@@ -16,7 +16,7 @@ from tdb.loaders.pool import workers
 from tdb.loaders.tabular import read_records
 from tdb.reproductions import baselines, frs_terms, split
 from tdb.reproductions.frs_terms import Parsed
-from tdb.reproductions.results import Lab, hash_files
+from tdb.reproductions.results import Setup, hash_files
 from tdb.reproductions.split import Query
 from tdb.search import encoders
 from tdb.search.embedding import BATCH, fill, register
@@ -34,7 +34,7 @@ _QUICK = 10_000  # sentences for which the slowest table takes under 15 minutes 
 class Trial:
     """The test queries, while the connection sees only the training articles."""
 
-    lab: Lab
+    setup: Setup
     corpus_id: int
     # By test set: each variant of context for Wikipedia's sentences, then supports and refutes.
     queries: Mapping[str, Sequence[Query]]
@@ -44,16 +44,16 @@ class Trial:
     @contextmanager
     def dense(self, model: str, context: str) -> Iterator[Embedding]:
         """Index the training contexts for a while. Vectors that `tdb embed` stored are reused."""
-        conn = self.lab.conn
+        conn = self.setup.conn
         with conn.transaction(force_rollback=True):
             embedding = register(conn, self.corpus_id, encoders.full_name(model), context)
-            fill(conn, embedding, progress=self.lab.progress)
+            fill(conn, embedding, progress=self.setup.progress)
             yield embedding
 
     def by_nearest(self, embedding: Embedding, test: str, *neighbours: int) -> list[Rankings]:
         """The rankings that each number of nearest contexts gives."""
         vectors = embedding.encode([query.text for query in self.queries[test]], claims=True)
-        conn, key = self.lab.conn, embedding.embedding_id
+        conn, key = self.setup.conn, embedding.embedding_id
         return [
             [baselines.rank_by_nearest(conn, key, vector.tolist(), n) for vector in vectors]
             for n in neighbours
@@ -61,7 +61,7 @@ class Trial:
 
     def by_words(self, tests: Sequence[str]) -> dict[str, Rankings]:
         """BM25 over a pseudo-document of words for each source."""
-        with baselines.pseudo_documents(self.lab.conn, self.corpus_id, "sentence"):
+        with baselines.pseudo_documents(self.setup.conn, self.corpus_id, "sentence"):
             return {
                 test: [self._bm25(query.text) for query in self.queries[test]] for test in tests
             }
@@ -79,16 +79,16 @@ class Trial:
     ) -> dict[str, Rankings]:
         bags = ((id, terms(sentence)) for id, sentence in self._parsed.items())
         asked = {test: self._parse([query.text for query in self.queries[test]]) for test in tests}
-        with baselines.pseudo_documents(self.lab.conn, self.corpus_id, bags=bags):
+        with baselines.pseudo_documents(self.setup.conn, self.corpus_id, bags=bags):
             return {test: [self._bm25(terms(query)) for query in asked[test]] for test in tests}
 
     def _bm25(self, query: str | Sequence[str]) -> list[str]:
-        return baselines.rank_by_bm25(self.lab.conn, self.corpus_id, query)
+        return baselines.rank_by_bm25(self.setup.conn, self.corpus_id, query)
 
     @cached_property
     def _parsed(self) -> dict[int, Parsed]:
         frs_terms.parser()  # fails here, before any worker starts
-        rows = self.lab.conn.execute(_SQL["sentences"], {"corpus_id": self.corpus_id}).fetchall()
+        rows = self.setup.conn.execute(_SQL["sentences"], {"corpus_id": self.corpus_id}).fetchall()
         return dict(zip((id for id, _ in rows), self._parse([t for _, t in rows]), strict=True))
 
     def _parse(self, texts: Sequence[str]) -> list[Parsed]:
@@ -97,21 +97,21 @@ class Trial:
         with workers() as pool:
             for batch in pool.map(frs_terms.parse, batches):
                 parsed += batch
-                self.lab.progress(len(parsed), len(texts))
+                self.setup.progress(len(parsed), len(texts))
         return parsed
 
 
 @contextmanager
 def trial(
-    lab: Lab, corpus: str, sample: float, seed: int, together: str | PathLike[str] | None
+    setup: Setup, corpus: str, sample: float, seed: int, together: str | PathLike[str] | None
 ) -> Iterator[Trial]:
     """Split a corpus, or a share of its articles, 80/20. Nothing that follows changes it."""
     if not 0 < sample <= 1:
         raise TdbError("--sample is a share of the articles: give more than 0 and at most 1.")
-    conn = lab.conn
+    conn = setup.conn
     with locks.exclusive(conn, "corpus", corpus):
         key = corpus_id(conn, corpus)
-        hashes = corpus_hash(lab, corpus) | hash_files([Path(together)] if together else [])
+        hashes = corpus_hash(setup, corpus) | hash_files([Path(together)] if together else [])
         # Seed 0 is the split on which tdb's own ranking is reported.
         sides = split.split_articles(
             conn, key, together=_pairs(together), seed=str(seed or ""), sample=sample
@@ -135,12 +135,12 @@ def trial(
                     sample * _QUICK / sentences,
                 )
             sizes = {"training_articles": len(sides.training), "training_sentences": sentences}
-            yield Trial(lab, key, queries, sizes | counts, hashes)
+            yield Trial(setup, key, queries, sizes | counts, hashes)
 
 
-def corpus_hash(lab: Lab, corpus: str) -> dict[str, str]:
+def corpus_hash(setup: Setup, corpus: str) -> dict[str, str]:
     """A SHA-256 of the articles' titles and texts that does not depend on their order."""
-    [(digest,)] = lab.conn.execute(_SQL["hash"], {"corpus_id": corpus_id(lab.conn, corpus)})
+    [(digest,)] = setup.conn.execute(_SQL["hash"], {"corpus_id": corpus_id(setup.conn, corpus)})
     return {f"corpus {corpus}": digest}
 
 

@@ -11,7 +11,7 @@ from tdb.claims.dropping import drop_dataset
 from tdb.claims.loading import load_claims, load_truth
 from tdb.db import TdbError, locks
 from tdb.reproductions import paper
-from tdb.reproductions.results import Cell, Lab, Table, hash_files
+from tdb.reproductions.results import Cell, Setup, Table, hash_files
 from tdb.truth.scoring import evaluate
 
 Folder = str | PathLike[str] | None
@@ -56,10 +56,10 @@ FLIGHT_COLUMNS = {
 }
 
 
-def table_2(lab: Lab, *, data: Folder = None) -> Table:
+def table_2(setup: Setup, *, data: Folder = None) -> Table:
     """Who wrote each book, according to online shops."""
     claims, truth = _find(data, "book.txt"), _find(data, "book_golden.txt")
-    with _scratch_dataset(lab) as dataset:
+    with _scratch_dataset(setup) as dataset:
         load_claims(
             claims,
             dataset=dataset,
@@ -67,17 +67,17 @@ def table_2(lab: Lab, *, data: Folder = None) -> Table:
             separator="tab",
             compare="names",
             missing=["Not Available", "None"],
-            db=lab.db,
+            db=setup.db,
         )
-        load_truth(truth, dataset=dataset, columns="object,value", separator="tab", db=lab.db)
+        load_truth(truth, dataset=dataset, columns="object,value", separator="tab", db=setup.db)
         sizes = "876 sources, 5,685 facts, 1,263 objects and 100 known answers"
-        return _scored(lab, dataset, BOOK, sizes, [*claims, *truth])
+        return _scored(setup, dataset, BOOK, sizes, [*claims, *truth])
 
 
-def table_3(lab: Lab, *, data: Folder = None) -> Table:
+def table_3(setup: Setup, *, data: Folder = None) -> Table:
     """The times and gates of each day's flights, according to travel sites."""
     claims, truth = _find(data, "*-data.txt"), _find(data, "*-truth.txt")
-    with _scratch_dataset(lab) as dataset:
+    with _scratch_dataset(setup) as dataset:
         load_claims(
             claims,
             dataset=dataset,
@@ -88,8 +88,8 @@ def table_3(lab: Lab, *, data: Folder = None) -> Table:
             wide=True,
             compare=FLIGHT_COLUMNS,
             missing=["-", "--", "Not provided by airline"],
-            progress=lab.progress,
-            db=lab.db,
+            progress=setup.progress,
+            db=setup.db,
         )
         load_truth(
             truth,
@@ -99,10 +99,10 @@ def table_3(lab: Lab, *, data: Folder = None) -> Table:
             from_name="{day}-truth",
             object=["flight", "day"],
             wide=True,
-            db=lab.db,
+            db=setup.db,
         )
         sizes = "38 sources, 399,506 facts, 207,912 objects and 16,089 known answers"
-        return _scored(lab, dataset, FLIGHT, sizes, [*claims, *truth])
+        return _scored(setup, dataset, FLIGHT, sizes, [*claims, *truth])
 
 
 def _find(data: Folder, pattern: str) -> list[Path]:
@@ -115,17 +115,17 @@ def _find(data: Folder, pattern: str) -> list[Path]:
 
 
 @contextmanager
-def _scratch_dataset(lab: Lab) -> Iterator[str]:
+def _scratch_dataset(setup: Setup) -> Iterator[str]:
     """An empty dataset's name, for the length of the block. It is always the same one, so that a
     run clears away what a killed one left."""
 
     def clear() -> None:
         with suppress(TdbError):  # there is none
-            drop_dataset(SCRATCH, db=lab.db)
+            drop_dataset(SCRATCH, db=setup.db)
 
     log = logging.getLogger("tdb")
     level = log.level
-    with locks.exclusive(lab.conn, "scratch dataset", SCRATCH):
+    with locks.exclusive(setup.conn, "scratch dataset", SCRATCH):
         log.setLevel(logging.WARNING)  # the notices would point at a dataset that is gone
         try:
             clear()
@@ -136,7 +136,7 @@ def _scratch_dataset(lab: Lab) -> Iterator[str]:
 
 
 def _scored(
-    lab: Lab,
+    setup: Setup,
     dataset: str,
     published: Mapping[str, Sequence[float]],
     published_sizes: str,
@@ -144,20 +144,20 @@ def _scored(
 ) -> Table:
     cells = []
     for done, (label, values) in enumerate(published.items()):
-        lab.progress(done, len(published))
+        setup.progress(done, len(published))
         method = paper.method(label)
         [scores] = evaluate(
             dataset,
             method=paper.METHODS[label],
             epsilon=method.epsilon,
             max_iterations=method.max_iterations,
-            db=lab.db,
+            db=setup.db,
         ).dicts()
         cells += [
             Cell(label, metric, value, scores[column])
             for (metric, column), value in zip(METRICS.items(), values, strict=True)
         ]
-    [(sources, facts, objects)] = lab.conn.execute(
+    [(sources, facts, objects)] = setup.conn.execute(
         sql.read("reproductions/sizes"), {"dataset": dataset}
     )
     remark = (

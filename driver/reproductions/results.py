@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tdb.db import Connection, Progress, Rows
 
 
-class Lab(NamedTuple):
+class Setup(NamedTuple):
     """An experiment's first argument. Its keyword arguments are its options."""
 
     conn: Connection

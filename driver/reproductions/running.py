@@ -12,11 +12,11 @@ from typing import NamedTuple
 from tdb import sql
 from tdb.db import Connection, Progress, Rows, TdbError, connect
 from tdb.reproductions import limits
-from tdb.reproductions.results import Chart, Lab, Table
+from tdb.reproductions.results import Chart, Setup, Table
 
 
 class Experiment(NamedTuple):
-    """A function in this package that takes a `Lab` and returns a `Table`."""
+    """A function in this package that takes a `Setup` and returns a `Table`."""
 
     module: str
     function: str
@@ -89,7 +89,7 @@ def reproduce(
     limits.check(**options)
     path = _figure_path(name, figure)
     with connect(db) as conn:
-        table = run(Lab(conn, db, progress or (lambda done, total: None)), **options)
+        table = run(Setup(conn, db, progress or (lambda done, total: None)), **options)
         settings = {**options, **table.settings}
         reproduction_id = _store(conn, name, settings, table)
     if path and experiment.chart:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from tdb import sql
 from tdb.reproductions import paper
-from tdb.reproductions.results import Cell, Lab, Table
+from tdb.reproductions.results import Cell, Setup, Table
 from tdb.reproductions.solving import Workspace, solve, workspace
 
 STEPS = sql.queries("reproductions/synthetic")
@@ -25,22 +25,24 @@ TABLE_4 = {
 }
 
 
-def figure_2(lab: Lab, *, graphs: int = 1000, seed: int = 0) -> Table:
+def figure_2(setup: Setup, *, graphs: int = 1000, seed: int = 0) -> Table:
     """Each method's CSI, as the sources grow more reliable."""
-    return _figure(lab, graphs, seed, list(paper.METHODS), "csi", digits=1)
+    return _figure(setup, graphs, seed, list(paper.METHODS), "csi", digits=1)
 
 
-def figure_3(lab: Lab, *, graphs: int = 1000, seed: int = 0) -> Table:
+def figure_3(setup: Setup, *, graphs: int = 1000, seed: int = 0) -> Table:
     """How far each method's reliabilities are from the true ones. Unbounded-Sums has no scale."""
     labels = [label for label in paper.METHODS if label != "Usums"]
-    return _figure(lab, graphs, seed, labels, "difference", digits=3)
+    return _figure(setup, graphs, seed, labels, "difference", digits=3)
 
 
-def table_4(lab: Lab, *, graphs: int = 1000, seed: int = 0) -> Table:
+def table_4(setup: Setup, *, graphs: int = 1000, seed: int = 0) -> Table:
     """Each source's true and estimated reliability, where the average is 37%."""
-    with _generated(lab, graphs, seed, [37]) as (work, fingerprint):
+    with _generated(setup, graphs, seed, [37]) as (work, fingerprint):
         columns = {"Probability": dict(work.execute(STEPS["true_reliability"], SIZE).fetchall())}
-        columns |= {label: _measure(lab, work, label, "reliability") for label in list(TABLE_4)[1:]}
+        columns |= {
+            label: _measure(setup, work, label, "reliability") for label in list(TABLE_4)[1:]
+        }
     cells = [
         Cell(f"s{n + 1}", label, TABLE_4[label][n], column[f"s{n + 1}"])
         for n in range(SIZE["sources"])
@@ -52,18 +54,18 @@ def table_4(lab: Lab, *, graphs: int = 1000, seed: int = 0) -> Table:
 
 
 def _figure(
-    lab: Lab, graphs: int, seed: int, labels: Sequence[str], measure: str, digits: int
+    setup: Setup, graphs: int, seed: int, labels: Sequence[str], measure: str, digits: int
 ) -> Table:
     lines: dict[str, dict[str, float]] = {label: {} for label in labels}
     hashes = {}
     step = max(BATCH // graphs, 1)
     for start in range(0, len(POINTS), step):
         points = POINTS[start : start + step]
-        with _generated(lab, graphs, seed, points) as (work, fingerprint):
+        with _generated(setup, graphs, seed, points) as (work, fingerprint):
             hashes[f"graphs from {points[0]}%"] = fingerprint
             for done, label in enumerate(labels):
-                lab.progress(start * len(labels) + done * len(points), len(POINTS) * len(labels))
-                lines[label] |= _measure(lab, work, label, measure)
+                setup.progress(start * len(labels) + done * len(points), len(POINTS) * len(labels))
+                lines[label] |= _measure(setup, work, label, measure)
     return Table(
         "Average reliability (%)",
         [Cell(x, label, None, lines[label][x]) for x in map(str, POINTS) for label in labels],
@@ -76,12 +78,12 @@ def _figure(
 
 @contextmanager
 def _generated(
-    lab: Lab, graphs: int, seed: int, points: Sequence[int]
+    setup: Setup, graphs: int, seed: int, points: Sequence[int]
 ) -> Iterator[tuple[Workspace, str]]:
     """A workspace that holds the graphs as the solver's input, and their hash."""
     generator = sql.queries("reproductions/generator")
     settings = {**SIZE, "graphs": graphs, "seed": seed, "points": list(points)}
-    with workspace(lab.conn) as work:
+    with workspace(setup.conn) as work:
         for step in ("prepare", "sources_by_reliability", "claims"):
             work.execute(generator[step], settings)
         work.execute(STEPS["stage"], SIZE)
@@ -89,8 +91,8 @@ def _generated(
         yield work, fingerprint
 
 
-def _measure(lab: Lab, work: Workspace, label: str, measure: str) -> dict[str, float]:
+def _measure(setup: Setup, work: Workspace, label: str, measure: str) -> dict[str, float]:
     """The rows of one statement about one method's results, which are then discarded."""
-    with lab.conn.transaction(force_rollback=True):
+    with setup.conn.transaction(force_rollback=True):
         solve(work, paper.method(label))
         return dict(work.execute(STEPS[measure], SIZE).fetchall())

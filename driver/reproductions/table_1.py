@@ -8,7 +8,7 @@ from tdb.reproductions import cases, properties
 from tdb.reproductions.cases import Case
 from tdb.reproductions.graphs import Graph, Solution, solve_graphs
 from tdb.reproductions.paper import SF_METHODS
-from tdb.reproductions.results import Cell, Lab, Table
+from tdb.reproductions.results import Cell, Setup, Table
 from tdb.reproductions.solving import Method
 
 HOLDS, CONDITIONAL, FAILS = 1.0, 0.5, 0.0
@@ -101,7 +101,7 @@ PROPERTIES = [
 ]
 
 
-def table_1(lab: Lab, *, graphs: int = 1000, seed: int = 0) -> Table:
+def table_1(setup: Setup, *, graphs: int = 1000, seed: int = 0) -> Table:
     """Judge every property for the four methods, each run to its fixed point."""
     rng = Random(seed)
     drawn = [cases.random_graph(rng) for _ in range(graphs)]
@@ -109,8 +109,8 @@ def table_1(lab: Lab, *, graphs: int = 1000, seed: int = 0) -> Table:
     distinct = list(dict.fromkeys(graph for each in tried for case in each for graph in case))
     columns, instances = [], []
     for number, (label, name) in enumerate(SF_METHODS.items()):
-        lab.progress(number, len(SF_METHODS))
-        solved = {g.graph: g for g in solve_graphs(lab.conn, distinct, Method(name))}
+        setup.progress(number, len(SF_METHODS))
+        solved = {g.graph: g for g in solve_graphs(setup.conn, distinct, Method(name))}
         column = []
         for prop, its_cases in zip(PROPERTIES, tried, strict=True):
             measured, note, count = _judge(prop, its_cases, solved)

@@ -65,17 +65,21 @@ $$;
 -- Forget any earlier method's results, and start each source at its prior, or else at 1.
 CREATE OR REPLACE PROCEDURE tdb_truth.restart(chosen tdb_truth.methods)
 LANGUAGE plpgsql AS $$
+DECLARE
+    relation text;
 BEGIN
-    TRUNCATE method, trust, history, movement, belief;
+    FOREACH relation IN ARRAY ARRAY['method', 'trust', 'history', 'movement', 'belief'] LOOP
+        CALL tdb_truth.empty(relation::regclass);
+    END LOOP;
     INSERT INTO method SELECT chosen.*;
     UPDATE graph SET running = TRUE, iterations = 0;
     INSERT INTO trust
     SELECT source_id, coalesce(prior, 1) FROM source INNER JOIN graph USING (graph);
 
-    -- Statistics outlast TRUNCATE. Without them, joins hash the claims and not the sources.
+    -- Statistics outlast the rows. Without them, joins hash the claims and not the sources.
     INSERT INTO estimate SELECT * FROM trust;
     ANALYZE method (name), trust (source_id), estimate (source_id);
-    TRUNCATE estimate;
+    CALL tdb_truth.empty('estimate');
 END
 $$;
 
@@ -166,12 +170,12 @@ BEGIN
         END IF;
 
         INSERT INTO history SELECT turn, source_id, reliability FROM estimate;
-        TRUNCATE trust;
+        CALL tdb_truth.empty('trust');
         INSERT INTO trust
         SELECT estimate.*
         FROM estimate INNER JOIN source USING (source_id) INNER JOIN graph USING (graph)
         WHERE running;
-        TRUNCATE estimate;
+        CALL tdb_truth.empty('estimate');
         EXIT WHEN NOT EXISTS (SELECT FROM graph WHERE running);
     END LOOP;
 
