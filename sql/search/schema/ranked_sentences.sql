@@ -29,8 +29,8 @@ RETURN (
     - 0.03::float8 * ln(greatest(length(sentence) / 150::float8, 1))
 );
 
--- The n likeliest sentences, with their scores. A score is mainly the share of the claim's terms, by
--- weight, that the sentence and its article's name hold between them. `held` are the sentence's.
+-- The n likeliest sentences, with their scores. A score is mainly the share of the claim's terms,
+-- by weight, that the sentence and its article's name hold between them. `held` are the sentence's.
 CREATE OR REPLACE FUNCTION tdb_wiki.ranked_sentences(corpus integer, claim text, n integer)
 RETURNS TABLE (
     article_id integer, named_as text, start_offset integer, sentence text, place text,
