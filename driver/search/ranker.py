@@ -14,7 +14,7 @@ UNITS = 3  # of each sign
 
 _HEADER = """\
 -- The ranker's weights, by the names of the features in features.sql. ranking.sql says how they
--- combine. tdb.search.training wrote this file.
+-- combine. tdb.search.training writes this file.
 -- noqa: disable=LT05
 """
 
@@ -71,7 +71,7 @@ def fit_ranking(examples: Sequence[Example], epochs: int = 30, batch: int = 64) 
 
     torch.manual_seed(0)
     layer = torch.nn.Linear(len(names), 1 + 2 * UNITS)
-    optimiser = torch.optim.Adam(layer.parameters(), lr=0.03, weight_decay=5e-4)
+    optimiser = torch.optim.Adam(layer.parameters(), lr=0.03, weight_decay=3e-3)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, epochs)
     for _ in range(epochs):
         for rows in torch.randperm(len(examples)).split(batch):

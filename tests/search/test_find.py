@@ -11,6 +11,7 @@ import pytest
 import tdb
 from tdb.cli.search import print_sources
 from tdb.search.finding import COLUMNS
+from tdb.search.vectors import encode_claims
 
 DOI, ATLAS = "DOI:10.1234/a#b", "ISBN:9780306406157"
 SNOW, TRAMS = "URL:http://news.example.com/snow?id=1", "URL:http://notexample.com/trams"
@@ -263,6 +264,13 @@ def test_sql_needs_only_text_and_writes_nothing(wiki, conn):
     ):
         with pytest.raises(psycopg.errors.InvalidParameterValue, match=message):
             conn.execute(f"SELECT * FROM tdb.find_sources({call})")
+
+
+def test_a_claim_in_another_language_matches_by_its_meaning(vector_db, wiki, conn):
+    tdb.embed()
+    [vector] = encode_claims(conn, 1, ["Fresh snow reflects most sunlight"]).tolist()
+    search = "SELECT identifier FROM tdb.find_sources('La neige fraîche', 1, vector => %s::real[])"
+    assert conn.execute(search, [vector]).fetchall() == [(SNOW,)]
 
 
 def test_vectors_find_a_claim_in_other_words(vector_db, wiki, load):

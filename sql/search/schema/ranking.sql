@@ -1,12 +1,16 @@
 -- The third step of a search: score the sources, by the weights in weights.sql.
 
 -- Write tdb_wiki.lexical_scores or tdb_wiki.hybrid_scores. Arithmetic that is written out runs many
--- times faster than a join to the weights. weights.sql calls this when it is installed.
+-- times faster than a join to the weights. weights.sql calls this when it is installed, so a change
+-- here needs one there too.
 --
 -- A source's log-odds are a weighted sum of its features, plus the raising units that are positive,
--- minus the lowering units that are. A claim has a good match if one document holds four fifths of
--- it, or if it has the whole title of its best document, which holds in a corpus of any size. Two
--- fitted tests let more through: that its subject is known, and that a long claim gets an answer.
+-- minus the lowering units that are.
+--
+-- A claim has a good match if one document holds four fifths of it, if it has the whole title of
+-- its best document, or if a sentence is close in meaning. Those hold for a small corpus, and for a
+-- claim in another language. Two fitted tests let more through: that its subject is known, and that
+-- a long claim gets an answer.
 CREATE OR REPLACE PROCEDURE tdb_wiki.write_scores(mode text)
 LANGUAGE plpgsql
 SET search_path = pg_catalog, pg_temp
@@ -61,7 +65,7 @@ BEGIN
         AS $body$
             SELECT
                 identifier_key, articles, sentence_id, exp(%s),
-                best_share > 0.8 OR best_with_whole_title = 1
+                best_share > 0.8 OR best_with_whole_title = 1 OR best_cosine > 0.65
                 OR %s > 0 OR (claim_size > 1.45 AND %s > 0)
             FROM tdb_wiki.source_features(corpus, words, idfs, vector, sentence_ids)
             OFFSET 0
