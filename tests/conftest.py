@@ -3,6 +3,7 @@
 TDB_TEST_SERVER names a superuser's URL on another server to test against.
 """
 
+import logging
 import os
 import secrets
 from contextlib import contextmanager
@@ -65,6 +66,15 @@ def databases(tmp_path_factory):
             yield Databases(url)
         finally:
             server.stop()
+
+
+@pytest.fixture(autouse=True)
+def own_logger(monkeypatch):
+    """A command takes over tdb's logger, which must not outlast its test."""
+    log = logging.getLogger("tdb")
+    monkeypatch.setattr(log, "handlers", [])
+    monkeypatch.setattr(log, "propagate", True)
+    log.setLevel(logging.NOTSET)
 
 
 @pytest.fixture(scope="session")

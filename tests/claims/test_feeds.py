@@ -146,7 +146,7 @@ def test_a_sources_commonest_value_is_its_claim():
     assert claims() == [("a", "x", "yes")]
 
 
-def test_replace_refuses_a_feed_that_was_cut_off(cli, tmp_path):
+def test_replace_refuses_a_feed_that_was_cut_off():
     rows = [("a", n, "v") for n in range(120)]
     tdb.load_claims(rows, dataset="d")
     with pytest.raises(TdbError, match=r"a had 120 claims and now gives 2\. .* --force"):
@@ -159,7 +159,6 @@ def test_a_source_that_is_gone_is_named_and_can_be_dropped(cli, caplog):
     rows = [("a", "x", "new"), ("b", "x", "old"), ("c", "x", "old")]
     tdb.load_claims(rows, dataset="d")
     with caplog.at_level(logging.INFO, "tdb"):
-        logging.getLogger("tdb").propagate = True
         tdb.load_claims(rows[:1], dataset="d", replace=True)
     assert "absent now: b, c" in caplog.text
     for name in "bc":
