@@ -99,7 +99,7 @@ class Checker:
             try:
                 models = cross_encoders.load()
             except ImportError:
-                log.info("No verdicts: they need the extra `models`. pip install 'tdb[models]'")
+                log.info("Verdicts need an extra. In tdb's clone, run: pip install '.[models]'")
         return cls(conn, corpus, wiki, english, models)
 
     def claims(self, text: str) -> list[str]:
