@@ -5,9 +5,8 @@ from datetime import UTC, date, datetime
 from os import PathLike
 from pathlib import Path
 
-import jinja2
-
 from tdb.db import Rows, TdbError
+from tdb.pages import template
 
 CAUTION = (
     "This is Wikipedia's word, as a program reads it, and not the truth. "
@@ -37,15 +36,8 @@ def day(time: datetime | str) -> date:
 
 
 def write(rows: Rows, page: Path) -> None:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     claims = rows.dicts()
-    html = templates.get_template("check_page.html").render(
+    html = template(Path(__file__).with_name("check_page.html")).render(
         claims=claims,
         counts=Counter(claim["verdict"] for claim in claims),
         caution=CAUTION,

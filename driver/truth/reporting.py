@@ -8,11 +8,11 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import psycopg
 
 from tdb import sql
 from tdb.db import Rows, TdbError, connect
+from tdb.pages import template
 from tdb.truth import datasets
 from tdb.truth.scoring import evaluate
 
@@ -33,15 +33,8 @@ def report(dataset: str, file: str | os.PathLike[str], *, db: str | None = None)
                 name: Rows.fetch(conn, query, asked).dicts()
                 for name, query in sql.queries("truth/report").items()
             }
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     by_attribute = sorted(parts["heat_map"], key=itemgetter("attribute_id"))
-    page = templates.get_template("report.html").render(
+    page = template(Path(__file__).with_name("report.html")).render(
         parts,
         dataset=dataset,
         previous=found.previous_run_id,
