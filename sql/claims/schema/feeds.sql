@@ -110,7 +110,7 @@ LANGUAGE plpgsql AS $$
 DECLARE
     most record;
 BEGIN
-    SELECT attribute_id, count(*), count(DISTINCT source_id) AS sources INTO most
+    SELECT attribute_id, count(*) INTO most
     FROM passed_over INNER JOIN spellings USING (spelling_id)
     WHERE reason = 'contradicted' GROUP BY attribute_id ORDER BY 2 DESC LIMIT 1;
     IF NOT FOUND THEN
@@ -229,31 +229,28 @@ BEGIN
     CALL tdb_truth.account_for_rows(needs_values => replaces OR load.is_first);
     CALL tdb_truth.note_contradictions();
 
-    IF NOT load.is_first THEN
-        CALL tdb_truth.merge_with_claims(
-            load.load_id, CASE WHEN replaces THEN written_sources END, is_forced
-        );
+    IF load.is_first THEN
+        CALL tdb_truth.revise_facts();
+        CALL tdb_truth.note_lookalike_objects();
+        usable := sum(cardinality(sources)) FROM derived_facts;
+        CALL tdb_truth.tally('added', usable);
+        CALL tdb_truth.store_passed_over();
+        RETURN tdb_truth.close_load();
     END IF;
-    IF load.is_first OR EXISTS (
-        SELECT FROM touched UNION ALL SELECT FROM news WHERE outcome <> 'outdated'
-    ) THEN
+
+    CALL tdb_truth.merge_with_claims(
+        load.load_id, CASE WHEN replaces THEN written_sources END, is_forced
+    );
+    IF EXISTS (SELECT FROM touched UNION ALL SELECT FROM news WHERE outcome <> 'outdated') THEN
         CALL tdb_truth.revise_facts();
         CALL tdb_truth.note_lookalike_objects();
     END IF;
-    IF load.is_first THEN
-        usable := sum(cardinality(sources)) FROM derived_facts;
-        CALL tdb_truth.tally('added', usable);
-    END IF;
-    IF NOT load.is_first THEN
-        CALL tdb_truth.plan_for('arrived');
-        IF tdb_truth.compare_statements() OR tdb_truth.has_new_rejections() THEN
-            UPDATE this_load SET has_news = TRUE;
-        END IF;
+    CALL tdb_truth.plan_for('arrived');
+    IF tdb_truth.compare_statements() OR tdb_truth.has_new_rejections() THEN
+        UPDATE this_load SET has_news = TRUE;
     END IF;
     IF (SELECT has_news FROM this_load) THEN
-        IF NOT load.is_first THEN
-            CALL tdb_truth.drop_stored_statements(load.load_id, replaces);
-        END IF;
+        CALL tdb_truth.drop_stored_statements(load.load_id, replaces);
         CALL tdb_truth.store_passed_over();
     END IF;
     RETURN tdb_truth.close_load();
