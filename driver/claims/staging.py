@@ -34,10 +34,7 @@ class Feed:
 class Staged:
     """What a feed held."""
 
-    values: int = 0  # The rows of the staging table.
     empty: int = 0
-    rejected: int = 0
-    has_times: bool = False
     without_rows: list[str] = field(default_factory=list)  # These are names of tables.
     without_attribute: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -68,10 +65,9 @@ def stage(
             copy.write(_COPY_END)
         _send_cells(conn, coder)
         _copy(conn, "rejections", rejections)
-        staged.rejected += len(rejections)
     _copy(conn, "sources", ((code, *key) for code, key in coder.sources.drain()))
     _copy(conn, "attributes", ((code, *key) for code, key in coder.attributes.drain()))
-    staged.values, staged.empty = coder.staged, coder.empty
+    staged.empty = coder.empty
     return staged
 
 
@@ -90,7 +86,6 @@ def _read(
                 found = observations_in(batch, at, list(in_name.values()))
             yield file_id, found
             has_rows = has_rows or bool(found.is_kept.any())
-            staged.has_times = staged.has_times or at.time is not None
             if batch.guessed_encoding:
                 guessed[name] = batch.guessed_encoding
             if feed.progress:

@@ -49,12 +49,12 @@ class Codebook(dict[Key, int]):
 
 
 class Coder:
-    """Codes the observations of a load, and counts them."""
+    """Codes the observations of a load, and counts its empty cells."""
 
     def __init__(self, *, is_timed: bool) -> None:
         self.sources, self.attributes = Codebook(), Codebook()
         self.objects, self.values, self.times = Codebook(), Codebook(), Codebook()
-        self.staged = self.empty = 0
+        self.empty = 0
         self._is_timed = is_timed
 
     def encode(self, file_id: int, found: Observations) -> Iterator[bytes]:
@@ -78,7 +78,6 @@ class Coder:
             else:
                 attribute = columns[at.attribute]
             rows = kept[found.is_filled[position][kept]]
-            self.staged += len(rows)
             self.empty += len(kept) - len(rows)
             self.attributes.encode([attribute], rows)
             fields = [
