@@ -1,4 +1,4 @@
-"""Write sql/claims/schema/units.sql from pint: `python tests/units.py`.
+"""Write sql/claims/values/units.sql from pint: `python tests/units.py`.
 
 The choice of units and spellings is tdb's, since most of pint's thousands would read a product
 code as a measure. Their sizes are pint's.
@@ -11,7 +11,7 @@ from textwrap import indent
 
 import pint
 
-FILE = Path(__file__).parents[1] / "sql/claims/schema/units.sql"
+FILE = Path(__file__).parents[1] / "sql/claims/values/units.sql"
 
 # Each dimension starts with its base unit. A unit is its symbol, then its other spellings. Pint's
 # name for it, the plural and the British spelling are added. A spelling that differs only in
