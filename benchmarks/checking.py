@@ -17,10 +17,10 @@ from pathlib import Path
 from harness import arguments, heading, row, seconds
 
 import tdb
+from tdb.checking import judging
+from tdb.checking.checking import Checker
+from tdb.checking.judging import THRESHOLDS, Thresholds, decide
 from tdb.db import connect
-from tdb.search import judging
-from tdb.search.checking import Checker
-from tdb.search.judging import THRESHOLDS, Thresholds, decide
 
 RIGHT = {"true": "agrees", "false": "may disagree"}
 GRID = product([0.5, 0.8, 0.9, 0.95, 0.98], [0.8, 0.9, 0.95, 0.98, 0.99, 0.995])

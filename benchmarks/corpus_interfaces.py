@@ -14,7 +14,7 @@ from interfaces import Timings, cli, compare_sizes, each, fetch
 from loading import articles
 
 import tdb
-from tdb.search import bibliography
+from tdb.exporting import bibliography
 
 # The last file of each has 38 articles, which the export that prunes will lack.
 DUMPS = {

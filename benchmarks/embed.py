@@ -6,10 +6,10 @@ import sys
 from harness import arguments, command, heading, row, scratch_server, seconds
 
 import tdb
-from tdb.search import encoders
+from tdb.embedding import encoders
 
 CONTEXTS = "SELECT context FROM tdb_wiki.contexts WHERE variant = 'title+sentence'"
-FIRST_VECTOR = "from tdb.search import encoders as e; e.{}.encode(['Snow is white.'])"
+FIRST_VECTOR = "from tdb.embedding import encoders as e; e.{}.encode(['Snow is white.'])"
 
 
 def first_vector(encoder: str) -> float:

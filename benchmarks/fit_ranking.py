@@ -1,4 +1,4 @@
-"""Train the ranker on the benchmark's corpus, and write sql/search/schema/weights.sql."""
+"""Train the ranker on the benchmark's corpus, and write sql/search/rank/weights.sql."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from search_corpus import opened
 from tdb.reproductions.split import is_for_fitting
 from tdb.search.training import train
 
-TARGET = Path(__file__).parent.parent / "sql/search/schema/weights.sql"
+TARGET = Path(__file__).parent.parent / "sql/search/rank/weights.sql"
 
 if __name__ == "__main__":
     with opened(__doc__) as corpus:

@@ -16,9 +16,9 @@ import tdb
 from tdb.cli.output import progress_bar
 from tdb.db import Connection, connect
 from tdb.db.corpora import corpus_id
+from tdb.embedding.encoders import DEFAULT_MODEL
+from tdb.embedding.vectors import encode_claims
 from tdb.reproductions.split import split_articles
-from tdb.search.encoders import DEFAULT_MODEL
-from tdb.search.vectors import encode_claims
 
 FIND = """
 SELECT * FROM tdb.find_sources(

@@ -46,7 +46,7 @@ def check(
 
     Shows the sentence that says so, and its sources. Verdicts need the extra `models`.
     """
-    from tdb.search.check_page import CAUTION
+    from tdb.checking.check_page import CAUTION
 
     with progress_bar("Checking") as progress:
         rows = tdb.check(
@@ -56,7 +56,7 @@ def check(
     if format == "csv" or format == "json":
         print_rows(rows, format)
     elif format != "table":
-        from tdb.search.bibliography import write
+        from tdb.exporting.bibliography import write
 
         print(write((source for row in results for source in row["sources"]), format), end="")
     elif not output:
@@ -87,7 +87,7 @@ def _print_result(result: Mapping[str, Any]) -> None:
 
 
 def _print_quotation(row: Mapping[str, Any], with_sources: bool) -> None:
-    from tdb.search.check_page import SOURCES_FROM, day
+    from tdb.checking.check_page import SOURCES_FROM, day
 
     words = " ".join(filter(None, (row["context"], row["sentence"])))
     print_wrapped(f"“{words}”", _INDENT)

@@ -90,7 +90,7 @@ def find(
         case "csv" | "json":
             print_rows(rows, format)
         case _:
-            from tdb.search import bibliography  # Its libraries are slow to import.
+            from tdb.exporting import bibliography  # Its libraries are slow to import.
 
             print(bibliography.write(rows.dicts(), format), end="")
     if len(rows):

@@ -1,6 +1,6 @@
 """The BM25 index of cited sentences, and saved search results.
 
-The functions in `sql/search/schema/` keep the index in step with the articles. Its rows have no
+The functions in `sql/search/index/` keep the index in step with the articles. Its rows have no
 foreign keys, which PostgreSQL would check row by row: a trigger deletes them with their corpus.
 """
 

@@ -12,15 +12,15 @@ from pathlib import Path
 from tdb import sql
 from tdb.db import TdbError, locks
 from tdb.db.corpora import CONTEXTS, corpus_id
+from tdb.embedding import encoders
+from tdb.embedding.filling import BATCH, fill, register
+from tdb.embedding.vectors import Embedding
 from tdb.loaders.pool import workers
 from tdb.loaders.tabular import read_records
 from tdb.reproductions import baselines, frs_terms, split
 from tdb.reproductions.frs_terms import Parsed
 from tdb.reproductions.results import Setup, hash_files
 from tdb.reproductions.split import Query
-from tdb.search import encoders
-from tdb.search.embedding import BATCH, fill, register
-from tdb.search.vectors import Embedding
 
 log = logging.getLogger("tdb")
 

@@ -1,1 +1,1 @@
-"""Find sources for claims, and measure how well that works."""
+"""Train the ranker of `find`, whose search is the SQL in sql/search."""

@@ -1,4 +1,4 @@
-"""Fit the weights of sql/search/schema/weights.sql to examples. Needs the extra `models`."""
+"""Fit the weights of sql/search/rank/weights.sql to examples. Needs the extra `models`."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple

@@ -14,11 +14,11 @@ import numpy as np
 
 from tdb import sql
 from tdb.db import Connection, TdbError
+from tdb.embedding.vectors import encode_claims
 from tdb.reproductions import split
 from tdb.reproductions.split import Query, Split
 from tdb.search import ranker
 from tdb.search.ranker import Example, Ranker
-from tdb.search.vectors import encode_claims
 
 log = logging.getLogger("tdb")
 

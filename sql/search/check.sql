@@ -11,11 +11,6 @@ SELECT tdb_wiki.corrected(%(corpus_id)s, %(claim)s);
 SELECT DISTINCT written FROM tdb_wiki.names_in(%(corpus_id)s, %(claim)s)
 WHERE tdb_wiki.lexemes('english', written) <> '';
 
--- name: sentences
-SELECT  -- noqa: AM04
-    *
-FROM tdb.find_sentences(%(claim)s, %(k)s::integer, %(corpus)s);
-
 -- name: candidates
 -- An article may call its subject by a name that is not its title.
 SELECT  -- noqa: AM04

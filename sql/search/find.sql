@@ -56,3 +56,8 @@ COPY tdb_wiki.saved_results (
     date, year, kind, domain, url, archive_url, rating, article, article_url, section, sentence,
     articles, good_match, warnings, left_out
 ) FROM STDIN;
+
+-- name: sentences
+SELECT  -- noqa: AM04
+    *
+FROM tdb.find_sentences(%(claim)s, %(k)s::integer, %(corpus)s);

@@ -8,7 +8,7 @@ import pytest
 from processes import finish, start_tdb, wait_until
 
 import tdb
-from tdb.search import embedding, encoders, vectors
+from tdb.embedding import encoders, filling, vectors
 
 SNOW = "Fresh snow reflects most light."
 GUITAR = "The guitar has six strings."
@@ -56,7 +56,7 @@ def test_the_runtime_keeps_no_record_of_its_use(tmp_path):
 
     env = {name: value for name, value in os.environ.items() if not name.startswith("ORT_")}
     env |= {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "HF_HOME": HF_HOME}
-    script = "from tdb.search.encoders import OnnxEncoder; OnnxEncoder().encode(['Snow'])"
+    script = "from tdb.embedding.encoders import OnnxEncoder; OnnxEncoder().encode(['Snow'])"
     subprocess.run([sys.executable, "-c", script], env=env, check=True)
     assert not list(tmp_path.rglob("*onnxruntime*"))
 
@@ -165,7 +165,7 @@ def test_a_missing_extension_names_the_fix(corpus, cli, databases, db):
 
 def fill_with_numbers(corpus, batches):
     """Short sentences, and the vectors that an unbroken run gives some of them."""
-    corpus.write("N", *map(str, range(batches * embedding.BATCH)))
+    corpus.write("N", *map(str, range(batches * filling.BATCH)))
     rows = corpus.conn.execute("SELECT sentence_id, text FROM tdb_wiki.sentences").fetchall()
     ids, texts = zip(*rows[::50], strict=True)
     return len(rows), ids, encoders.load(encoders.DEFAULT_MODEL).encode(texts)
@@ -211,9 +211,9 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_vectors(corpus):
 def test_the_estimate_leaves_out_the_start(monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: now)
     said = []
-    monkeypatch.setattr(embedding, "time", clock)
-    monkeypatch.setattr(embedding.log, "info", lambda text, *values: said.append(text % values))
-    report = embedding._reporter(1000, None)
+    monkeypatch.setattr(filling, "time", clock)
+    monkeypatch.setattr(filling.log, "info", lambda text, *values: said.append(text % values))
+    report = filling._reporter(1000, None)
     for done in (100, 200, 300, 400):
         now = 60 + done / 10
         report(done)

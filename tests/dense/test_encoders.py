@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tdb import TdbError
-from tdb.search import encoders
+from tdb.embedding import encoders
 
 TEXTS = [
     "Albedo. Fresh snow reflects most of the light that falls on it.",
@@ -36,7 +36,7 @@ def test_a_vector_does_not_depend_on_its_batch():
 def test_a_cached_default_model_needs_neither_torch_nor_an_http_client():
     encoders.load(encoders.DEFAULT_MODEL)
     script = (
-        "import sys; from tdb.search import encoders;"
+        "import sys; from tdb.embedding import encoders;"
         "print(encoders.load(encoders.DEFAULT_MODEL).encode(['snow']).shape,"
         " 'torch' in sys.modules, 'huggingface_hub.hf_api' in sys.modules)"
     )

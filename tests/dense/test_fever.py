@@ -4,7 +4,7 @@ import pytest
 from dumps import cited, dump, page
 
 import tdb
-from tdb.search.fever import closest
+from tdb.corpus.fever import closest
 
 BAND = "Tool is an American rock band (formed in 1990) from Los Angeles."
 AWARDS = "It has won three Grammy Awards."

@@ -4,7 +4,7 @@ import pytest
 
 import tdb
 from tdb.db import connect
-from tdb.search import encoders
+from tdb.embedding import encoders
 
 ROWS, DIMENSIONS = 3000, 16
 POINTS = np.random.default_rng(0).normal(size=(ROWS, DIMENSIONS)).astype(np.float32)

@@ -5,7 +5,7 @@ import mwparserfromhell
 import pytest
 import rispy
 
-from tdb.search.bibliography import write
+from tdb.exporting.bibliography import write
 
 PAPER = {
     "identifier": "DOI:10.1234/a_b", "source_title": "Reflectance of Łąka snow", "kind": "journal",

@@ -9,8 +9,9 @@ import pytest
 from dumps import dump, page
 
 import tdb
-from tdb.search import claims, cross_encoders
-from tdb.search.cross_encoders import Inference
+from tdb.checking import cross_encoders
+from tdb.checking.cross_encoders import Inference
+from tdb.finding import claims
 
 HALE = """'''Tom Hale''' (born 4 May 1931) was an English banjo player.
 == Life ==

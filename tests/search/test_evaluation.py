@@ -8,9 +8,9 @@ import pytest
 from ir_measures import AP, P, nDCG
 
 import tdb
+from tdb.embedding.vectors import encode_claims
 from tdb.reproductions import baselines, metrics
 from tdb.reproductions.split import Query, Split, fever_queries, split_articles, wikipedia_queries
-from tdb.search.vectors import encode_claims
 
 
 def cited(sentence, *paths):

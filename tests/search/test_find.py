@@ -10,8 +10,8 @@ import pytest
 
 import tdb
 from tdb.cli.search import print_sources
-from tdb.search.finding import COLUMNS
-from tdb.search.vectors import encode_claims
+from tdb.embedding.vectors import encode_claims
+from tdb.finding.sources import COLUMNS
 
 DOI, ATLAS = "DOI:10.1234/a#b", "ISBN:9780306406157"
 SNOW, TRAMS = "URL:http://news.example.com/snow?id=1", "URL:http://notexample.com/trams"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tdb.search import figures, statements, subjects
+from tdb.checking import figures, statements, subjects
 
 KNOWN = ["grey gull", "Tom Hale", "tom hale"]
 

@@ -10,7 +10,7 @@ from psycopg.sql import SQL, Composed, Identifier
 
 from tdb import sql
 from tdb.db import Connection, TdbError
-from tdb.search.vectors import Embedding
+from tdb.embedding.vectors import Embedding
 
 log = logging.getLogger("tdb")
 

@@ -1,4 +1,4 @@
-"""The verbs `find_sentences` and `check`: what Wikipedia says about a claim."""
+"""The verb `check`: what Wikipedia says about a claim."""
 
 import logging
 from collections.abc import Iterable
@@ -9,12 +9,12 @@ from typing import Any
 from psycopg.types.json import Jsonb
 
 from tdb import sql
+from tdb.checking import check_page, cross_encoders, judging, statements
+from tdb.checking.judging import Evidence, Judgement
 from tdb.db import Connection, Progress, Rows, TdbError, connect, locks
 from tdb.db.corpora import corpus_id
-from tdb.search import check_page, cross_encoders, judging, statements
-from tdb.search import claims as gather
-from tdb.search.finding import mention_unfinished_load
-from tdb.search.judging import Evidence, Judgement
+from tdb.finding import claims as gather
+from tdb.finding.sources import mention_unfinished_load
 
 log = logging.getLogger("tdb")
 
@@ -25,15 +25,6 @@ COLUMNS = (
 )  # fmt: skip
 
 _SQL = sql.queries("search/check")
-
-
-def find_sentences(
-    claim: str, *, k: int = 10, corpus: str = "wikipedia", db: str | None = None
-) -> Rows:
-    """The k sentences that best match a claim, cited or not, each with its sources."""
-    [claim] = gather.given(claim)
-    with connect(db) as conn:
-        return Rows.fetch(conn, _SQL["sentences"], {"claim": claim, "k": k, "corpus": corpus})
 
 
 def check(

@@ -2,7 +2,7 @@
 
 import re
 
-from tdb.search import subjects
+from tdb.checking import subjects
 
 _WORK = (
     r"films?|movies?|novels?|books?|stor(?:y|ies)|operas?|plays?|musicals?|episodes?|series|"

@@ -9,8 +9,8 @@ import numpy as np
 
 from tdb import sql
 from tdb.db import Connection, TdbError
-from tdb.search import encoders
-from tdb.search.encoders import Vectors
+from tdb.embedding import encoders
+from tdb.embedding.encoders import Vectors
 
 log = logging.getLogger("tdb")
 

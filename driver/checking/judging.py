@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from itertools import groupby, takewhile
 from typing import Any, Literal, NamedTuple
 
-from tdb.search import figures, framing, statements, subjects
-from tdb.search.cross_encoders import CrossEncoders, Inference
+from tdb.checking import figures, framing, statements, subjects
+from tdb.checking.cross_encoders import CrossEncoders, Inference
 
 CANDIDATES = 20
 SHOWN = 3

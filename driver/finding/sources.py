@@ -8,7 +8,7 @@ from typing import Any, Literal
 from tdb import sql
 from tdb.db import Connection, Progress, Rows, TdbError, connect, locks
 from tdb.db.corpora import corpus_id
-from tdb.search import claims as gather
+from tdb.finding import claims as gather
 
 log = logging.getLogger("tdb")
 
@@ -103,7 +103,7 @@ def _with_vectors(
     conn: Connection, corpus: int, texts: list[str], mode: Mode
 ) -> Iterator[tuple[str, list[float] | None]]:
     if mode != "lexical" and conn.execute(_SQL["has_vectors"], {"corpus_id": corpus}).fetchone():
-        from tdb.search.vectors import encode_claims  # NumPy and the model are slow to load.
+        from tdb.embedding.vectors import encode_claims  # NumPy and the model are slow to load.
 
         for start in range(0, len(texts), _BATCH):
             batch = texts[start : start + _BATCH]

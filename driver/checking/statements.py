@@ -6,7 +6,7 @@
 import re
 from collections.abc import Sequence
 
-from tdb.search.subjects import names, sentences
+from tdb.checking.subjects import names, sentences
 
 _PRONOUN = re.compile(r"(?i)\b(?:he|she|it|they|(?P<owner>his|her|its|their))\b")
 _YES_OR_NO = re.compile(

@@ -13,11 +13,11 @@ from tdb import sql
 from tdb.db import Connection, Progress, TdbError, connect, locks
 from tdb.db.corpora import CONTEXTS, corpus_id
 from tdb.db.dropping import free_space
+from tdb.embedding import encoders
+from tdb.embedding.encoders import Prefixes
+from tdb.embedding.vector_table import MAX_DIMENSIONS, VectorTable, require_pgvector
+from tdb.embedding.vectors import Embedding, probe
 from tdb.loaders.pool import workers
-from tdb.search import encoders
-from tdb.search.encoders import Prefixes
-from tdb.search.vector_table import MAX_DIMENSIONS, VectorTable, require_pgvector
-from tdb.search.vectors import Embedding, probe
 
 log = logging.getLogger("tdb")
 

@@ -1,0 +1,1 @@
+"""Judge claims by what Wikipedia says about them."""

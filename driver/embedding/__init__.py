@@ -1,0 +1,1 @@
+"""Encode a corpus and its claims as vectors."""

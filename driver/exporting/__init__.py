@@ -1,0 +1,1 @@
+"""Write corpora and sources in the formats that other tools read."""

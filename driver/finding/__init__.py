@@ -1,0 +1,1 @@
+"""Find the sources and the sentences that bear on a claim."""
