@@ -7,6 +7,7 @@ import tdb
 VIEWS = (
     "articles", "citations", "references", "sources", "identifiers", "cited_sentences",
     "citation_needed", "unresolved", "rejected_pages", "redirects", "categories",
+    "infobox_fields",
 )  # fmt: skip
 
 

@@ -173,6 +173,15 @@ aliases = _table(
     *_required(Text, "alias"),
 )
 
+# The first citation in a field, or in a note about it, is the field's.
+infobox_fields = _table(
+    "infobox_fields",
+    *_key("corpus_id", "article_id", "position"),
+    Column("citation_id", Integer),
+    *_required(Boolean, "in_lead"),
+    *_required(Text, "infobox", "field", "value"),
+)
+
 citation_needed = _table(
     "citation_needed",
     *_key("corpus_id", "article_id", "start_offset"),

@@ -11,7 +11,7 @@ from tdb.loaders.corpus.sites import site_of
 from tdb.loaders.wikitext import Article, Rejected, Source
 
 # Raise this when a release extracts more, so that a load reads unchanged pages again.
-EXTRACTION_VERSION = 2
+EXTRACTION_VERSION = 3
 
 _BY_SENTENCE = ("sentences", "sentence_sources", "citations")
 
@@ -87,6 +87,7 @@ def _lay_out(article: Article, source_names: Sequence[str]) -> dict[str, list[Ro
         ],
         "categories": list(enumerate(article.categories, 1)),
         "aliases": list(enumerate(article.aliases, 1)),
+        "infobox_fields": [(n, *field) for n, field in enumerate(article.infobox_fields, 1)],
         "citation_needed": [
             (s.start, s.section, text[s.start : s.end]) for s in sentences if s.citation_needed
         ],

@@ -1,14 +1,15 @@
 """Put a page's blocks, sentences and citations together."""
 
+from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from tdb.loaders.wikitext import limits, sources, subject
+from tdb.loaders.wikitext import cells, limits, sources, subject
 from tdb.loaders.wikitext.blocks import blocks
 from tdb.loaders.wikitext.contents import Reader
 from tdb.loaders.wikitext.layout import Layout
-from tdb.loaders.wikitext.marks import CITATION_NEEDED, Block, Footnote, Pages, Short, Tag
-from tdb.loaders.wikitext.model import Article, Citation, Source
+from tdb.loaders.wikitext.marks import CITATION_NEEDED, OPEN, Footnote, Mark, Pages, Short, Tag
+from tdb.loaders.wikitext.model import Article, Citation, InfoboxField, Source
 from tdb.loaders.wikitext.page import Page
 from tdb.loaders.wikitext.references import Resolver
 from tdb.loaders.wikitext.rules import rules_for
@@ -21,14 +22,10 @@ def extract(title: str, wikitext: str, language: str = "en") -> Article:
     page = Page(title, rules)
     text, categories = subject.categories(page.read(wikitext), rules)
     resolver = Resolver(text, page.marks, rules)
-    infobox = subject.infobox_fields(page)
     layout = Layout(page.title, rules)
-    # The facts close the lead, so that the text starts with the article's first sentence.
-    lead, heading, body = text.partition("\n==")
-    facts = "".join(page.marks.add(Block("infobox", fact)) for fact in subject.facts(infobox))
-    for block in blocks(f"{lead}\n\n{facts}{heading}{body}" if facts else text, page.marks):
+    for block in blocks(text, page.marks):
         layout.add(*block)
-    citations = _citations(layout, resolver)
+    citations, first_citations = _citations(layout, resolver)
     return Article(
         layout.text(),
         layout.sentences,
@@ -39,14 +36,16 @@ def extract(title: str, wikitext: str, language: str = "en") -> Article:
         resolver.names,
         resolver.reader.short_footnotes,
         categories,
-        subject.aliases(page, text, infobox),
+        subject.aliases(page, text, wikitext),
         page.marks.reported,
+        list(_infobox_fields(page, first_citations)),
     )
 
 
-def _citations(layout: Layout, resolver: Resolver) -> list[Citation]:
-    """The citations that the footnote marks make, with what the marks after them say."""
+def _citations(layout: Layout, resolver: Resolver) -> tuple[list[Citation], dict[Mark, int]]:
+    """The citations that the footnote marks make, and the number of each mark's first one."""
     citations: list[Citation] = []
+    by_mark: dict[Mark, int] = {}
     for number, placed in groupby(layout.placed, itemgetter(1)):
         # Where the citations of this sentence start, and those of its latest footnote mark.
         first = latest = len(citations)
@@ -57,6 +56,7 @@ def _citations(layout: Layout, resolver: Resolver) -> list[Citation]:
                 latest = len(citations)
                 for cited in resolver.cite(mark):
                     citations.append(Citation(offset, number, *cited))
+                    by_mark[mark] = latest
             elif isinstance(mark, Pages) and citations and citations[-1].offset == offset:
                 citations[-1] = citations[-1]._replace(location=mark.location)
             elif mark == CITATION_NEEDED:
@@ -70,7 +70,14 @@ def _citations(layout: Layout, resolver: Resolver) -> list[Citation]:
                     resolver.warn(citations[-1].reference, mark)
         for warning, start, end in warnings:
             citations[start:end] = [_warned(each, warning) for each in citations[start:end]]
-    return citations
+    return citations, by_mark
+
+
+def _infobox_fields(page: Page, citations: dict[Mark, int]) -> Iterator[InfoboxField]:
+    for n, (infobox, key, _, text) in enumerate(page.fields):
+        cited = (citations[mark] for mark in page.marks.split(text)[1] if mark in citations)
+        citation = next(cited, None) if OPEN in text else None
+        yield InfoboxField(infobox, key, cells.words(text), citation, n < page.fields_in_lead)
 
 
 def _warned(citation: Citation, warning: str) -> Citation:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from tdb.loaders.wikitext import gaps
-from tdb.loaders.wikitext.inline import field, plain, unlink
+from tdb.loaders.wikitext import cells, gaps
+from tdb.loaders.wikitext.inline import field, plain
 from tdb.loaders.wikitext.marks import OPEN, UNKNOWN, Block, Mark, Marks
 from tdb.loaders.wikitext.model import Place
 from tdb.loaders.wikitext.tables import Table
@@ -13,40 +13,53 @@ _LINE = re.compile(
     r"(?P<heading>=.*=)|(?P<start>[: ]*\{\|)|(?P<end>\|\})|(?P<row>\|)|(?P<header>!)"
     r"|(?P<item>:*[*#;])|(?P<indent>:|----)"
 )
-# The rows of a table are taken together, since most tables cite nothing.
+# The lines of a table are taken together.
 _ROWS_OR_LINE = re.compile(r"(\|(?!\}).*(?>(?:\n(?:\|(?!\})|!).*)*)|.*)\n?")
-_BULLETS = re.compile(r"\n[*#:]+")
 _QUOTATION = re.compile(r"</?blockquote\b[^<>]*+>", re.I)
 
+_Cut = tuple[Place, list[str], list[Mark]]
 
-def blocks(text: str, marks: Marks) -> Iterator[tuple[Place, list[str], list[Mark]]]:
+
+def blocks(text: str, marks: Marks) -> Iterator[_Cut]:
     """Each block's place, its plain text cut at the marks, and those marks.
 
-    What floats beside a block follows it.
+    What floats beside a block follows it. The infoboxes of the lead close it, so that the text
+    starts with the article's first sentence.
     """
-
-    def caption(text: str) -> str:
-        return marks.add(Block("caption", text)) if text else ""
-
-    text = gaps.without_boxes(_QUOTATION.sub("\n\n", unlink(text, caption)))
-    for place, wikitext in _running(text):
-        if OPEN not in wikitext and UNKNOWN not in wikitext:
-            yield place, [plain(wikitext)], []
+    text = gaps.without_boxes(_QUOTATION.sub("\n\n", cells.unlinked(text, marks)))
+    in_lead = True
+    closing: list[_Cut] = []
+    for place, line in _running(text, marks):
+        if in_lead and place == "heading":
+            in_lead = False
+            yield from closing
+        if OPEN not in line:
+            yield place, [line], []
             continue
-        queue = [(place, wikitext)]
-        for place, wikitext in queue:
-            if UNKNOWN in wikitext:
-                wikitext = gaps.without_tags(wikitext)
-                if place == "prose" or OPEN in wikitext:
-                    marks.report_unknown(wikitext)
-            texts, found = marks.split(plain(wikitext))
-            yield place, texts, found
-            for mark in found:
-                if isinstance(mark, Block):
-                    queue.append((mark.place, unlink(_BULLETS.sub(" ", mark.text), caption)))
+        for block in _with_floats(place, line, marks):
+            if in_lead and block[0] == "infobox":
+                closing.append(block)
+            else:
+                yield block
 
 
-def _running(text: str) -> Iterator[tuple[Place, str]]:
+def _with_floats(place: Place, line: str, marks: Marks) -> Iterator[_Cut]:
+    queue = [Block(place, line)]
+    for block in queue:
+        texts, found = marks.split(block.text)
+        yield block.place, texts, found
+        queue += (mark for mark in found if isinstance(mark, Block))
+
+
+def _shown(place: Place, wikitext: str, marks: Marks) -> tuple[Place, str]:
+    if UNKNOWN in wikitext:
+        wikitext = gaps.without_tags(wikitext)
+        if place == "prose" or OPEN in wikitext:
+            marks.report_unknown(wikitext)
+    return place, plain(wikitext)
+
+
+def _running(text: str, marks: Marks) -> Iterator[tuple[Place, str]]:
     paragraph: list[str] = []
     tables: list[Table] = []
     section = ""
@@ -60,20 +73,20 @@ def _running(text: str) -> Iterator[tuple[Place, str]]:
             paragraph.append(line)
             continue
         if paragraph:
-            yield "prose", " ".join(paragraph)
+            yield _shown("prose", " ".join(paragraph), marks)
             paragraph = []
         match kind:
             case "item":
-                yield "list", _item(line.lstrip("*#:; "), section)
+                yield _shown("list", _item(line.lstrip("*#:; "), section), marks)
             case "heading" | "end":
                 for _ in range(len(tables) if kind == "heading" else min(len(tables), 1)):
-                    yield from (("table", row) for row in tables.pop().cited_rows(section))
+                    yield from (("table", row) for row in tables.pop().rows(section, marks))
                 if kind == "end":
                     paragraph += filter(None, [line[2:]])
                 else:
                     heading, _, rest = line.rpartition("=")
-                    section = (field(heading.strip("= ")) or "")[:200]
-                    yield "heading", heading.strip("= ") + rest
+                    section = cells.words(plain(heading.strip("= ")))[:200]
+                    yield _shown("heading", heading.strip("= ") + rest, marks)
             case "start":
                 tables.append(Table())
             case "row" | "header":
@@ -81,7 +94,7 @@ def _running(text: str) -> Iterator[tuple[Place, str]]:
                 tables = tables or [Table()]
                 tables[-1].add(line)
             case "indent":
-                yield "prose", line.lstrip(":-")
+                yield _shown("prose", line.lstrip(":-"), marks)
 
 
 def _item(text: str, section: str) -> str:

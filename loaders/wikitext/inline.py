@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
 from operator import itemgetter
 
@@ -130,24 +130,6 @@ def fold(text: str) -> str:
     if not (text.isascii() and text.isalnum()):
         text = _NOT_A_LETTER.sub("", unicodedata.normalize("NFKD", field(text) or ""))
     return text.lower()
-
-
-def says_something(wikitext: str) -> bool:
-    """Whether a cell or field shows more than marks and dashes."""
-    return bool((field(wikitext) or "").strip("—–- "))
-
-
-def join_fields(fields: Iterable[str]) -> str:
-    """Fields on one line, between semicolons. One that says nothing adds only its marks."""
-    pieces: list[str] = []
-    separator = ""
-    for text in fields:
-        if says_something(text):
-            pieces += separator, text.strip().rstrip(",")
-            separator = "; "
-        else:
-            pieces += MARK.findall(text)
-    return "".join(pieces)
 
 
 def _tidy_parenthesis(match: re.Match[str]) -> str:

@@ -72,7 +72,7 @@ class Block(NamedTuple):
     """A line that floats beside the running text."""
 
     place: Place
-    text: str
+    text: str  # As a reader sees it, with its marks.
 
 
 Mark = Footnote | Work | Short | Pages | Tag | Block

@@ -64,6 +64,16 @@ class Source:
     work: str | None = None
 
 
+class InfoboxField(NamedTuple):
+    """A field of an infobox that a reader sees."""
+
+    infobox: str  # The template's name, in lower case.
+    name: str  # In lower case: "population_total".
+    value: str
+    citation: int | None  # The first one in the field, or in a note about it.
+    in_lead: bool
+
+
 class Unresolved(NamedTuple):
     """A use of a name, or a short footnote, that the page does not define."""
 
@@ -86,3 +96,4 @@ class Article:
     categories: list[str] = field(default_factory=list)  # Without the namespace.
     aliases: list[str] = field(default_factory=list)  # The subject's names other than the title.
     unknown_templates: list[str] = field(default_factory=list)  # A name for each use with no rule.
+    infobox_fields: list[InfoboxField] = field(default_factory=list)

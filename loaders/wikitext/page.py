@@ -4,8 +4,7 @@ import re
 from contextlib import suppress
 from typing import cast
 
-from tdb.loaders.wikitext import entries, footnotes
-from tdb.loaders.wikitext.boxes import cited_fields
+from tdb.loaders.wikitext import boxes, entries, footnotes
 from tdb.loaders.wikitext.marks import MARK, OPEN, Footnote, Marks
 from tdb.loaders.wikitext.rules import FootnoteRule, Rule, Rules, SourceRule, WordsRule
 from tdb.loaders.wikitext.tags import lift
@@ -27,6 +26,8 @@ class Page:
     def __init__(self, title: str, rules: Rules) -> None:
         self.title, self.rules = _storable(title), rules
         self.marks = Marks()
+        self.fields: list[boxes.Field] = []  # Those of its infoboxes.
+        self.fields_in_lead = 0  # A later infobox is about something else, such as a sequel.
         self.lead = ""  # The wikitext before the first heading, with marks in place of its refs.
 
     def read(self, wikitext: str) -> str:
@@ -63,13 +64,17 @@ class Page:
         rule = self.rules.template(name)
         if rule not in (None, _SILENT) or _WORTH_READING.search(wikitext):
             return None
+        if not rule and self._is_infobox(name, wikitext):
+            return None
         if wikitext.rfind("{{") and not all(map(self._only_shows_words, names_in(wikitext))):
             return None
-        return "" if rule or self.rules.infobox.search(name) else self.marks.add_unknown(name)
+        return "" if rule else self.marks.add_unknown(name)
 
     def _only_shows_words(self, name: str) -> bool:
         rule = self.rules.template(name)
-        return rule is None or (isinstance(rule, WordsRule) and not rule.tag)
+        if rule is None:
+            return not self.rules.infobox.search(name)
+        return isinstance(rule, WordsRule) and not rule.tag
 
     def _render(self, template: Template) -> str:
         rule = self.rules.template(template.name)
@@ -81,10 +86,14 @@ class Page:
             return self.marks.add(footnotes.ref({"name": name}, template.wikitext, body))
         if entries.is_entry(template):
             return self._apply(_NO_RULE, template)
-        is_infobox = self._is_infobox(template)
+        if not rule and self._is_infobox(template.name, template.wikitext):
+            lines = boxes.infobox(template, self.marks, self.rules, self.fields)
+            if template.wikitext in self.lead:
+                self.fields_in_lead = len(self.fields)
+            return lines
         if OPEN in "".join(template.args.values()):
-            return cited_fields(template, self.marks, is_infobox, shows_words=not rule)
-        return "" if rule or is_infobox else self._unknown(template)
+            return boxes.cited_fields(template, self.marks, self.rules, shows_words=not rule)
+        return "" if rule else self._unknown(template)
 
     def _render_in_footnote(self, template: Template) -> str:
         if rule := self.rules.template(template.name):
@@ -106,11 +115,14 @@ class Page:
         is_maintenance = "date" in template.args and _MAINTENANCE.issuperset(template.args)
         return "" if is_maintenance else self.marks.add_unknown(template.name)
 
-    def _is_infobox(self, template: Template) -> bool:
-        """Many wikis name an infobox only for its subject, so a long form in the lead is one."""
-        return bool(self.rules.infobox.search(template.name)) or (
-            template.wikitext.count("\n") >= _MIN_INFOBOX_FIELDS and template.wikitext in self.lead
-        )
+    def _is_infobox(self, name: str, wikitext: str) -> bool:
+        """Many wikis name an infobox only for its subject. It is then a form in the lead, which is
+        long or has one of the fields that only infoboxes have."""
+        if self.rules.infobox.search(name):
+            return True
+        lines = wikitext.count("\n")
+        is_form = lines >= _MIN_INFOBOX_FIELDS or (lines and self.rules.fact_field.search(wikitext))
+        return bool(is_form) and wikitext in self.lead
 
 
 def _storable(text: str) -> str:

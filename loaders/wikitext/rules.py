@@ -81,9 +81,11 @@ class Rules:
         self.archived_means_dead: bool = links["archived_means_dead"]
         self.infobox = re.compile(_any(infobox["names"]))
         self.alias_fields = re.compile(_any(infobox["aliases"]))
-        self.infobox_fields = re.compile(
-            rf"\|\s*+({_any(infobox['aliases'] + infobox['facts'])})\s*+=", re.I
-        )
+        self.name_fields = re.compile(_any(infobox["full_names"]))
+        self.fact_field = re.compile(rf"\|\s*+(?:{_any(infobox['facts'])})\s*+=", re.I)
+        self.is_hidden_field = lru_cache(20_000)(re.compile(_any(infobox["hidden"])).search)
+        self._labels = [(re.compile(field), label) for field, label in infobox["labels"]]
+        self.label_field = lru_cache(20_000)(self._label_field)
         self.category = re.compile(
             rf"\[\[ ?(?i:{_any(text['category'])}) ?:([^\[\]|\n]*+)[^\[\]]*+\]\]"
         )
@@ -118,6 +120,13 @@ class Rules:
             }
             yield names, SourceRule(kind, compiled)
         yield _any(file.get("silent", {}).get("names", [])), WordsRule(None)
+
+    def _label_field(self, key: str) -> str:
+        """The field that would hold the label of this one: leader_title2 for leader_name2."""
+        found = (
+            match.expand(label) for field, label in self._labels if (match := field.fullmatch(key))
+        )
+        return next(found, "")
 
     def _template(self, name: str) -> Rule | None:
         """The rule for the template of this name, if it has one."""

@@ -1,27 +1,24 @@
-"""What a page says about its subject as a whole: categories, other names and infobox facts."""
+"""What a page says about its subject as a whole: its categories and other names."""
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
-from tdb.loaders.wikitext.boxes import labelled
 from tdb.loaders.wikitext.inline import decode, field, unlink
-from tdb.loaders.wikitext.marks import OPEN, UNKNOWN
 from tdb.loaders.wikitext.model import GAP
 from tdb.loaders.wikitext.page import Page
 from tdb.loaders.wikitext.rules import Rules
 
-# The value of a template's argument: up to the next pipe that is in no link or inner template.
-_VALUE = re.compile(
-    r"(?>(?:[^{}|\[]++|\[\[[^\[\]]*+\]\]|\[|\{\{(?>(?:[^{}]++|\{\{[^{}]*+\}\})*)\}\})*)"
-)
 # Bold words that only quotes separate are one name: '''Ann''' "'''Annie'''" '''Ray'''.
 _BOLD = re.compile(r"""'''(?:'')?[^'].*?'''(?:[ "“”]{1,3}'''.+?''')*""")
 _MAIDEN_NAME = re.compile(r"n[ée]e?\W{1,6}?'''\w+'''")
 _NICKNAME = re.compile(r"""[^"“]+ ["“]([^"“”]+)["”] (.+)""")
-_BETWEEN_NAMES = re.compile(r"[;\n•·、]|<br ?/?>|, (?![JS]r\b|Inc\b|Ltd\b|I+\b)| / ", re.I)
+_BETWEEN_NAMES = re.compile(r"[;\n•·、]|<br ?/?>| / ", re.I)
+_COMMA = re.compile(r", (?![JS]r\b|Inc\b|Ltd\b|I+\b)", re.I)
+_LINKS_ALONE = re.compile(r"^(?>(?:\[\[[^\[\]|]*+\]\][ ,]*+)+)$")
 _REMARK = re.compile(r"\s?[(（][^()（）]*[)）]")
 _MAX_FIELD, _MAX_LEAD = 1000, 5000
-_MAX_FIELDS, _MAX_ALIASES, _MAX_NAME = 40, 20, 100
+_MAX_ALIASES, _MAX_NAME = 20, 100
 _MAX_CATEGORY = 255
 
 
@@ -33,35 +30,32 @@ def categories(text: str, rules: Rules) -> tuple[str, list[str]]:
     return "".join(pieces[::2]), list(dict.fromkeys(name[0].upper() + name[1:] for name in usable))
 
 
-def infobox_fields(page: Page) -> dict[str, str]:
-    """The fields in the lead that the wiki's rules list as aliases or facts, expanded."""
-    fields: dict[str, str] = {}
-    for key in page.rules.infobox_fields.finditer(page.lead):
-        value = _VALUE.match(page.lead, key.end(), key.end() + _MAX_FIELD)
-        if value and (text := value[0].strip()):
-            fields.setdefault(key[1].lower(), page.expand(text) if "{{" in text else text)
-            if len(fields) == _MAX_FIELDS:
-                break
-    return fields
-
-
-def facts(fields: dict[str, str]) -> Iterator[str]:
-    """A line for each field that cites nothing. Those that do are in the text already."""
-    for key, value in fields.items():
-        if OPEN not in value and UNKNOWN not in value:
-            yield labelled(key, value)
-
-
-def aliases(page: Page, text: str, fields: dict[str, str]) -> list[str]:
+def aliases(page: Page, text: str, wikitext: str) -> list[str]:
     """The names in bold in the lead, then those in the infobox, other than the title."""
-    names = list(_bold_names(text[:_MAX_LEAD].partition("\n==")[0]))
-    for key, value in fields.items():
-        if page.rules.alias_fields.fullmatch(key):
-            for piece in _BETWEEN_NAMES.split(decode(unlink(value))):
-                names.append(_REMARK.sub("", field(piece) or "").strip('*"“”«»„, '))
-    title = page.title.lower()
-    usable = (name for name in names if 1 < len(name) <= _MAX_NAME and GAP not in name)
-    return [name for name in dict.fromkeys(usable) if name.lower() != title][:_MAX_ALIASES]
+    names = [*_bold_names(text[:_MAX_LEAD].partition("\n==")[0]), *_infobox_names(page)]
+    usable = (
+        name
+        for name in dict.fromkeys(names)
+        if 1 < len(name) <= _MAX_NAME and GAP not in name and name.lower() != page.title.lower()
+    )
+    # What the page links to is another subject.
+    own = (
+        name for name in usable if f"[[{name}]]" not in wikitext and f"[[{name}|" not in wikitext
+    )
+    return list(islice(own, _MAX_ALIASES))
+
+
+def _infobox_names(page: Page) -> Iterator[str]:
+    place = page.title.partition(", ")[2]
+    for each in page.fields[: page.fields_in_lead]:
+        is_list = page.rules.alias_fields.fullmatch(each.key)
+        if is_list or page.rules.name_fields.fullmatch(each.key):
+            listed = _LINKS_ALONE.sub("", each.wikitext[:_MAX_FIELD])
+            for item in _BETWEEN_NAMES.split(decode(unlink(listed))):
+                item = _REMARK.sub("", field(item) or "")
+                for name in _COMMA.split(item) if is_list else [item]:
+                    if name != place:
+                        yield name.strip('*"“”«»„, ')
 
 
 def _bold_names(lead: str) -> Iterator[str]:

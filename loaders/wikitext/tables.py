@@ -1,11 +1,11 @@
-"""Read a table's cited rows as lines that stand alone: "Year: 1999; Album: Tides"."""
+"""Read a table's rows as lines that stand alone: "Year: 1999; Album: Tides"."""
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tdb.loaders.wikitext.inline import field, join_fields, says_something
-from tdb.loaders.wikitext.marks import OPEN
+from tdb.loaders.wikitext.cells import joined, labelled, shown, words
+from tdb.loaders.wikitext.marks import OPEN, UNKNOWN, Marks
 
 _SPAN = re.compile(r"(row|col)span\s*=\s*[\"']?([0-9]{1,3})", re.I)
 _CELLS = {"|": re.compile(r"\|\|"), "!": re.compile(r"\|\||!!")}
@@ -17,11 +17,13 @@ _ATTRIBUTES = re.compile(
 )
 # A header or a cell that spans rows is repeated, so it is cut short.
 _MAX_REPEATED = 200
+# A longer caption describes the columns, and is not repeated before each row.
+_MAX_TITLE = 60
 _MAX_COLUMNS = 40
 
 
 class Cell(NamedTuple):
-    """A cell as written."""
+    """A cell, with its text as a reader sees it."""
 
     is_header: bool
     attributes: str
@@ -29,7 +31,7 @@ class Cell(NamedTuple):
 
 
 class Table:
-    """The lines of one table. They are read only if one of them holds a mark."""
+    """The lines of one table."""
 
     def __init__(self) -> None:
         self._lines: list[str] = []
@@ -43,21 +45,23 @@ class Table:
         """Take a line into the open cell, unless the table only lays out paragraphs and lists."""
         if not self._has_headers or self._lines[-1].startswith("|-") or len(self._lines[-1]) > 2000:
             return False
-        item = line.lstrip("*#:; ")
-        self._lines[-1] += f" {line}" if item == line else f", {item}"
+        self._lines[-1] += "\n" + line
         return True
 
-    def cited_rows(self, section: str) -> Iterable[str]:
-        """The caption, header cells and rows that hold a mark."""
-        return _cited_rows(self._lines, section) if OPEN in "".join(self._lines) else ()
+    def rows(self, section: str, marks: Marks) -> Iterable[str]:
+        """A line for each row, and for a caption or header that holds a mark."""
+        if UNKNOWN in (whole := "".join(self._lines)):
+            marks.report_unknown(whole)
+        return _lines(self._lines, section)
 
 
-def _cited_rows(lines: list[str], topic: str) -> Iterator[str]:
+def _lines(lines: list[str], topic: str) -> Iterator[str]:
     headers: dict[int, str] = {}
     spanning: dict[int, tuple[int, str]] = {}
-    below_header = False
+    below_header, title = False, ""
     for caption in (_cell(line[2:], True).text for line in lines if line.startswith("|+")):
         topic = _repeated(caption)
+        title = topic if len(topic) <= _MAX_TITLE else ""
         if OPEN in caption:
             yield caption
     for number, cells in enumerate(_rows(lines)):
@@ -80,24 +84,20 @@ def _cited_rows(lines: list[str], topic: str) -> Iterator[str]:
                 spanning |= {each: (last, text if each == column else "") for each in columns}
             if is_header:
                 if OPEN in cell.text:
-                    yield _labelled(topic, f"{headers.get(column, '')} {cell.text}")
+                    yield labelled(topic, f"{headers.get(column, '')} {cell.text}".lstrip())
                 # A lone header is a title across the table, and names no column.
                 if len(cells) > 1 or below_header:
                     text = _repeated(cell.text)
                     for each in columns:
                         headers[each] = f"{headers.get(each, '')} {text}"[-_MAX_REPEATED:].strip()
-        if not is_header and any(OPEN in cell.text for cell in cells):
-            row = join_fields(_labelled(headers.get(n), values[n]) for n in sorted(values))
-            yield row if headers else _labelled(topic, row)
+        if not is_header:
+            row = joined([labelled(headers.get(n), values[n]) for n in sorted(values)])
+            yield joined([title, row]) if headers and row else labelled(topic, row)
         below_header = is_header and (below_header or len(cells) > 1)
 
 
-def _labelled(label: str | None, text: str) -> str:
-    return f"{label}: {text}" if label and says_something(text) else text
-
-
 def _repeated(text: str) -> str:
-    return (field(text) or "")[:_MAX_REPEATED]
+    return words(text)[:_MAX_REPEATED]
 
 
 def _rows(lines: list[str]) -> Iterator[list[Cell]]:
@@ -109,7 +109,7 @@ def _rows(lines: list[str]) -> Iterator[list[Cell]]:
             cells = []
             # Row templates leave their footnotes here.
             if OPEN in line:
-                cells.append(Cell(False, "", line[line.index(OPEN) :]))
+                cells.append(Cell(False, "", shown(line[line.index(OPEN) :])))
         elif not line.startswith("|+"):
             cells += (_cell(text, line[0] == "!") for text in _CELLS[line[0]].split(line[1:]))
 
@@ -119,4 +119,4 @@ def _cell(written: str, is_header: bool) -> Cell:
     if not pipe or OPEN in attributes:
         stray = _ATTRIBUTES.match(written)
         attributes, text = (stray[0], written[stray.end() :]) if stray else ("", written)
-    return Cell(is_header, attributes, text.strip().lstrip(", "))
+    return Cell(is_header, attributes, shown(text.strip(), " " if is_header else ", "))

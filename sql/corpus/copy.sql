@@ -44,3 +44,8 @@ COPY tdb_wiki.citation_needed (corpus_id, article_id, start_offset, section, tex
 
 -- name: unresolved
 COPY tdb_wiki.unresolved (corpus_id, article_id, position, kind, name) FROM STDIN;
+
+-- name: infobox_fields
+COPY tdb_wiki.infobox_fields (
+    corpus_id, article_id, position, infobox, field, value, citation_id, in_lead
+) FROM STDIN;

@@ -33,7 +33,7 @@ JOBS = {
     "contradictions rejected_rows",
     "Searching": "find_sources find_sentences found_sources checked_claims ratings embeddings",
     "The corpus": "corpora articles citations references sources identifiers cited_sentences "
-    "citation_needed categories redirects unresolved rejected_pages",
+    "citation_needed infobox_fields categories redirects unresolved rejected_pages",
     "The papers": "reproductions fever_claims",
 }
 

@@ -1,5 +1,6 @@
 """A page's categories, the other names of its subject, and the facts in its infobox."""
 
+import pytest
 from wikitext.reading import REF
 
 from tdb.loaders.wikitext import extract
@@ -35,3 +36,22 @@ def test_the_main_facts_of_an_infobox_close_the_lead():
         ("infobox", 'Nickname: "Tin Lady"; Tinny (1970s); The Smith'),
         ("infobox", "Birth date: March 7, 1950"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("field", "aliases"),
+    [
+        ("official_name = Grainfield, Kansas", []),
+        ("official_name = City of Grainfield, Kansas", ["City of Grainfield, Kansas"]),
+        ("other_name = Wheat City, Kansas", ["Wheat City"]),
+        ("fullname = [[Chicago]], [[United States]]", []),
+        ("nickname = Wheat City, [[Gove County]], The Field", ["Wheat City", "The Field"]),
+    ],
+)
+def test_the_place_of_a_subject_is_not_its_name(field, aliases):
+    assert extract("Grainfield, Kansas", f"{{{{Infobox settlement|{field}}}}}").aliases == aliases
+
+
+def test_a_later_infobox_does_not_name_the_subject():
+    page = "Ann sings.\n==Her band==\n{{Infobox band|alias=The Tins}}"
+    assert extract("Ann Ray", page).aliases == []

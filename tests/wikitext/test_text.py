@@ -117,7 +117,7 @@ def test_table_rows_carry_their_headers_and_spanning_cells():
 |}}"""
     assert places(table) == [
         ("table", "Singles: Peak US"),
-        ("table", "Year: 1999; Song: Wave; Peak UK: 12"),
+        ("table", "Singles; Year: 1999; Song: Wave; Peak UK: 12"),
     ]
 
 
@@ -142,9 +142,9 @@ def test_infobox_fields_and_row_templates():
 {{{{Election box candidate|candidate=Ann|votes=12{REF}}}}}"""
     assert places(wikitext) == [
         ("caption", "The mill"),
+        ("table", "Candidate: Ann; Votes: 12"),
         ("infobox", "Founded by: Ann; Bo"),
         ("infobox", "Population total: 900"),
-        ("table", "Candidate: Ann; Votes: 12"),
     ]
 
 

@@ -39,6 +39,7 @@ BEGIN
         DELETE FROM tdb_wiki.identifiers WHERE corpus_id = corpus AND article_id = any(ids);
         DELETE FROM tdb_wiki.categories WHERE corpus_id = corpus AND article_id = any(ids);
         DELETE FROM tdb_wiki.aliases WHERE corpus_id = corpus AND article_id = any(ids);
+        DELETE FROM tdb_wiki.infobox_fields WHERE corpus_id = corpus AND article_id = any(ids);
         DELETE FROM tdb_wiki.citation_needed WHERE corpus_id = corpus AND article_id = any(ids);
         DELETE FROM tdb_wiki.unresolved WHERE corpus_id = corpus AND article_id = any(ids);
     END LOOP;
