@@ -1,4 +1,4 @@
-"""`tdb load claims`, `truth`, `pins` and `aliases`."""
+"""`tdb load claims`, `truth`, `pins`, `aliases` and `rules`, and `tdb set`."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +10,7 @@ import tdb
 from tdb.cli.options import Db
 from tdb.cli.output import notice, progress_bar
 
-loads = typer.Typer()
+commands, loads = typer.Typer(), typer.Typer()
 
 _FORM, _VALUES, _LATER = "Unusual files", "Comparing values", "Later loads"
 
@@ -196,6 +196,31 @@ def aliases(
     with progress_bar("Joining"):
         loaded = tdb.load_aliases(files or None, **options)
     notice(str(loaded))
+
+
+@commands.command("set", context_settings={"ignore_unknown_options": True})  # VALUE may be -1.
+def set_rule(
+    dataset: Annotated[str, typer.Argument(metavar="DATASET", help="The dataset's name.")],
+    rule: Annotated[
+        str,
+        typer.Argument(
+            metavar="RULE",
+            help="compare, unit, last_year, missing, literal, date_order, decimal, tolerance, "
+            "skip, match, trust, prefer, keep, together, stale or half_life.",
+        ),
+    ],
+    value: Annotated[str, typer.Argument(metavar="VALUE", help="auto hands it back to tdb.")],
+    attribute: Annotated[Text, _option("--attribute", "NAME", "For this attribute only.")] = None,
+    source: Annotated[Text, _option("--source", "NAME", "For this source only.")] = None,
+    db: Db = None,
+) -> None:
+    """Set a rule, and apply it to all that was loaded.
+
+    `tdb show rules` lists those that were set, and those that tdb inferred.
+    """
+    with progress_bar("Applying"):
+        tdb.set_rule(dataset, rule, value, attribute=attribute, source=source, db=db)
+    notice(f"Set {rule} for {dataset}.")
 
 
 def _load(verb: Callable[..., object], files: Texts, **options: Any) -> None:

@@ -48,7 +48,7 @@ class _Load(helping.Group):
 class _Tdb(helping.Group):
     jobs: ClassVar = {
         "Start here": ["demo", "load"],
-        "Truth discovery": ["iterate", "show", "explain", "diff", "report", "evaluate"],
+        "Truth discovery": ["iterate", "show", "set", "explain", "diff", "report", "evaluate"],
         "Finding sources": ["find", "check", "embed"],
         "The database": ["sql", "db", "drop"],
         "The papers": ["reproduce", "generate", "export"],
@@ -130,6 +130,7 @@ for module in (claims, corpus, fever, ratings):
 for module in (
     tour,
     truth,
+    claims,
     scoring,
     review,
     corpus,

@@ -11,7 +11,7 @@ from tdb.cli.output import notice, print_rows
 from tdb.cli.truth import Dataset
 
 _VIEWS = (
-    "truths, facts, members, close_calls, reliability, copiers, confusions, alerts, runs, "
+    "truths, facts, members, close_calls, reliability, copiers, confusions, alerts, rules, runs, "
     "iterations or datasets"
 )
 # The columns that a table gives up where room is short, in that order.

@@ -161,6 +161,15 @@ placeholders = _table(
     PrimaryKeyConstraint("dataset_id", "attribute_id", "text"),
 )
 
+# What the user set, and what tdb inferred. An empty attribute or source stands for all. These are
+# names, since a rule may be set before anything is loaded under them.
+rules = _table(
+    "rules",
+    *_not_null(Text, "rule", "attribute", "source", "value", "reason"),
+    *_not_null(Boolean, "is_inferred"),
+    PrimaryKeyConstraint("dataset_id", "rule", "attribute", "source", "value"),
+)
+
 aliases = _table(
     "aliases",
     Column("alias_id", Integer, Identity(), primary_key=True),

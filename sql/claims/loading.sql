@@ -51,3 +51,6 @@ CALL tdb_truth.drop_dataset(%(dataset)s);
 -- name: exists
 SELECT FROM tdb_truth.datasets
 WHERE name = %(dataset)s;
+
+-- name: set_rule
+CALL tdb.set_rule(%(dataset)s, %(rule)s, %(value)s, %(attribute)s, %(source)s);

@@ -75,6 +75,12 @@ FROM tdb.alerts
 WHERE dataset = %(dataset)s
 ORDER BY since_run_id DESC, kind ASC, source ASC;
 
+-- name: rules
+SELECT rule, attribute, source, value, is_inferred, reason
+FROM tdb.rules
+WHERE dataset = %(dataset)s
+ORDER BY attribute NULLS FIRST, rule, source NULLS FIRST, value;
+
 -- name: datasets
 SELECT * FROM tdb.datasets
 WHERE dataset = coalesce(%(dataset)s, dataset)
