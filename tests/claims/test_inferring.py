@@ -18,7 +18,7 @@ CASES = [
     (["1200 ft|1200ft|365.76 m|365.76", "10 ft|3.05"], "number", "m", "abcd"),
     (["1200 ft|365.76m|1200 ft", "5 kg|5000 g"], "number", "ft", "abc"),
     (["12A|12a|12B", "5G|3M|4K"], "text", None, "ab|c"),
-    (["12C|12F|12 C", "3m|5g"], "text", None, "a|b|c"),
+    (["12C|12F|12 C", "3m|5g"], "text", None, "ac|b"),
     (["5 Main St|5 main st", "2 in 1|3 kg", "1st"], "text", None, "ab"),
     (["1.2M|1,200,000|1200K|1.2m", "350K|2B"], "number", None, "abcd"),
     (["2M|2000000|2,040,000", "7B"], "number", None, "ab|c"),

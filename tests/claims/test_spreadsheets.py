@@ -193,7 +193,7 @@ def test_sources_that_do_not_line_up_are_pointed_out(caplog):
 
 
 def test_the_golden_table_loses_no_plus_currency_or_empty_set():
-    rows = [("a", "x", "+4915112345678", "$5", []), ("a", "y", "+12125550100", "€7", ["p"])]
+    rows = [("a", "x", "+4915112345678", "$5", []), ("a", "y", "+12125550100", "€7", ["p", "q"])]
     tdb.load_claims(rows, dataset="d", columns="source,object,phone,price,tags", wide=True)
     assert golden()[1:] == [row[1:] for row in rows]
 

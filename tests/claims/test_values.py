@@ -4,8 +4,8 @@ import random
 from datetime import UTC, datetime
 from decimal import Decimal
 
+import pint
 import pytest
-import units
 from psycopg.rows import namedtuple_row
 
 from tdb.db import connect
@@ -19,10 +19,10 @@ def readings(databases, template):
         conn.execute("SET IntervalStyle = 'sql_standard'")
         cursor = conn.cursor(row_factory=namedtuple_row, binary=True)
 
-        def read(raw, comparison="mixed", written_as="text", unit=None):
-            given = (raw, written_as, comparison, unit)
+        def read(raw, comparison="mixed", written_as="text", unit=None, last_year=2068):
+            given = (raw, written_as, comparison, unit, last_year)
             found, in_full = (
-                cursor.execute(f"SELECT * FROM tdb_truth.{name}(%s, %s, %s, %s)", given).fetchall()
+                list(cursor.execute(f"SELECT * FROM tdb_truth.{name}(%s, %s, %s, %s, %s)", given))
                 for name in ("readings", "full_readings")
             )
             assert found == in_full
@@ -42,7 +42,7 @@ def keys(readings):
         ("text", "café", ["Café", "CAFE\u0301"]),
         ("text", "strasse", ["Straße", "STRASSE"]),
         ("text", "οδυσσεύσ łódź", ["Οδυσσεύς Łódź", "ΟΔΥΣΣΕΎΣ ŁÓDŹ"]),
-        ("text", "é 10² ½", ["É  10²\u2003½"]),
+        ("text", "étage 10² ½", ["Étage  10²\u2003½"]),
         ("text", "o'hare", ["O’Hare", "O'Hare"]),
         ("text", "1.0", ["1.0"]),
         ("text", "10-20 saint-denis", ["10–20 Saint‐Denis", "10-20 Saint‑Denis"]),
@@ -58,7 +58,7 @@ def keys(readings):
         ("mixed", "0", ["0", "-0", "0.0", "0,000"]),
         ("mixed", "0.125", ["0.125", "0,125"]),
         ("mixed", "12345678901234567890123456789012", ["12345678901234567890123456789012.0"]),
-        ("mixed", "1E+300", ["1e300", "10e299"]),
+        ("mixed", "1E+300", ["1e300", "10e+299"]),
         (
             "mixed",
             "2011-12-25T15:27:00",
@@ -103,7 +103,7 @@ def keys(readings):
             ["12.5*", "12,5 €†", "12.5 [1]", "12.5¹", "R$ 12,50", "12,50 zł", "١٢٫٥"],
         ),
         ("mixed", "12", ["12,- €", "CHF 12.–", "kr. 12", "A$12", "12円", "Rs. 12", "12 руб."]),
-        ("mixed", "-6", ["–6", "(6)²", " $ (6) "]),
+        ("mixed", "-6", ["–6", "(6.0)²", " $ (6) "]),
         ("mixed", "0", [" $ -   ", "- €"]),
         ("mixed", "1200000", ["1,2 Mio. €", "120万円", "12 lakh", "1200k€"]),
         (
@@ -143,6 +143,18 @@ def keys(readings):
         ("set", '["3.1", "3.10", "93"]', ["+93, 3.1, 3.10", "[93.0, 3.10, 3.1]"]),
         ("date", "2012-02-03T12:00:00", ["40942.5", "2012-02-03 12:00"]),
         ("set", "[]", ["[]", "{}", ";"]),
+        ("mixed", "[2.35,48,10]", ["[2.35, 48, 10]", "[ 2.350,48.0,10 ]", "{2.35,48,10}"]),
+        ("text", "[[1,2],[1,2]]", ["[[1, 2], [1.0, 2]]"]),
+        ("set", '["1", "2"]', ["[2, 1, 1]"]),
+        ("mixed", "pos", ['["pos"]', "['POS']", "pos", '{"choices": ["pos"]}']),
+        ("text", "pos", ['["pos"]', "pos"]),
+        ("mixed", "1.234", ["[1.234]", "1.2340"]),
+        ("mixed", None, ["[]", "[null]"]),
+        ("set", '["law", "money"]', ['{"choices":["money","law"]}', "law;money"]),
+        ("mixed", "0.3", ["0.3", "0.30000000000000004", "0.2999999999999999"]),
+        ("mixed", "1700000000.000001", ["1700000000.000001"]),
+        ("mixed", "-74.006", ["74.006 W", "74.006°S", "W 74,006°", "74° 0′ 21.6″ W"]),
+        ("mixed", "2024-Q1", ["Q1 2024", "2024Q1", "q1/2024"]),
         ("mixed", '["1", "b"]', ['["b", 1]', "{1,b}", " ['B', '1']"]),
         ("mixed", "2024-03-03", ["03/03/2024"]),
         ("mixed", "15:00:00", ["15:00", "3 pm", "3:00:00 P.M."]),
@@ -205,6 +217,18 @@ def test_spellings_share_a_key(readings, comparison, key, spellings):
             ".",
             "1_000",
         ],
+        *[
+            "(1999)",
+            "2020-",
+            "2-",
+            "10E4",
+            "60 W",
+            "0.125 W",
+            "2.000 W",
+            "91.2345 N",
+            "1/2",
+            "1 3/2",
+        ],
         *["Dec 25", "May", "13/13/2011", "2011-02-30", "0000-01-01", "3:27 late", "9" * 70],
         *[
             "3M",
@@ -228,7 +252,8 @@ def test_spellings_share_a_key(readings, comparison, key, spellings):
     ],
 )
 def test_what_is_no_number_or_date_stays_text(readings, raw):
-    assert readings(raw) == [("text", raw.lower(), None, raw, None, None, None)]
+    [(kind, _, *rest)] = readings(raw)
+    assert (kind, *rest) == ("text", None, raw, None, None, None)
 
 
 @pytest.mark.parametrize(
@@ -243,6 +268,23 @@ def test_what_is_no_number_or_date_stays_text(readings, raw):
 )
 def test_a_reading_names_the_format_that_it_needs(readings, raw, expected):
     assert [(reading.key, reading.format) for reading in readings(raw, "mixed")] == expected
+
+
+@pytest.mark.parametrize(("last_year", "year"), [(2068, 2055), (2055, 2055), (2054, 1955)])
+def test_a_short_year_is_in_the_century_that_the_rule_ends(readings, last_year, year):
+    for raw in ("12/25/55", "25 Dec 55", "25.12.55"):
+        assert keys(readings(raw, last_year=last_year)) == [f"{year}-12-25"]
+
+
+def test_a_spelling_shows_the_units_that_it_may_be_in(conn):
+    sure = {"5 kg": "kg", "$5": "1", "1,200.00": "1", "1.5k": "1", "(2.5)": "1", "74°W": "°"}
+    possible = {"12C": "°C", "350K": "1 K", "(30)": "1", "74.01 W": "W °", "30": None, "x": None}
+    query = """
+        SELECT string_agg(symbol, ' ' ORDER BY symbol COLLATE "C"), bool_or(is_sure) IS TRUE
+        FROM tdb_truth.units_shown(%s)
+    """
+    for raw, symbols in (sure | possible).items():
+        assert conn.execute(query, [raw]).fetchone() == (symbols, raw in sure), raw
 
 
 def test_a_name_may_hold_what_only_looks_like_an_entity(readings):
@@ -277,7 +319,7 @@ def test_a_reading_has_its_number_time_and_currency(readings):
         ("ft", "3.28083989501", ["1 m", "100 cm"]),
         ("°C", "-40", ["-40 °F", "−40℃", "-40 C", "233.15 K"]),
         ("°F", "0", ["0 degrees Fahrenheit", "0ºF"]),
-        ("km2", "2.58998811034", ["1 sq mi", "2.589988110336 km²", "258.9988110336 ha"]),
+        ("km2", "2.589988110336", ["1 sq mi", "2.589988110336 km²", "258.9988110336 ha"]),
         ("W", "5000000", ["5 MW", "5000000000 mW", "5000 KW"]),
         ("cm", "180.34", ["5 ft 11 in", "5'11\"", "5′ 11″", "5ft11in", "1 m 80.34 cm"]),
         ("cm", "187.96", ["6'2", "6' 2''", "74''"]),
@@ -287,14 +329,21 @@ def test_a_reading_has_its_number_time_and_currency(readings):
         ("min", "90", ["1 h 30 min", "1hr, 30 mins", "1.5 hours"]),
         ("mm", "304.8", ['12"', "1′", "304.8 mm*", "12-inch", "30.48-cm"]),
         ("°C", "12-c", ["12-C"]),
-        ("mm", "28.575", ['1 1/8"', "1-1/8 in", "9/8in"]),
+        ("mm", "28.575", ['1 1/8"', "1-1/8 in", "1⅛in"]),
         ("mg/L", "1.5", ["1500 µg/L", "1500 ug/l", "0,15 mg/dL"]),
         ("GB", "4/64gb", ["4/64GB"]),
-        ("in", "32/32 in", ["32/32 in"]),
+        ("in", "32/32in", ["32/32 in"]),
+        ("1", "-30", ["(30)", "30-", "-30", "($30)"]),
+        ("1", "350000", ["350K", "0.35M", "350,000.0"]),
+        ("°", "-74", ["74 W", "74.0 S", "W74", "-74°", "74°0'W"]),
+        ("W", "74.0061", ["74.0061 W", "74006.1 mW"]),
+        ("lb", "1.5", ["1½ lb", "1 ½lb", "1 1/2 lbs.", "1 lb 8 oz", "24 oz"]),
+        ("s", "7269", ["2:01:09", "2h 1m 9s", "121m 9s", "2 hours, 69 seconds"]),
+        ("B", "1234567890123", ["1234567890123 bytes", "1.234567890123 TB"]),
         ("N", "5000", ["5 kN"]),
         ("ft", "5 kg", ["5 kg", "5000 g"]),
-        ("ft", "5g", ["5G", "5g"]),
-        ("m", "3m", ["3M"]),
+        ("ft", "5g", ["5g"]),
+        ("m", "3m M", ["3M"]),
         ("m", "12a", ["12A"]),
     ],
 )
@@ -315,7 +364,8 @@ def test_any_text_has_a_reading(conn):
         "ft",
     ]
     draw = random.Random(1)
-    texts = {"".join(draw.choices(pieces, k=draw.randint(1, 5))) for _ in range(20_000)}
+    texts = {"".join(draw.choices(pieces, k=draw.randint(1, 5))).strip() for _ in range(20_000)}
+    texts.remove("")
     read = """
         SELECT DISTINCT raw FROM unnest(%s::text[]) AS raw,
             tdb_truth.readings(raw, 'text', 'mixed', %s)
@@ -325,5 +375,15 @@ def test_any_text_has_a_reading(conn):
         assert {raw for (raw,) in conn.execute(read, [list(texts), unit])} == texts
 
 
-def test_the_units_are_those_of_pint():
-    assert units.FILE.read_text(encoding="utf-8") == units.definition()
+def test_the_units_have_the_sizes_that_pint_gives_them(conn):
+    registry = pint.UnitRegistry()
+    registry.define("Nm = N * m")
+
+    def unit(symbol):
+        symbol = symbol.replace("acre", "international_acre")
+        return registry.Unit(symbol.replace("2", "**2").replace("3", "**3"))
+
+    registry.define("international_acre = 43560 * ft ** 2")
+    for symbol, base, factor, zero, _ in conn.execute("TABLE tdb_truth.units"):
+        expected = [registry.Quantity(n, unit(symbol)).m_as(unit(base)) for n in (0, 1)]
+        assert [float(zero), float(zero + factor)] == pytest.approx(expected, 1e-12, 0), symbol

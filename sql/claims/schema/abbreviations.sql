@@ -9,7 +9,7 @@ BEGIN
     RETURN array(
         WITH sized AS (
             SELECT attribute_id, spelling_id, kind, to_char(coalesce(
-                value_number, (tdb_truth.read_number(key, is_abbreviated => TRUE)).with_point
+                value_number, (tdb_truth.read_number(lower(value), TRUE)).with_point
             ), '9.9EEEE') AS size
             FROM spellings
             WHERE attribute_id = any(attribute_ids) AND (kind = 'text' OR value_number >= 1000)
@@ -43,11 +43,11 @@ BEGIN
     FROM (
         SELECT
             attribute_id,
-            bool_or(key COLLATE "C" ~ '[.,]\d\d?\D')
-            AND (min(right(key, 1)) <> max(right(key, 1)) OR bool_or(value LIKE '%k')) AS is_sure
+            bool_or(value COLLATE "C" ~ '[.,]\d\d?\D')
+            AND (count(DISTINCT lower(right(value, 1))) > 1 OR bool_or(value LIKE '%k')) AS is_sure
         FROM spellings
         WHERE attribute_id = any(attribute_ids) AND kind = 'text'
-            AND key COLLATE "C" ~ '^[-+]?[1-9][\d.,]* ?[kmb]$|^[-+]?0[.,]\d+ ?[kmb]$'
+            AND value COLLATE "C" ~* '^[-+]?[1-9][\d.,]* ?[kmb]$|^[-+]?0[.,]\d+ ?[kmb]$'
         GROUP BY attribute_id
     ) AS lettered;
     IF doubtful IS NOT NULL THEN

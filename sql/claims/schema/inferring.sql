@@ -9,24 +9,10 @@ LANGUAGE plpgsql STABLE AS $$
 #variable_conflict use_column
 BEGIN
     RETURN QUERY
-    WITH candidates AS MATERIALIZED (
-        SELECT
-            attribute_id, spelling_id, value,
-            tdb_truth.unit_spelling(tdb_truth.plain_measure(value)) AS spelling
-        FROM spellings
-        WHERE attribute_id = any(attribute_ids) AND kind = 'text' AND key ~ '^[-+.]?[0-9]'
-    ),
-    known AS MATERIALIZED (
-        SELECT spelling, unit ->> 'symbol' AS symbol, unit ->> 'base' AS base
-        FROM (SELECT DISTINCT spelling FROM candidates) AS written,
-            tdb_truth.find_unit(spelling) AS unit
-    )
-    SELECT
-        attribute_id, spelling_id, value, symbol, base,
-        -- The likes of 12C, 5g and 12 C may be seats or gates, unlike 12.5C, 5 g and 12kg.
-        -- 12.5K may be thousands.
-        length(spelling) > 1 OR (value COLLATE "C" ~ '[.,]| [a-z]$' AND value !~ '\dK$') AS is_sure
-    FROM candidates LEFT JOIN known USING (spelling);
+    SELECT attribute_id, spelling_id, value, symbol, base, is_sure
+    FROM spellings
+    LEFT JOIN LATERAL tdb_truth.units_shown(value) ON base NOT IN ('1', '°')
+    WHERE attribute_id = any(attribute_ids) AND kind = 'text' AND value ~ '^[-+.−]?[0-9½]';
 END
 $$;
 

@@ -1,97 +1,53 @@
 -- Read a number with a unit, such as 1200 ft.
 
--- The units by their spellings. As a constant of a plan, this spares a query for each measure.
-CREATE OR REPLACE FUNCTION tdb_truth.units_by_spelling(in_any_case boolean) RETURNS jsonb
-LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
-SELECT jsonb_object_agg(spelling, to_jsonb(units) - 'exactly' - 'in_any_case')
-FROM tdb_truth.units, unnest(CASE WHEN $1 THEN units.in_any_case ELSE exactly END) AS spelling
-$$;
-
--- The symbol, base, factor and zero of the unit that a spelling names. Its case counts only where
--- it tells units apart, as in mW and MW, or where it is one letter: 5G and 3M are not grams and
--- metres.
-CREATE OR REPLACE FUNCTION tdb_truth.find_unit(spelling text) RETURNS jsonb
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN coalesce(
-    tdb_truth.units_by_spelling(FALSE) -> spelling,
-    tdb_truth.units_by_spelling(TRUE) -> lower(spelling COLLATE "C")
-);
-
--- The unit in brackets at the end of a column's name, as in Weight (kg), and the rest of the name.
-CREATE OR REPLACE FUNCTION tdb_truth.unit_in_name(name text)
-RETURNS TABLE (stem text, symbol text, base text)
-LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE ROWS 1 AS $$
-DECLARE
-    part text[] := regexp_match(normalize(name, nfkc), '^(.*)[(\[](?:in )?([^][()]+)[)\]]\s*$');
-    spelling text := part[2];
-    unit jsonb := tdb_truth.find_unit(spelling);
-BEGIN
-    IF unit IS NOT NULL THEN
-        RETURN QUERY SELECT part[1], unit ->> 'symbol', unit ->> 'base';
-    END IF;
-END
-$$;
-
--- A cell in plain characters, with decimals for a fraction of an inch, such as 1 1/2". A measure in
--- two parts, such as 5 ft 11 in, 5'11" or 1 h 30 min, is given in the smaller unit.
-CREATE OR REPLACE FUNCTION tdb_truth.plain_measure(cell text) RETURNS text
+-- A measure's number under either decimal mark, and its unit. One in several parts, such as 5'11"
+-- or 1 h 30 min, is given in its last unit.
+CREATE OR REPLACE FUNCTION tdb_truth.written_measure(
+    cell text, OUT with_point numeric, OUT with_comma numeric, OUT unit jsonb
+)
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 DECLARE
-    plain text COLLATE "C" := rtrim(tdb_truth.without_footnotes(cell), '.');
-    parts text[];
-    large jsonb;
-    small jsonb;
+    plain text COLLATE "C" :=
+        translate(tdb_truth.without_footnotes(cell), E'−’′\u00a0\u202f', '-''''  ');
+    digits text COLLATE "C" :=
+        regexp_substr(plain, '^[-+]?(?:[ -]?[\d.,/¼-¾⅐-⅞]|''\d{3}|[eE][-+]?\d)+');
+    rest text := substr(plain, length(digits) + 1);
+    number record;
+    last record;
 BEGIN
-    IF length(plain) > 60 THEN
-        RETURN NULL;
-    ELSIF octet_length(plain) > length(plain) THEN
-        plain := normalize(translate(plain, 'º’′”″', '°''''""'), nfkc);
+    -- 12-inch is a measure, and 12-C is a code.
+    IF digits IS NULL OR length(plain) > 60 OR rest LIKE '-_' THEN
+        RETURN;
     END IF;
-    -- Inches may be marked by two apostrophes, and after feet not at all.
-    IF strpos(plain, '''') > 0 THEN
-        plain := regexp_replace(plain, '(?<=\d)''''$|(?<=^\d'' ?(?:\d|1[01]))$', '"');
+    unit := tdb_truth.find_unit(ltrim(rest, '-'));
+    IF unit IS NOT NULL THEN
+        -- Before a unit 3/4 is a fraction, but a phone's 3/32 GB is none.
+        number := tdb_truth.read_number(CASE
+            WHEN strpos(digits, '/') > 0 AND digits ~ '^\d+/' AND unit ->> 'base' <> 'byte' THEN '0 '
+            ELSE ''
+        END || lower(digits));
+        with_point := number.with_point;
+        with_comma := number.with_comma;
+    ELSIF plain ~ '^\d+ ?(?:[A-Za-z]+,?|'') ?\d' THEN
+        -- The other part tells that m is minutes, st is stone, or a bare number is inches.
+        plain := regexp_replace(plain, '(?<=h\w* ?\d+ ?)m(?![a-z])|m(?= ?[\d.]+ ?s$)', 'min');
+        plain := regexp_replace(plain, 'st(?= ?\d+ ?lb)', 'stone');
+        plain := regexp_replace(plain, '(?<=^\d'' ?(?:\d|1[01]))$', '"');
+        rest := regexp_substr(plain, '[A-Za-z'']+');
+        unit := tdb_truth.find_unit(rest);
+        last := tdb_truth.written_measure(
+            ltrim(substr(plain, strpos(plain, rest) + length(rest)), ', ')
+        );
+        IF unit -> 'base' = last.unit -> 'base' AND unit -> 'factor' > last.unit -> 'factor' THEN
+            with_point := digits::numeric * (unit -> 'factor')::numeric
+                / (last.unit -> 'factor')::numeric + coalesce(last.with_point, last.with_comma);
+            with_comma := with_point;
+        END IF;
+        unit := last.unit;
     END IF;
-    -- A hyphen before the unit is no minus. 12-inch is a measure, and 12-C is a code.
-    IF strpos(plain, '-') > 1 AND plain ~ '^[\d.,]+-[A-Za-z]' THEN
-        RETURN CASE WHEN plain NOT LIKE '%-_' THEN regexp_replace(plain, '-', ' ') END;
-    END IF;
-    -- Other pairs, such as a phone's 4/64 GB or trousers of 32/32 in, are no fractions.
-    IF strpos(plain, '/') > 0
-        AND plain ~* '^(?:\d+[ -])?\d?[13579]/(?:2|4|8|16|32|64) ?(?:"|in|inch|inches)$'
-    THEN
-        parts := regexp_match(plain, '^(?:(\d+)[ -])?(\d+)/(\d+)(.*)');
-        plain := round(coalesce(parts[1], '0')::numeric + parts[2]::numeric / parts[3]::numeric, 6)
-            || parts[4];
-    END IF;
-    IF plain ~ '^[\d.,]+ ?["'']$' THEN
-        RETURN rtrim(plain, ' "''') || CASE right(plain, 1) WHEN '"' THEN ' in' ELSE ' ft' END;
-    ELSIF plain !~ '^\d+(?: ?[A-Za-z]+,? ?\d+(?:\.\d+)? ?[A-Za-z]+|'' ?\d+(?:\.\d+)?")$' THEN
-        RETURN plain;
-    END IF;
-    parts := regexp_match(
-        replace(replace(plain, '''', 'ft'), '"', 'in'), '(\d+) ?([A-Za-z]+),? ?([\d.]+) ?(.+)'
-    );
-    large := tdb_truth.find_unit(parts[2]);
-    small := tdb_truth.find_unit(parts[4]);
-    IF large -> 'base' = small -> 'base' AND large -> 'factor' > small -> 'factor' THEN
-        RETURN trim_scale(
-            parts[1]::numeric * (large -> 'factor')::numeric / (small -> 'factor')::numeric
-            + parts[3]::numeric
-        ) || ' ' || (small ->> 'symbol');
-    END IF;
-    RETURN plain;
+    unit := CASE WHEN coalesce(with_point, with_comma) IS NOT NULL THEN unit END;
 END
 $$;
-
--- What follows the number in a plain measure.
-CREATE OR REPLACE FUNCTION tdb_truth.unit_spelling(cell text) RETURNS text
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN ltrim(cell, '0123456789.,'' +-−');
-
--- Twelve significant digits hide the error of a conversion that no decimal gives exactly.
-CREATE OR REPLACE FUNCTION tdb_truth.rounded(number numeric) RETURNS numeric
-LANGUAGE sql STABLE PARALLEL SAFE
-RETURN trim_scale(to_char(round(number, 18), '9.99999999999EEEE')::numeric);
 
 -- A measure under either decimal mark, in the unit `wanted`. One of another dimension is given in
 -- that dimension's base unit, which `other_unit` then names.
@@ -100,30 +56,100 @@ CREATE OR REPLACE FUNCTION tdb_truth.read_measure(
 )
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 DECLARE
-    plain text := tdb_truth.plain_measure(cell);
-    spelling text := tdb_truth.unit_spelling(plain);
-    given jsonb := tdb_truth.find_unit(spelling);
     target jsonb := tdb_truth.find_unit(wanted);
-    number record;
+    given record;
     factor numeric;
     shift numeric;
 BEGIN
-    IF given IS NULL THEN
-        RETURN;
-    ELSIF given -> 'base' <> target -> 'base' THEN
-        -- A lone letter of another dimension is more likely part of a code.
-        IF length(spelling) = 1 AND plain NOT LIKE '% _' THEN
+    IF target ->> 'base' = 's' THEN
+        cell := regexp_replace(cell, '^(\d+):0?(\d\d?):0?(\d[\d.]*)$', '\1 h \2 min \3 s');
+    END IF;
+    given := tdb_truth.written_measure(cell);
+    IF given.unit -> 'base' IS DISTINCT FROM target -> 'base' THEN
+        -- A lone letter of another dimension is more likely part of a code, as in 3M.
+        IF cell ~ '\d[A-Za-z]$' THEN
             RETURN;
         END IF;
-        other_unit := given ->> 'base';
+        other_unit := given.unit ->> 'base';
         target := '{"factor": 1, "zero": 0}';
     END IF;
-    number := tdb_truth.read_number(btrim(replace(left(plain, -length(spelling)), '−', '-')));
-    factor := given -> 'factor';
-    shift := (given -> 'zero')::numeric - (target -> 'zero')::numeric;
-    with_point := (number.with_point * factor + shift) / (target -> 'factor')::numeric;
-    with_comma := (number.with_comma * factor + shift) / (target -> 'factor')::numeric;
+    factor := given.unit -> 'factor';
+    shift := (given.unit -> 'zero')::numeric - (target -> 'zero')::numeric;
+    with_point := given.with_point * factor + shift;
+    with_comma := given.with_comma * factor + shift;
+    IF shift <> 0 THEN  -- Or 32 °F would be a trace above 0 °C.
+        with_point := round(with_point, 18);
+        with_comma := round(with_comma, 18);
+    END IF;
+    with_point := with_point / (target -> 'factor')::numeric;
+    with_comma := with_comma / (target -> 'factor')::numeric;
     with_point := tdb_truth.rounded(with_point);
     with_comma := tdb_truth.rounded(with_comma);
+END
+$$;
+
+-- A number, an angle or a measure in the attribute's unit, with a decimal point and with a decimal
+-- comma. A measure of another dimension has keys, and no numbers. Any other text has neither.
+CREATE OR REPLACE FUNCTION tdb_truth.read_quantity(
+    cell text, folded text, written_as text, unit text,
+    OUT keys text[], OUT numbers numeric[], OUT currency text
+)
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    parsed record := tdb_truth.read_number(folded, is_amount => (unit = '1') IS TRUE);
+    suffix text := '';
+BEGIN
+    IF coalesce(parsed.with_point, parsed.with_comma) IS NOT NULL THEN
+        numbers := ARRAY[parsed.with_point, parsed.with_comma];
+        currency := parsed.currency;
+    ELSIF coalesce(unit, '°') IN ('1', '°') THEN
+        numbers := array_fill(tdb_truth.read_angle(cell, (unit = '°') IS TRUE), '{2}');
+    ELSE
+        parsed := tdb_truth.read_measure(cell, unit);
+        numbers := ARRAY[parsed.with_point, parsed.with_comma];
+        suffix := coalesce(' ' || parsed.other_unit, '');
+    END IF;
+    -- A typed number, to which a column added its unit or currency, has a decimal point.
+    IF written_as = 'number' THEN
+        numbers[2] := numbers[1];
+    END IF;
+    IF coalesce(numbers[1], numbers[2]) IS NOT NULL THEN
+        keys := ARRAY[
+            tdb_truth.number_key(numbers[1]) || suffix, tdb_truth.number_key(numbers[2]) || suffix
+        ];
+    END IF;
+    numbers := CASE WHEN keys IS NOT NULL AND suffix = '' THEN numbers END;
+END
+$$;
+
+-- Each unit that a spelling may be in, as evidence of its attribute's. The unit 1 is that of
+-- amounts, and ° that of angles. The likes of 12C, 5G and 350K are not sure: they may be seats.
+CREATE OR REPLACE FUNCTION tdb_truth.units_shown(raw text)
+RETURNS TABLE (symbol text, base text, is_sure boolean)
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE ROWS 1 AS $$
+DECLARE
+    cell text COLLATE "C" := tdb_truth.without_footnotes(tdb_truth.trimmed(raw));
+    unit jsonb := (tdb_truth.written_measure(cell)).unit;
+    may_be_angle boolean := tdb_truth.read_angle(cell, TRUE) IS NOT NULL;
+    amount record := tdb_truth.read_number(tdb_truth.fold(cell), TRUE);
+BEGIN
+    IF unit IS NOT NULL THEN
+        symbol := unit ->> 'symbol';
+        base := unit ->> 'base';
+        is_sure := NOT may_be_angle AND cell !~ '^-?\d+(?:[A-Za-z]| [A-Z])$|\d[KMB]$';
+        RETURN NEXT;
+    END IF;
+    IF may_be_angle THEN
+        RETURN QUERY SELECT '°', '°', tdb_truth.read_angle(cell, FALSE) IS NOT NULL;
+    ELSIF coalesce(amount.with_point, amount.with_comma) IS NOT NULL THEN
+        symbol := '1';
+        base := '1';
+        -- Money, a sum that is large or has both thousands and decimals, (1,200), and 1.5k.
+        is_sure := amount.currency IS NOT NULL OR cell ~ '(?x)
+            \d\d,\d{3}$ | \d[,.]\d{3}[,.]\d | ^\d{3,}000$ | [,.]\d+[)-]$ | [.,]\d\d?[kMB]$';
+        IF is_sure OR cell ~* '\d ?[kmb)-]$' THEN
+            RETURN NEXT;
+        END IF;
+    END IF;
 END
 $$;

@@ -1,151 +1,119 @@
--- The units that a number may have. A measure is `number * factor + zero` in its base unit.
--- tests/units.py writes this file from the definitions of pint, a units library.
-CREATE OR REPLACE VIEW tdb_truth.units (symbol, base, factor, zero, exactly, in_any_case) AS
-SELECT symbol, base, factor, zero, exactly::text[], in_any_case::text[]
-FROM (
+-- The units that a number may have. Most of a units library's thousands would read product codes
+-- as measures, so only common ones are here. A test checks their sizes against the library pint.
+
+-- A measure is `number * factor + zero` in its base unit. A unit's spellings are its symbol, its
+-- names with their plurals, and the others listed. Each prefix makes another unit.
+CREATE OR REPLACE VIEW tdb_truth.units (symbol, base, factor, zero, spellings) AS
+WITH listed (symbol, base, factor, prefixes, names, others) AS (
     VALUES
-        ('m', 'm', 1, 0, '{m}', '{meter,meters,metre,metres}'),
-        ('km', 'm', 1000, 0, '{}', '{kilometer,kilometers,kilometre,kilometres,km}'),
-        ('cm', 'm', 0.01, 0, '{}', '{centimeter,centimeters,centimetre,centimetres,cm}'),
-        ('mm', 'm', 0.001, 0, '{}', '{millimeter,millimeters,millimetre,millimetres,mm}'),
-        ('μm', 'm', 0.000001, 0, '{}', '{micrometer,micrometers,micrometre,micrometres,μm}'),
-        ('nm', 'm', 0.000000001, 0, '{nm}', '{nanometer,nanometers,nanometre,nanometres}'),
-        ('in', 'm', 0.0254, 0, '{}', '{in,inch,inches}'),
-        ('ft', 'm', 0.3048, 0, '{}', '{feet,foot,ft}'),
-        ('yd', 'm', 0.9144, 0, '{}', '{yard,yards,yd,yds}'),
-        ('mi', 'm', 1609.344, 0, '{}', '{mi,mile,miles}'),
-        ('nmi', 'm', 1852, 0, '{NM}', '{nautical mile,nautical miles,nmi}'),
-        (
-            'm2', 'm2', 1, 0, '{}',
-            '{m2,sq m,sqm,square meter,square meters,square metre,square metres}'
-        ),
-        (
-            'km2', 'm2', 1000000, 0, '{}',
-            '{km2,sq km,sqkm,square kilometer,square kilometers,square kilometre,square kilometres}'
-        ),
-        (
-            'cm2', 'm2', 0.0001, 0, '{}',
-            '{cm2,square centimeter,square centimeters,square centimetre,square centimetres}'
-        ),
-        ('ft2', 'm2', 0.09290304, 0, '{}', '{ft2,sq ft,sqft,square feet,square foot}'),
-        ('mi2', 'm2', 2589988.110336, 0, '{}', '{mi2,sq mi,square mile,square miles}'),
-        ('ha', 'm2', 10000, 0, '{}', '{ha,hectare,hectares}'),
-        ('acre', 'm2', 4046.872609874252006569, 0, '{}', '{acre,acres}'),
-        ('L', 'L', 1, 0, '{L,l}', '{liter,liters,litre,litres}'),
-        ('mL', 'L', 0.001, 0, '{}', '{milliliter,milliliters,millilitre,millilitres,ml}'),
-        ('cL', 'L', 0.01, 0, '{}', '{centiliter,centiliters,centilitre,centilitres,cl}'),
-        ('dL', 'L', 0.1, 0, '{}', '{deciliter,deciliters,decilitre,decilitres,dl}'),
-        ('m3', 'L', 1000, 0, '{}', '{cubic meter,cubic meters,cubic metre,cubic metres,m3}'),
-        (
-            'cm3', 'L', 0.001, 0, '{}',
-            '{cc,cm3,cubic centimeter,cubic centimeters,cubic centimetre,cubic centimetres}'
-        ),
-        ('ft3', 'L', 28.316846592, 0, '{}', '{cu ft,cubic foot,ft3}'),
-        ('gal', 'L', 3.785411784, 0, '{}', '{gal,gallon,gallons}'),
-        ('floz', 'L', 0.0295735295625, 0, '{}', '{fl oz,floz,fluid ounce,fluid ounces}'),
-        ('kg', 'kg', 1, 0, '{}', '{kg,kgs,kilogram,kilograms}'),
-        ('g', 'kg', 0.001, 0, '{g}', '{gram,grams}'),
-        ('mg', 'kg', 0.000001, 0, '{}', '{mg,milligram,milligrams}'),
-        ('μg', 'kg', 0.000000001, 0, '{}', '{mcg,microgram,micrograms,μg}'),
-        ('t', 'kg', 1000, 0, '{t}', '{metric ton,metric tons,tonne,tonnes}'),
-        ('lb', 'kg', 0.45359237, 0, '{}', '{lb,lbs,pound,pounds}'),
-        ('oz', 'kg', 0.028349523125, 0, '{}', '{ounce,ounces,oz}'),
-        ('s', 's', 1, 0, '{s}', '{sec,second,seconds,secs}'),
-        ('ms', 's', 0.001, 0, '{}', '{millisecond,milliseconds,ms}'),
-        ('μs', 's', 0.000001, 0, '{}', '{microsecond,microseconds,μs}'),
-        ('ns', 's', 0.000000001, 0, '{}', '{nanosecond,nanoseconds,ns}'),
-        ('min', 's', 60, 0, '{}', '{min,mins,minute,minutes}'),
-        ('h', 's', 3600, 0, '{h}', '{hour,hours,hr,hrs}'),
-        ('day', 's', 86400, 0, '{}', '{day,days}'),
-        ('week', 's', 604800, 0, '{}', '{week,weeks}'),
-        ('month', 's', 2629800, 0, '{}', '{month,months}'),
-        ('year', 's', 31557600, 0, '{}', '{year,years,yr,yrs}'),
-        (
-            'm/s', 'm/s', 1, 0, '{}',
-            '{m/s,meter per second,meters per second,metre per second,metres per second}'
-        ),
-        (
-            'km/h', 'm/s', 0.2777777777777777777778, 0, '{}',
-            '{kilometer per hour,'
-            'kilometers per hour,kilometre per hour,kilometres per hour,km/h,kph}'
-        ),
-        ('mph', 'm/s', 0.44704, 0, '{}', '{mile per hour,miles per hour,mph}'),
-        ('knot', 'm/s', 0.5144444444444444444444, 0, '{kn}', '{knot,knots}'),
-        ('K', 'K', 1, 0, '{K}', '{kelvin,kelvins}'),
-        ('°C', 'K', 1, 273.15, '{C}', '{celsius,degc,degree celsius,degrees celsius,°c}'),
-        (
-            '°F', 'K', 0.5555555555555555555556, 255.3722222222222222222, '{F}',
-            '{degf,degree fahrenheit,degrees fahrenheit,fahrenheit,°f}'
-        ),
-        ('Pa', 'Pa', 1, 0, '{}', '{pa,pascal,pascals}'),
-        ('hPa', 'Pa', 100, 0, '{}', '{hectopascal,hectopascals,hpa}'),
-        ('mPa', 'Pa', 0.001, 0, '{mPa}', '{millipascal,millipascals}'),
-        ('kPa', 'Pa', 1000, 0, '{}', '{kilopascal,kilopascals,kpa}'),
-        ('MPa', 'Pa', 1000000, 0, '{MPA,MPa,Mpa,mpa}', '{megapascal,megapascals}'),
-        ('bar', 'Pa', 100000, 0, '{}', '{bar,bars}'),
-        ('mbar', 'Pa', 100, 0, '{}', '{mbar,millibar,millibars}'),
-        (
-            'psi', 'Pa', 6894.757293168361336723, 0, '{}',
-            '{pound force per square inch,pound forces per square inch,psi}'
-        ),
-        ('atm', 'Pa', 101325, 0, '{}', '{atm,standard atmosphere,standard atmospheres}'),
-        (
-            'mmHg', 'Pa', 133.322387415, 0, '{}',
-            '{millimeter hg,millimeter hgs,millimetre hg,millimetre hgs,mmhg}'
-        ),
-        ('inHg', 'Pa', 3386.388640341, 0, '{}', '{inch hg,inch hgs,inhg}'),
-        ('J', 'J', 1, 0, '{J}', '{joule,joules}'),
-        ('mJ', 'J', 0.001, 0, '{mJ}', '{millijoule,millijoules}'),
-        ('kJ', 'J', 1000, 0, '{}', '{kilojoule,kilojoules,kj}'),
-        ('MJ', 'J', 1000000, 0, '{MJ}', '{megajoule,megajoules}'),
-        ('kcal', 'J', 4184, 0, '{}', '{kcal,kilocalorie,kilocalories}'),
-        ('Wh', 'J', 3600, 0, '{}', '{watt hour,watt hours,wh}'),
-        ('mWh', 'J', 3.6, 0, '{mWh}', '{milliwatt hour,milliwatt hours}'),
-        ('kWh', 'J', 3600000, 0, '{}', '{kilowatt hour,kilowatt hours,kwh}'),
-        ('MWh', 'J', 3600000000, 0, '{MWH,MWh,Mwh}', '{megawatt hour,megawatt hours}'),
-        ('GWh', 'J', 3600000000000, 0, '{}', '{gigawatt hour,gigawatt hours,gwh}'),
-        ('W', 'W', 1, 0, '{W}', '{watt,watts}'),
-        ('mW', 'W', 0.001, 0, '{mW}', '{milliwatt,milliwatts}'),
-        ('kW', 'W', 1000, 0, '{}', '{kilowatt,kilowatts,kw}'),
-        ('MW', 'W', 1000000, 0, '{MW}', '{megawatt,megawatts}'),
-        ('GW', 'W', 1000000000, 0, '{}', '{gigawatt,gigawatts,gw}'),
-        ('hp', 'W', 745.69987158227022, 0, '{}', '{horsepower,horsepowers,hp}'),
-        ('V', 'V', 1, 0, '{V}', '{volt,volts}'),
-        ('mV', 'V', 0.001, 0, '{mV,mv}', '{millivolt,millivolts}'),
-        ('kV', 'V', 1000, 0, '{}', '{kilovolt,kilovolts,kv}'),
-        ('MV', 'V', 1000000, 0, '{MV}', '{megavolt,megavolts}'),
-        ('N', 'N', 1, 0, '{N}', '{newton,newtons}'),
-        ('kN', 'N', 1000, 0, '{kN}', '{kilonewton,kilonewtons}'),
-        ('g/L', 'g/L', 1, 0, '{}', '{g/l}'),
-        ('mg/L', 'g/L', 0.001, 0, '{}', '{mg/l}'),
-        ('μg/L', 'g/L', 0.000001, 0, '{}', '{ug/l,μg/l}'),
-        ('ng/L', 'g/L', 0.000000001, 0, '{}', '{ng/l}'),
-        ('g/dL', 'g/L', 10, 0, '{}', '{g/dl}'),
-        ('mg/dL', 'g/L', 0.01, 0, '{}', '{mg/dl}'),
-        ('μg/dL', 'g/L', 0.00001, 0, '{}', '{ug/dl,μg/dl}'),
-        ('mg/mL', 'g/L', 1, 0, '{}', '{mg/ml}'),
-        ('μg/mL', 'g/L', 0.001, 0, '{}', '{ug/ml,μg/ml}'),
-        ('ng/mL', 'g/L', 0.000001, 0, '{}', '{ng/ml}'),
-        ('pg/mL', 'g/L', 0.000000001, 0, '{}', '{pg/ml}'),
-        ('mol/L', 'mol/L', 1, 0, '{}', '{mol/l}'),
-        ('mmol/L', 'mol/L', 0.001, 0, '{}', '{mmol/l}'),
-        ('μmol/L', 'mol/L', 0.000001, 0, '{}', '{umol/l,μmol/l}'),
-        ('nmol/L', 'mol/L', 0.000000001, 0, '{}', '{nmol/l}'),
-        ('pmol/L', 'mol/L', 0.000000000001, 0, '{}', '{pmol/l}'),
-        ('Ah', 'Ah', 1, 0, '{}', '{ah,ampere hour,ampere hours}'),
-        ('mAh', 'Ah', 0.001, 0, '{}', '{mah,milliampere hour,milliampere hours}'),
-        ('Hz', 'Hz', 1, 0, '{}', '{hertz,hz}'),
-        ('mHz', 'Hz', 0.001, 0, '{mHz}', '{millihertz}'),
-        ('kHz', 'Hz', 1000, 0, '{}', '{khz,kilohertz}'),
-        ('MHz', 'Hz', 1000000, 0, '{MHZ,MHz,Mhz,mhz}', '{megahertz}'),
-        ('GHz', 'Hz', 1000000000, 0, '{}', '{ghz,gigahertz}'),
-        ('byte', 'byte', 1, 0, '{}', '{byte,bytes}'),
-        ('kB', 'byte', 1000, 0, '{}', '{kb,kilobyte,kilobytes}'),
-        ('MB', 'byte', 1000000, 0, '{}', '{mb,megabyte,megabytes}'),
-        ('GB', 'byte', 1000000000, 0, '{}', '{gb,gigabyte,gigabytes}'),
-        ('TB', 'byte', 1000000000000, 0, '{}', '{tb,terabyte,terabytes}'),
-        ('KiB', 'byte', 1024, 0, '{}', '{kib,kibibyte,kibibytes}'),
-        ('MiB', 'byte', 1048576, 0, '{}', '{mebibyte,mebibytes,mib}'),
-        ('GiB', 'byte', 1073741824, 0, '{}', '{gib,gibibyte,gibibytes}'),
-        ('TiB', 'byte', 1099511627776, 0, '{}', '{tebibyte,tebibytes,tib}')
-) AS listed (symbol, base, factor, zero, exactly, in_any_case);
+        ('m', 'm', 1, 'kcmμn', 'meter metre', ''),
+        ('in', 'm', 0.0254, '', '', 'inch inches " '''''),
+        ('ft', 'm', 0.3048, '', '', 'foot feet '''), ('yd', 'm', 0.9144, '', 'yard yd', ''),
+        ('mi', 'm', 1609.344, '', 'mile', ''), ('nmi', 'm', 1852, '', 'nauticalmile', 'NM'),
+        ('m2', 'm2', 1, '', 'squaremeter squaremetre', 'sqm'), ('cm2', 'm2', 1e-4, '', '', 'sqcm'),
+        ('km2', 'm2', 1e6, '', 'squarekilometer squarekilometre', 'sqkm'),
+        ('ft2', 'm2', 0.09290304, '', '', 'sqft squarefoot squarefeet'),
+        ('mi2', 'm2', 2589988.110336, '', 'squaremile', 'sqmi'),
+        ('ha', 'm2', 1e4, '', 'hectare', ''), ('acre', 'm2', 4046.8564224, '', 'acre', ''),
+        ('L', 'L', 1, 'dcmμ', 'liter litre', 'l'), ('cm3', 'L', 0.001, '', '', 'cc'),
+        ('m3', 'L', 1000, '', 'cubicmeter cubicmetre', ''),
+        ('ft3', 'L', 28.316846592, '', '', 'cuft cubicfoot cubicfeet'),
+        ('gal', 'L', 3.785411784, '', 'gallon', ''), ('qt', 'L', 0.946352946, '', 'quart', ''),
+        ('floz', 'L', 0.0295735295625, '', 'fluidounce', ''),
+        ('g', 'kg', 0.001, 'kmμnp', 'gram', ''), ('t', 'kg', 1000, '', 'tonne metricton', ''),
+        ('lb', 'kg', 0.45359237, '', 'pound lb', ''), ('stone', 'kg', 6.35029318, '', '', ''),
+        ('oz', 'kg', 0.028349523125, '', 'ounce', ''), ('Da', 'Da', 1, 'k', 'dalton', ''),
+        ('s', 's', 1, 'mμn', 'second sec', ''), ('min', 's', 60, '', 'minute min', ''),
+        ('h', 's', 3600, '', 'hour hr', ''), ('day', 's', 86400, '', 'day', ''),
+        ('week', 's', 604800, '', 'week', ''), ('month', 's', 2629800, '', 'month', ''),
+        ('year', 's', 31557600, '', 'year yr', ''), ('rpm', 'rpm', 1, '', '', ''),
+        ('m/s', 'm/s', 1, 'k', '', ''), ('mph', 'm/s', 0.44704, '', '', 'milesperhour'),
+        ('km/h', 'm/s', 0.2777777777777777777778, '', '', 'kph kmh'),
+        ('knot', 'm/s', 0.5144444444444444444444, '', 'knot', 'kn'),
+        ('K', 'K', 1, '', 'kelvin', ''), ('°C', 'K', 1, '', '', 'C degC celsius degreesCelsius'),
+        ('°F', 'K', 0.5555555555555555555556, '', '', 'F degF fahrenheit degreesFahrenheit'),
+        ('Pa', 'Pa', 1, 'Mkhm', 'pascal', ''), ('bar', 'Pa', 1e5, 'm', 'bar', ''),
+        ('psi', 'Pa', 6894.757293168361336723, '', '', ''), ('atm', 'Pa', 101325, '', '', ''),
+        ('mmHg', 'Pa', 133.322387415, '', '', ''), ('inHg', 'Pa', 3386.388640341, '', '', ''),
+        ('J', 'J', 1, 'Mkm', 'joule', ''), ('kcal', 'J', 4184, '', 'kilocalorie', ''),
+        ('Wh', 'J', 3600, 'TGMkm', 'watthour', ''), ('W', 'W', 1, 'GMkm', 'watt', ''),
+        ('hp', 'W', 745.69987158227022, '', '', 'horsepower'), ('V', 'V', 1, 'Mkm', 'volt', ''),
+        ('A', 'A', 1, 'Mkmμ', 'amp ampere', ''), ('Ah', 'Ah', 1, 'm', '', ''),
+        ('S', 'S', 1, 'mμn', '', ''), ('Hz', 'Hz', 1, 'GMkm', 'hertz', ''),
+        ('N', 'N', 1, 'k', 'newton', ''), ('Nm', 'Nm', 1, '', '', ''),
+        ('g/L', 'g/L', 1, 'mμn', '', ''), ('g/dL', 'g/L', 10, 'mμn', '', ''),
+        ('g/mL', 'g/L', 1000, 'mμnp', '', ''), ('mol/L', 'mol/L', 1, 'mμnp', '', ''),
+        ('M', 'mol/L', 1, 'mμnp', '', ''), ('B', 'byte', 1, 'TGMk', 'byte', ''),
+        ('KiB', 'byte', 1024, '', '', ''), ('MiB', 'byte', 1048576, '', '', ''),
+        ('GiB', 'byte', 1073741824, '', '', ''), ('TiB', 'byte', 1099511627776, '', '', ''),
+        ('bit', 'byte', 0.125, 'TGMk', 'bit', ''), ('bit/s', 'bit/s', 1, 'GMk', '', '')
+),
+
+prefixes (prefix, word, multiple) AS (
+    VALUES
+        ('', '', 1), ('T', 'tera', 1e12), ('G', 'giga', 1e9), ('M', 'mega', 1e6),
+        ('k', 'kilo', 1e3), ('h', 'hecto', 100), ('d', 'deci', 0.1), ('c', 'centi', 0.01),
+        ('m', 'milli', 1e-3), ('μ', 'micro', 1e-6), ('n', 'nano', 1e-9), ('p', 'pico', 1e-12)
+),
+
+-- These include what careless capitals most likely mean, where two units differ only in case.
+also_written (symbol, spellings) AS (
+    VALUES
+        ('kg', 'kgs'), ('μg', 'mcg'), ('mm', 'MM'), ('ms', 'MS'), ('mV', 'mv'),
+        ('MPa', 'MPA Mpa mpa'), ('MWh', 'MWH Mwh'), ('MHz', 'MHZ Mhz mhz'), ('kB', 'KB kb'),
+        ('MB', 'mb'), ('GB', 'gb'), ('TB', 'tb'), ('kbit', 'Kb'), ('Mbit', 'Mb'), ('Gbit', 'Gb'),
+        ('Tbit', 'Tb'), ('kbit/s', 'kbps Kbps'), ('Mbit/s', 'Mbps mbps'), ('Gbit/s', 'Gbps gbps')
+)
+
+SELECT
+    prefix || listed.symbol,
+    base,
+    trim_scale(factor * multiple),
+    CASE listed.symbol WHEN '°C' THEN 273.15 WHEN '°F' THEN 255.3722222222222222222 ELSE 0 END,
+    ARRAY[prefix || listed.symbol, replace(prefix, 'μ', 'u') || listed.symbol]
+    || string_to_array(regexp_replace(names, '\w+', word || '\& ' || word || '\&s', 'g'), ' ')
+    || string_to_array(CASE prefix WHEN '' THEN others ELSE spellings END, ' ')
+FROM listed
+INNER JOIN prefixes ON strpos(prefixes, prefix) > 0
+LEFT JOIN also_written ON also_written.symbol = prefix || listed.symbol;
+
+-- The units by their spellings, or by those in lower case that can mean only one. A lone letter has
+-- to be exact: 5G is not five grams. As a constant of a plan, this spares a query for each measure.
+CREATE OR REPLACE FUNCTION tdb_truth.units_by_spelling(in_any_case boolean) RETURNS jsonb
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT jsonb_object_agg(written, meanings -> 0)
+    FROM (
+        SELECT
+            CASE WHEN in_any_case THEN lower(spelling COLLATE "C") ELSE spelling END AS written,
+            jsonb_agg(jsonb_build_object(
+                'symbol', symbol, 'base', base, 'factor', factor, 'zero', zero
+            )) AS meanings
+        FROM tdb_truth.units, unnest(spellings) AS spelling
+        WHERE NOT in_any_case OR (length(spelling) > 1 AND spelling NOT LIKE '_bps')
+        GROUP BY 1 HAVING min(symbol) = max(symbol)
+    ) AS spelled
+$$;
+
+-- The symbol, base, factor and zero of the unit that a spelling names.
+CREATE OR REPLACE FUNCTION tdb_truth.find_unit(spelling text) RETURNS jsonb
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    plain text COLLATE "C" := normalize(translate(spelling, 'º’′”″ .', '°''''""'), nfkc);
+BEGIN
+    RETURN coalesce(
+        tdb_truth.units_by_spelling(FALSE) -> plain,
+        tdb_truth.units_by_spelling(TRUE) -> lower(plain)
+    );
+END
+$$;
+
+-- The unit in brackets at the end of a column's name, as in Weight (kg), and the rest of the name.
+-- A lone capital, as in Sales (M) or Price (A), more often means something else.
+CREATE OR REPLACE FUNCTION tdb_truth.unit_in_name(name text)
+RETURNS TABLE (stem text, symbol text, base text)
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE ROWS 1 AS $$
+    SELECT part[1], unit ->> 'symbol', unit ->> 'base'
+    FROM regexp_match(normalize(name, nfkc), '^(.*)[(\[](?:in )?([^][()]+)[)\]]\s*$') AS part,
+        tdb_truth.find_unit(part[2]) AS unit
+    WHERE unit IS NOT NULL AND part[2] NOT IN ('A', 'B', 'M', 'S')
+$$;

@@ -1,10 +1,15 @@
 -- Read the members of a set from an array or a delimited cell. A load plans each query anew, so the
 -- functions that run one for each spelling ask to keep their plans.
 
+-- Label Studio writes several labels as {"choices": ["a", "b"]}.
+CREATE OR REPLACE FUNCTION tdb_truth.unwrapped(cell text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN cell LIKE '{"choices":%]}' THEN ltrim(substr(left(cell, -1), 12)) ELSE cell END;
+
 -- Whether text is a list of strings and numbers as JSON or Python writes it, or an SQL array.
 CREATE OR REPLACE FUNCTION tdb_truth.is_array(cell text) RETURNS boolean
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN left(cell, 1) IN ('[', '{') AND cell COLLATE "C" ~ '(?x) ^(?:
+RETURN left(cell, 1) IN ('[', '{') AND tdb_truth.unwrapped(cell) COLLATE "C" ~ '(?x) ^(?:
     \[ (?: \s* (?: "(?:[^"\\]|\\.)*" | ''(?:[^''\\]|\\.)*'' | -?[\d.]+ | null ) \s* (?:,|(?=\])) )*
     \s* \]
     | \{ (?: "(?:[^"\\]|\\.)*" | [^",:{}]+ ) (?: , (?: \s*"(?:[^"\\]|\\.)*" | [^",:{}]+ ) )+ \}
@@ -38,7 +43,7 @@ BEGIN
         RETURN array(
             SELECT tdb_truth.unquoted(tdb_truth.trimmed(item[1]))
             FROM regexp_matches(
-                substr(left(cell, -1), 2) COLLATE "C",
+                substr(left(tdb_truth.unwrapped(cell), -1), 2) COLLATE "C",
                 '\s*"(?:[^"\\]|\\.)*"\s*|\s*''(?:[^''\\]|\\.)*''\s*|[^,]+', 'g'
             ) AS item
         );
@@ -58,7 +63,7 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE
     WHEN member COLLATE "C" ~ '^\s*\+?(?:0|[1-9]\d*)(?:\.00?)?\s*$'
         THEN split_part(ltrim(tdb_truth.trimmed(member), '+'), '.', 1)
-    ELSE tdb_truth.fold(member)
+    ELSE tdb_truth.text_key(member)
 END;
 
 -- A set as JSON arrays of its members' keys, sorted, and of the members as shown, in that order.
@@ -81,3 +86,14 @@ BEGIN
     ) AS distinct_members;
 END
 $$;
+
+-- The key of an array of numbers, such as a point, whose order and repeats count. NULL for any
+-- other text.
+CREATE OR REPLACE FUNCTION tdb_truth.sequence_key(cell text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE
+    WHEN cell COLLATE "C" ~ '^[[{](?:[][{}\d\s.,eE+-]|null)*[]}]$' AND cell LIKE '%,%'
+        THEN regexp_replace(
+            translate(cell, '{}', '[]'), '\s+(?=[],])|(?<=[[,])\s+|\.0+\M|(?<=\.\d+)0+\M', '', 'g'
+        )
+END;
