@@ -15,7 +15,17 @@ vote AS MATERIALIZED (
         fact.estimate, fact.low, fact.high,
         voter.source_id,
         coalesce(fact.pinned, FALSE) AS pinned,
-        coalesce(fact.known AND NOT fact.has_pin, FALSE) AS trusted
+        coalesce(fact.known AND NOT fact.has_pin, FALSE) AS trusted,
+        -- A claim's spelling is today's, so it is shown only while it says what the run saw.
+        (fact.local_id, fact.key, voter.source_id) IN (
+            SELECT facts.object_id, facts.key, unnest(source_sets.sources)
+            FROM tdb_truth.facts
+            INNER JOIN tdb_truth.source_sets USING (dataset, dataset_id, source_set_id)
+            WHERE
+                dataset = %(dataset)s AND dataset_id = %(dataset_id)s
+                AND facts.object_id = any(array(SELECT answer.local_id FROM answer))
+                AND facts.until_revision IS NULL
+        ) AS still_stands
     FROM tdb_truth.ranked_facts AS fact
     LEFT JOIN unnest(fact.sources) AS voter (source_id) ON TRUE
     WHERE
@@ -62,18 +72,14 @@ SELECT
     ) AS unit
 FROM vote
 LEFT JOIN answer USING (local_id)
--- The claim is today's, so it is shown only while it still says what the run saw.
 LEFT JOIN LATERAL (
     SELECT spellings.raw_value, files.name AS file, claims.line, claims.observed_at
     FROM tdb_truth.claims
-    INNER JOIN tdb_truth.facts USING (dataset, dataset_id, object_id)
-    INNER JOIN tdb_truth.source_sets USING (dataset, dataset_id, source_set_id)
     INNER JOIN tdb_truth.spellings USING (dataset, dataset_id, spelling_id)
     INNER JOIN tdb_truth.files USING (file_id)
     WHERE
-        dataset = %(dataset)s AND object_id = vote.local_id
-        AND claims.source_id = vote.source_id AND facts.until_revision IS NULL
-        AND facts.key = vote.key AND vote.source_id = any(source_sets.sources)
+        dataset = %(dataset)s AND dataset_id = %(dataset_id)s AND object_id = vote.local_id
+        AND claims.source_id = vote.source_id AND vote.still_stands
     LIMIT 1 -- noqa: AM09
 ) AS claim ON TRUE
 ORDER BY vote.attribute ASC, vote.place ASC, reliability DESC NULLS LAST, source ASC;
