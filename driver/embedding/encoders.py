@@ -18,9 +18,6 @@ from tdb.db.errors import first_line
 
 log = logging.getLogger("tdb")
 
-# onnxruntime would otherwise report its use to its maker. It reads this when it is imported.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-
 Vectors = NDArray[np.float32]
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -53,9 +50,9 @@ class OnnxEncoder:
     """The default model on one core. Whole batches side by side scale better than threads."""
 
     def __init__(self) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
+        onnxruntime = import_onnxruntime()
         self._tokenizer = Tokenizer.from_file(_download("tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MAX_TOKENS)
@@ -114,6 +111,14 @@ class TorchEncoder:
                 list(texts), batch_size=size, normalize_embeddings=True, show_progress_bar=False
             )
         return np.asarray(vectors, np.float32)
+
+
+def import_onnxruntime() -> Any:
+    # It would otherwise report its use to its maker. It reads this when it is imported.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    return onnxruntime
 
 
 def full_name(model: str) -> str:
