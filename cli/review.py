@@ -11,8 +11,8 @@ from tdb.cli.output import notice, print_rows
 from tdb.cli.truth import Dataset
 
 _VIEWS = (
-    "truths, facts, members, close_calls, reliability, copiers, confusions, alerts, rules, runs, "
-    "iterations or datasets"
+    "truths, facts, members, close_calls, reliability, corrections, agreement, copiers, "
+    "confusions, alerts, rules, runs, iterations or datasets"
 )
 # The columns that a table gives up where room is short, in that order.
 _SPARE = {

@@ -137,6 +137,20 @@ WHERE dataset = %(dataset)s
 ORDER BY probability ASC, relative_margin ASC, object ASC, attribute ASC
 LIMIT 15;
 
+-- name: corrections
+SELECT source, object, attribute, value, answer, probability, count(*) OVER () AS total
+FROM tdb.corrections
+WHERE dataset = %(dataset)s
+ORDER BY severity DESC, probability DESC, object ASC, attribute ASC, source ASC
+LIMIT 15;
+
+-- name: agreement
+SELECT *, count(*) OVER () AS total
+FROM tdb.agreement
+WHERE dataset = %(dataset)s AND alpha IS NOT NULL
+ORDER BY alpha, attribute
+LIMIT 24;
+
 -- name: copiers
 SELECT *, count(*) OVER () AS total
 FROM tdb.copiers

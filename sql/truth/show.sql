@@ -32,6 +32,18 @@ FROM tdb.reliability
 WHERE dataset = %(dataset)s
 ORDER BY attribute ASC, reliability DESC NULLS LAST, source ASC;
 
+-- name: corrections
+SELECT source, object, attribute, value, answer, gap, probability
+FROM tdb.corrections
+WHERE dataset = %(dataset)s
+ORDER BY severity DESC, probability DESC, object ASC, attribute ASC, source ASC;
+
+-- name: agreement
+SELECT attribute, alpha, objects, sources, level
+FROM tdb.agreement
+WHERE dataset = %(dataset)s
+ORDER BY attribute;
+
 -- name: runs
 SELECT
     run_id,

@@ -27,7 +27,8 @@ tables behind it. This page is written by `make docs` from the comments in the d
 JOBS = {
     "Answers": "truths facts votes close_calls members changes truth_history typed_truths "
     "create_wide_view",
-    "Whom to trust": "reliability reliability_history copiers confusions alerts",
+    "Whom to trust": "reliability reliability_history copiers confusions corrections agreement "
+    "alerts",
     "Runs": "iterate datasets runs choices iterations convergence",
     "What was loaded": "load_claims claims attributes known_answers aliases loads observations "
     "contradictions rejected_rows",
