@@ -80,7 +80,7 @@ def _running(text: str, marks: Marks) -> Iterator[tuple[Place, str]]:
                 yield _shown("list", _item(line.lstrip("*#:; "), section), marks)
             case "heading" | "end":
                 for _ in range(len(tables) if kind == "heading" else min(len(tables), 1)):
-                    yield from (("table", row) for row in tables.pop().rows(section, marks))
+                    yield from (("table", row) for row in tables.pop().rows(section))
                 if kind == "end":
                     paragraph += filter(None, [line[2:]])
                 else:
@@ -88,10 +88,10 @@ def _running(text: str, marks: Marks) -> Iterator[tuple[Place, str]]:
                     section = cells.words(plain(heading.strip("= ")))[:200]
                     yield _shown("heading", heading.strip("= ") + rest, marks)
             case "start":
-                tables.append(Table())
+                tables.append(Table(marks))
             case "row" | "header":
                 # Templates open tables too, so a row alone can start one.
-                tables = tables or [Table()]
+                tables = tables or [Table(marks)]
                 tables[-1].add(line)
             case "indent":
                 yield _shown("prose", line.lstrip(":-"), marks)

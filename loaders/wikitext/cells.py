@@ -53,6 +53,11 @@ def labelled(label: str | None, text: str) -> str:
     return f"{label}: {text}" if label and not is_blank(text) else text
 
 
+def titled(title: str, row: str) -> str:
+    """A row after the title of its table."""
+    return f"{title}; {row}" if title and not is_blank(row) else row
+
+
 def joined(texts: Iterable[str], separator: str = "; ") -> str:
     """Shown texts on one line. A blank one adds only its marks."""
     line = before = ""

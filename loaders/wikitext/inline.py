@@ -36,6 +36,10 @@ _TAG = re.compile(
     r"|nowiki|onlyinclude|q|r[bpt]|ref|references|ruby|s|samp|section|small|span|strike|strong"
     r"|su[bp]|table|tbody|templatestyles|time|tt|u|var|wbr)(?=[\s/>])[^<>]*+>"
 )
+# What is only there to sort a table by.
+_UNSEEN = re.compile(
+    r"<(span|div)\s[^<>]{0,200}?(?:display\s*:\s*none|sortkey)[^<>]*+>.{0,300}?</\1>", re.I | re.S
+)
 _MARKUP = re.compile(rf"[\[<&\n{OPEN}{NO_BREAK}{UNKNOWN}'](?:(?<!')|')")  # It takes two quotes.
 _QUOTES = re.compile(r"(''+)")
 _ENTITY = re.compile(r"&#?\w{1,31};")
@@ -87,6 +91,8 @@ def plain(text: str) -> str:
     if "''" in text:
         text = _without_emphasis(text)
     if "<" in text:
+        if "none" in text or "sortkey" in text:
+            text = _UNSEEN.sub(lambda hidden: "".join(MARK.findall(hidden[0])), text)
         text = _TAG.sub("", _BREAK.sub(" ", _POWER.sub("^", text)))
     if "_" in text:
         text = _SWITCH.sub("", text)

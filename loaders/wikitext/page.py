@@ -4,11 +4,14 @@ import re
 from contextlib import suppress
 from typing import cast
 
-from tdb.loaders.wikitext import boxes, entries, footnotes
+from tdb.loaders.wikitext import entries, footnotes
+from tdb.loaders.wikitext.boxes import Box, Field, is_position
 from tdb.loaders.wikitext.marks import MARK, OPEN, Footnote, Marks
-from tdb.loaders.wikitext.rules import FootnoteRule, Rule, Rules, SourceRule, WordsRule
+from tdb.loaders.wikitext.model import GAP
+from tdb.loaders.wikitext.rules import FootnoteRule, Rule, Rules, SourceRule, TableRule, WordsRule
 from tdb.loaders.wikitext.tags import lift
 from tdb.loaders.wikitext.templates import Template, expand, first_name, names_in
+from tdb.loaders.wikitext.variants import one_variant
 
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n"))
 _NO_RULE = SourceRule("template", {})
@@ -26,13 +29,13 @@ class Page:
     def __init__(self, title: str, rules: Rules) -> None:
         self.title, self.rules = _storable(title), rules
         self.marks = Marks()
-        self.fields: list[boxes.Field] = []  # Those of its infoboxes.
+        self.fields: list[Field] = []  # Those of its infoboxes.
         self.fields_in_lead = 0  # A later infobox is about something else, such as a sequel.
         self.lead = ""  # The wikitext before the first heading, with marks in place of its refs.
 
     def read(self, wikitext: str) -> str:
         """The page's text: still wikitext, but with no comments, refs or templates."""
-        text = lift(_storable(wikitext), self._ref)
+        text = lift(one_variant(_storable(wikitext), self.rules.variants), self._ref)
         self.lead = text.partition("\n==")[0]
         return self.expand(text)
 
@@ -79,21 +82,33 @@ class Page:
     def _render(self, template: Template) -> str:
         rule = self.rules.template(template.name)
         if rule and rule != _SILENT:
-            return self._apply(rule, template)
-        if name := template.args.get("refname"):
-            # Chart and certification templates write their own footnote.
-            body = self._apply(_NO_RULE, template)
-            return self.marks.add(footnotes.ref({"name": name}, template.wikitext, body))
+            text = self._apply(rule, template)
+            return text + self._own_footnote(template) if "refname" in template.args else text
+        if "refname" in template.args:
+            return self._own_footnote(template)
         if entries.is_entry(template):
             return self._apply(_NO_RULE, template)
         if not rule and self._is_infobox(template.name, template.wikitext):
-            lines = boxes.infobox(template, self.marks, self.rules, self.fields)
+            lines = Box(template, self.marks, self.rules).infobox(self.fields)
             if template.wikitext in self.lead:
                 self.fields_in_lead = len(self.fields)
             return lines
         if OPEN in "".join(template.args.values()):
-            return boxes.cited_fields(template, self.marks, self.rules, shows_words=not rule)
+            return self._cited_arguments(template, shows_words=not rule)
         return "" if rule else self._unknown(template)
+
+    def _own_footnote(self, template: Template) -> str:
+        """Chart and certification templates write their own footnote."""
+        name, body = template.args["refname"], self._apply(_NO_RULE, template)
+        return self.marks.add(footnotes.ref({"name": name}, template.wikitext, body))
+
+    def _cited_arguments(self, template: Template, shows_words: bool) -> str:
+        """Those without a name stay in the text, and the others become blocks of their own."""
+        args = template.args
+        pieces = [args.pop(key) for key in list(args) if is_position(key) and OPEN in args[key]]
+        if shows_words and not pieces:
+            pieces = [self.marks.add_unknown(template.name)]
+        return " ".join([*pieces, Box(template, self.marks, self.rules).cited()]).rstrip(" ")
 
     def _render_in_footnote(self, template: Template) -> str:
         if rule := self.rules.template(template.name):
@@ -107,7 +122,12 @@ class Page:
             return self.marks.add(entries.work(template, rule, self.rules))
         if isinstance(rule, FootnoteRule):
             return footnotes.FORMS[rule.form](self, template)
+        if isinstance(rule, TableRule):
+            box = Box(template, self.marks, self.rules)
+            return box.row() if rule.is_row else box.table()
         text = rule.words(template) if rule.words else ""
+        if text == GAP:
+            text = self._unknown(template)
         text += _marks_left_out(template, text)
         return text + self.marks.add(rule.tag) if rule.tag else text
 
@@ -118,6 +138,8 @@ class Page:
     def _is_infobox(self, name: str, wikitext: str) -> bool:
         """Many wikis name an infobox only for its subject. It is then a form in the lead, which is
         long or has one of the fields that only infoboxes have."""
+        if not name.isprintable():
+            return False
         if self.rules.infobox.search(name):
             return True
         lines = wikitext.count("\n")

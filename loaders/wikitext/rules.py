@@ -45,7 +45,13 @@ class WordsRule(NamedTuple):
     tag: Tag | None = None
 
 
-Rule = SourceRule | FootnoteRule | WordsRule
+class TableRule(NamedTuple):
+    """A template whose named arguments make a table, or one row of it."""
+
+    is_row: bool
+
+
+Rule = SourceRule | FootnoteRule | WordsRule | TableRule
 
 
 class _ByName(Generic[Value]):
@@ -71,7 +77,7 @@ class Rules:
             _check(file, files[-1])
         data = _merged(files)
         text, links, infobox = data["text"], data["links"], data["infobox"]
-        self._wording = Wording(data)
+        self._wording = Wording(data, language)
         self._templates = _ByName(entry for file in files for entry in self._rules_in(file))
         self._tags = _ByName(entry for file in files for entry in _tags_in(file))
         self.template = lru_cache(maxsize=20_000)(self._template)
@@ -89,6 +95,7 @@ class Rules:
         self.category = re.compile(
             rf"\[\[ ?(?i:{_any(text['category'])}) ?:([^\[\]|\n]*+)[^\[\]]*+\]\]"
         )
+        self.variants: list[str] = text["variants"]
         self.full_stops = re.escape(text["full_stops"])
         self.abbreviations = tuple(f"{word}. " for word in text["abbreviations"])
         self.pages = re.compile(
@@ -109,6 +116,8 @@ class Rules:
         compile = self._wording.compile
         for form, names in file.get("footnotes", {}).items():
             yield _any(names), FootnoteRule(form)
+        for shape, names in file.get("tables", {}).items():
+            yield _any(names), TableRule(is_row=shape == "rows")
         for names, patterns in file.get("words", {}).items():
             yield names, WordsRule(compile(patterns))
         for names, written in file.get("sources", {}).items():
@@ -131,6 +140,8 @@ class Rules:
     def _template(self, name: str) -> Rule | None:
         """The rule for the template of this name, if it has one."""
         rule = self._templates.get(name)
+        if not rule and (found := self._wording.countries.starting(name))[0]:
+            rule = self._templates.get("<country>" + found[1])
         if tag := self._tags.get(name):
             return WordsRule(rule.words if isinstance(rule, WordsRule) else None, tag)
         if isinstance(rule, SourceRule) and rule.kind == "*":

@@ -1,14 +1,15 @@
 """Read a table's rows as lines that stand alone: "Year: 1999; Album: Tides"."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from tdb.loaders.wikitext.cells import joined, labelled, shown, words
+from tdb.loaders.wikitext.cells import is_blank, labelled, marks_in, shown, titled, words
 from tdb.loaders.wikitext.marks import OPEN, UNKNOWN, Marks
 
 _SPAN = re.compile(r"(row|col)span\s*=\s*[\"']?([0-9]{1,3})", re.I)
-_CELLS = {"|": re.compile(r"\|\|"), "!": re.compile(r"\|\||!!")}
+_ROW_HEADER = re.compile(r"scope\s*=\s*[\"']?row", re.I)
 # A template that has no rule leaves its cell's attributes without their pipe.
 _ATTRIBUTES = re.compile(
     r"""\s*(?:(?:style|class|scope|v?align|(?:row|col)span|bgcolor|width)\s*=\s*"""
@@ -18,22 +19,25 @@ _ATTRIBUTES = re.compile(
 # A header or a cell that spans rows is repeated, so it is cut short.
 _MAX_REPEATED = 200
 # A longer caption describes the columns, and is not repeated before each row.
-_MAX_TITLE = 60
+_MAX_TITLE = 80
 _MAX_COLUMNS = 40
 
 
 class Cell(NamedTuple):
     """A cell, with its text as a reader sees it."""
 
-    is_header: bool
-    attributes: str
     text: str
+    is_blank: bool
+    is_header: bool  # Of its column.
+    rows: int
+    columns: int
 
 
 class Table:
     """The lines of one table."""
 
-    def __init__(self) -> None:
+    def __init__(self, marks: Marks) -> None:
+        self._marks = marks
         self._lines: list[str] = []
         self._has_headers = False
 
@@ -48,75 +52,109 @@ class Table:
         self._lines[-1] += "\n" + line
         return True
 
-    def rows(self, section: str, marks: Marks) -> Iterable[str]:
+    def rows(self, section: str) -> Iterator[str]:
         """A line for each row, and for a caption or header that holds a mark."""
-        if UNKNOWN in (whole := "".join(self._lines)):
-            marks.report_unknown(whole)
-        return _lines(self._lines, section)
-
-
-def _lines(lines: list[str], topic: str) -> Iterator[str]:
-    headers: dict[int, str] = {}
-    spanning: dict[int, tuple[int, str]] = {}
-    below_header, title = False, ""
-    for caption in (_cell(line[2:], True).text for line in lines if line.startswith("|+")):
-        topic = _repeated(caption)
-        title = topic if len(topic) <= _MAX_TITLE else ""
-        if OPEN in caption:
-            yield caption
-    for number, cells in enumerate(_rows(lines)):
-        is_header = all(cell.is_header for cell in cells)
-        if is_header and not below_header and len(cells) > 1:
-            headers = {}
-        values = {column: text for column, (last, text) in spanning.items() if last >= number}
-        column = 0
-        for cell in cells:
-            while column in values:
-                column += 1
-            if not cell.attributes and not is_header:
-                values[column] = cell.text
-                continue
-            spans = {kind.lower(): int(n) for kind, n in _SPAN.findall(cell.attributes)}
-            columns = range(column, min(column + spans.get("col", 1), _MAX_COLUMNS))
-            values |= dict.fromkeys(columns, "") | {column: cell.text}
-            if "row" in spans:
-                last, text = number + spans["row"] - 1, "" if is_header else _repeated(cell.text)
-                spanning |= {each: (last, text if each == column else "") for each in columns}
-            if is_header:
-                if OPEN in cell.text:
-                    yield labelled(topic, f"{headers.get(column, '')} {cell.text}".lstrip())
+        topic, title = section, ""
+        for caption in (_cell(line[2:], True).text for line in self._lines if line[:2] == "|+"):
+            topic = _repeated(caption)
+            title = topic if len(topic) <= _MAX_TITLE else ""
+            if OPEN in caption:
+                yield caption
+        headers: dict[int, str] = {}
+        below_header = False
+        for row, inherits in _placed(self._cells()):
+            if not inherits and all(cell.is_header for cell in row.values()):
                 # A lone header is a title across the table, and names no column.
-                if len(cells) > 1 or below_header:
-                    text = _repeated(cell.text)
-                    for each in columns:
-                        headers[each] = f"{headers.get(each, '')} {text}"[-_MAX_REPEATED:].strip()
-        if not is_header:
-            row = joined([labelled(headers.get(n), values[n]) for n in sorted(values)])
-            yield joined([title, row]) if headers and row else labelled(topic, row)
-        below_header = is_header and (below_header or len(cells) > 1)
+                names_columns = below_header or len(row) > 1
+                headers = {} if names_columns and not below_header else headers
+                for column, cell in row.items():
+                    if OPEN in cell.text:
+                        yield labelled(topic, f"{headers.get(column, '')} {cell.text}".lstrip())
+                    if names_columns:
+                        _add_header(headers, column, cell)
+                below_header = names_columns
+            else:
+                below_header = False
+                yield titled(title, _line(row, headers)) if headers else labelled(topic, _line(row))
+
+    def _cells(self) -> Iterator[list[Cell]]:
+        """The cells that each row writes."""
+        cells: list[Cell] = []
+        for line in [*self._lines, "|-"]:
+            if line[:2] == "|-":
+                if cells:
+                    yield cells
+                # Row templates leave their footnotes here.
+                cells = [_cell(line[line.index(OPEN) :], False)] if OPEN in line else []
+            elif line[:2] != "|+":
+                is_header = line[0] == "!"
+                for written in (line[1:].replace("!!", "||") if is_header else line[1:]).split(
+                    "||"
+                ):
+                    cells.append(_cell(written, is_header))
+                    if UNKNOWN in written:
+                        self._marks.report_unknown(written.rpartition("|")[2])
+
+
+def _placed(rows: Iterator[list[Cell]]) -> Iterator[tuple[dict[int, Cell], bool]]:
+    """Each row's cells by their first column, and whether any come from the rows above."""
+    spanning: list[tuple[int, int, Cell]] = []  # The last row, the column and the cell.
+    for number, cells in enumerate(rows):
+        row, taken = {}, set[int]()
+        if spanning := [each for each in spanning if each[0] >= number]:
+            for _, column, cell in spanning:
+                taken.update(range(column, column + cell.columns))
+                if not cell.is_header:
+                    row[column] = cell
+        inherits, column = bool(row), 0
+        for cell in cells:
+            while column in taken:
+                column += 1
+            row[column] = cell
+            if cell.rows > 1 and column < _MAX_COLUMNS:
+                repeated = cell._replace(text=_repeated(cell.text))
+                spanning.append((number + cell.rows - 1, column, repeated))
+            column += cell.columns
+        yield dict(sorted(row.items())) if inherits else row, inherits
+
+
+def _add_header(headers: dict[int, str], column: int, cell: Cell) -> None:
+    """Headers above one another add up: "Peak" and "UK"."""
+    text = _repeated(cell.text)
+    for each in range(column, min(column + cell.columns, _MAX_COLUMNS)):
+        headers[each] = f"{headers.get(each, '')} {text}"[-_MAX_REPEATED:].strip()
+
+
+def _line(row: dict[int, Cell], headers: dict[int, str] | None = None) -> str:
+    # A lone cell across the columns is a note, which none of the headers describes.
+    if not headers or (len(row) == 1 and next(iter(row.values())).columns > 1):
+        headers = {}
+    line = separator = ""
+    for column, cell in row.items():
+        if not cell.is_blank:
+            header = headers.get(column)
+            line += f"{separator}{header}: {cell.text}" if header else separator + cell.text
+            separator = "; "
+        elif OPEN in cell.text:
+            line += marks_in(cell.text)
+    return line
 
 
 def _repeated(text: str) -> str:
-    return words(text)[:_MAX_REPEATED]
+    return words(text)[:_MAX_REPEATED].rstrip()
 
 
-def _rows(lines: list[str]) -> Iterator[list[Cell]]:
-    cells: list[Cell] = []
-    for line in [*lines, "|-"]:
-        if line.startswith("|-"):
-            if cells:
-                yield cells
-            cells = []
-            # Row templates leave their footnotes here.
-            if OPEN in line:
-                cells.append(Cell(False, "", shown(line[line.index(OPEN) :])))
-        elif not line.startswith("|+"):
-            cells += (_cell(text, line[0] == "!") for text in _CELLS[line[0]].split(line[1:]))
-
-
+# Half of all cells repeat another.
+@lru_cache(maxsize=20_000)
 def _cell(written: str, is_header: bool) -> Cell:
     attributes, pipe, text = written.partition("|")
     if not pipe or OPEN in attributes:
         stray = _ATTRIBUTES.match(written)
         attributes, text = (stray[0], written[stray.end() :]) if stray else ("", written)
-    return Cell(is_header, attributes, shown(text.strip(), " " if is_header else ", "))
+    text = shown(text.strip(), " " if is_header else ", ")
+    if not attributes:
+        return Cell(text, is_blank(text), is_header, 1, 1)
+    spans = {kind.lower(): int(n) for kind, n in _SPAN.findall(attributes)}
+    is_header = is_header and not _ROW_HEADER.search(attributes)
+    columns = min(spans.get("col") or 1, _MAX_COLUMNS)
+    return Cell(text, is_blank(text), is_header, spans.get("row", 1), columns)

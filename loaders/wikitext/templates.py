@@ -12,7 +12,7 @@ _PARAMETER = re.compile(r"\{\{\{[^{}|]*+\|?([^{}]*+)\}\}\}")
 _PIPED_LINK = re.compile(r"\[\[[^\[\]{}|]*+\|[^\[\]{}]*+")
 _LONE_BRACE = re.compile(r"\{(?:(?=\{\{)|(?<!\{\{)(?!\{))")
 _MASK = bytes(byte if byte in b"{|}" else ord("x") for byte in range(256))
-_NOT_A_KEY = re.compile(r"[\[<\x01]")
+_NOT_A_KEY = re.compile(r"[\[<\x01\x05]")
 _MAX_NAME = 200
 _NAME = re.compile(rf"\{{\{{([^{{}}|]{{0,{_MAX_NAME}}})")
 # Stands for a pipe inside a link, which separates no arguments.

@@ -7,6 +7,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from tdb.loaders.wikitext.countries import Countries
+from tdb.loaders.wikitext.model import GAP
+from tdb.loaders.wikitext.quantities import Quantities
 from tdb.loaders.wikitext.templates import Template
 
 Words = Callable[[Template], str]
@@ -14,21 +17,25 @@ Words = Callable[[Template], str]
 _Slot = Callable[[Template], str | None]
 
 _SLOT = re.compile(r"\$([0-9*]|\{[^}]+\})")
+_REMARK = re.compile(r" \([^()]*\)$")
 _NUMBER = re.compile(r"([-−+]?)([1-9][0-9]{0,30}|0)(?:\.([0-9]+))?(?![0-9,.]| [0-9])")
 
 
 class Wording:
     """How one wiki writes numbers, months and units, and the patterns that use them."""
 
-    def __init__(self, data: dict[str, Any]) -> None:
-        self._numbers, self._units, self._ranges = data["numbers"], data["units"], data["ranges"]
-        self._patterns = data["patterns"]
+    def __init__(self, data: dict[str, Any], language: str) -> None:
+        self.countries = Countries(language)
+        self._numbers, self._patterns = data["numbers"], data["patterns"]
+        self._quantities = Quantities(data, self.number, english=language in ("en", "simple"))
         self._months = {str(n): name for n, name in enumerate(data["text"]["months"][:12], 1)}
         self._filters: dict[str, Callable[[str], str]] = {
             "": str,
             "number": self.number,
             "month": lambda text: self._months.get(text.lstrip("0"), text),
             "day": lambda text: text.lstrip("0"),
+            "country": self.countries.named,
+            "bare": lambda text: _REMARK.sub("", text),
             "upper": str.upper,
             "page": lambda text: text.replace(" ", "_"),
             "slug": lambda text: "-".join(re.findall(r"\w+", text.lower().replace("'", ""))),
@@ -41,6 +48,9 @@ class Wording:
             "@list": lambda template: "; ".join(template.positional()),
             "@others": lambda template: ", ".join(template.positional()[1:]),
             "@quantity": self._quantity,
+            "@height": self._height,
+            "@flag": self._flag,
+            "@pairs": _pairs,
             "@ifeq": lambda t: t.get("3") if t.get("1") == t.get("2") else t.get("4"),
         }
 
@@ -98,15 +108,24 @@ class Wording:
         return f"{sign}{whole}{fraction}{text[found.end() :]}"
 
     def _quantity(self, template: Template) -> str:
-        """The quantity in its first unit: {{convert|5|to|7|km|mi}} is "5 to 7 km"."""
-        first, *rest = template.positional()[:9] or [""]
-        text = self.number(first)
-        while len(rest) > 1 and rest[0] in self._ranges:
-            text, rest = text + self._ranges[rest[0]] + self.number(rest[1]), rest[2:]
-        # A second number with a unit of its own continues the first, as in 6 ft 2 in.
-        compound = len(rest) > 2 and rest[1][0].isdigit() and rest[2].isalpha()
-        for unit in rest[: 3 if compound else 1]:
-            # A multiple stands before its unit, as in e6acre.
-            parts = [unit[:2], unit[2:]] if unit[:2] in ("e3", "e6", "e9") else [unit]
-            text += "".join(f" {self._units.get(part, part)}" for part in parts)
-        return text
+        options = template.args if template.name != "cvt" else {"abbr": "on", **template.args}
+        return self._quantities.words(template.positional(), options)
+
+    def _height(self, template: Template) -> str:
+        """{{height|ft=6|in=2}} names its units, and shows the other system too."""
+        units = [unit for unit in ("m", "cm", "ft", "in") if unit in template.args]
+        given = [each for unit in units for each in (template.args[unit], unit)]
+        return self._quantities.words([*given, "m" if "ft" in units else "ftin"], {"abbr": "on"})
+
+    def _flag(self, template: Template) -> str:
+        """{{URU}} is Uruguay. A code is in capitals, so {{and}} is not Andorra."""
+        name = template.written_name()
+        country, rest = self.countries.starting(name)
+        spelling = name.removesuffix(rest)
+        return country if country and (spelling.isupper() or spelling == country) else GAP
+
+
+def _pairs(template: Template) -> str:
+    """The arguments without a name as the rows of a table with two columns."""
+    cells = template.positional()
+    return "".join("\n|-\n|" + "||".join(cells[n : n + 2]) for n in range(0, len(cells), 2))

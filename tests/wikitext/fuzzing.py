@@ -16,17 +16,21 @@ TEMPLATES = (
     "cite web,citation,wikicite,sfn,sfnm,harvtxt,harvs,harvid,r,rp,refn,efn,#tag:ref,reflist,cn,"
     "convert,val,frac,as of,birth date,lang,nihongo,hlist,quote,ushr,allmusic,webarchive,isbn,!,"
     "end,eb1911,cite tweet,infobox a,unknown,#if:,formatnum:,pagename,"
+    "marriage,USA,fb,height,track listing,episode list,election box candidate,awards table,"
     "retracted,dead link,usurped,fv,dubious,ouvrage,harvsp,unité,citation,s-,1er,книга,нп5,cita"
 )
 KEYS = (
     ",,,1=,name=,group=,url=,title=,last=,authors=,year=,ref=,p=,isbn=,caption=,a_ref=,refname=,"
-    "alias=,birth_date=,date=,id=,archive-url=,url-status=,script-title=,details=,follow="
+    "alias=,birth_date=,date=,id=,archive-url=,url-status=,script-title=,details=,follow=,"
+    "a=,a1=,b1=,a_year=,label1=,data1=,ft=,sigfig="
 )
-WORDS = "Ray,It is.,2001,5,to, , ,. ,U.S.,é,锡。,𝔸,²,—,\n,\n\n,\xa0,\u2028,\x00,\x01,\x04,\ud800"
+WORDS = (
+    "Ray,It is.,2001,5,0,to,km,F, , ,. ,U.S.,é,锡。,𝔸,²,—,\n,\n\n,\xa0,\u2028,\x00,\x01,\x04,\ud800"
+)
 MARKUP = (
     "{{ }} {{{ }}} { [[ ]] [ ] | || = == '' ''' ( ) , ; \" < > <br> <!-- --> <ref> </ref> <nowiki> "
     "&amp; &#0; &#1; &#10; &#32; &#xD800; &nbsp; \n{| \n|- \n| \n! \n|+ \n|} \n* \n: \n== "
-    "rowspan=2| colspan=0| __A__ <gallery> [[#a| [[Category:"
+    "rowspan=2| colspan=0| __A__ -{ }- zh-cn: <gallery> [[#a| [[Category:"
 )
 LINK_PARTS = (
     "http:// https:// // www. WWW. a.org a . / / ? & # = :80 :81 @ % %2F %25 %00 %20 utm_a=1 é İ "
@@ -119,7 +123,7 @@ def check_identifier(written):
 
 def check(seed):
     rng = random.Random(seed)
-    check_page(wikitext(rng), rng.choice(["en", "en", "fr", "ru", "ja", "it"]))
+    check_page(wikitext(rng), rng.choice(["en", "en", "fr", "ru", "ja", "it", "zh"]))
     for scheme in [*identifiers.SCHEMES, "URL", "URL", "URL"]:
         check_identifier(f"{scheme}:{link(rng)}")
 

@@ -35,7 +35,7 @@ LANGUAGES = sorted(path.stem for path in rules.FOLDER.glob("*.toml"))
                "|Attività=pittrice|Nazionalità=italiana}}",
          "Ada Re (Como, 1950) è una pittrice italiana."),
         ("en", "{{formatnum:4200}} {{formatnum:-1234567.25}} {{convert|1500|m}}",
-         "4,200 -1,234,567.25 1,500 m"),
+         "4,200 -1,234,567.25 1,500 metres (4,900 ft)"),
         ("de", "{{formatnum:4200.5}}", "4.200,5"),
         ("ru", "{{formatnum:4200}} и {{formatnum:42000}}", "4200 и 42 000"),
     ],

@@ -31,7 +31,7 @@ BOOK = "{{cite book|last1=Ray|last2=Lin|date=May 2001|title=On Glass|isbn=0-306-
         f"{{{{efn|name=a}}}}{{{{notelist|refs={{{{efn|name=a|A note.{REF}}}}}}}}}",
         f"{{{{efn|A note.}}}}{REF}",
         f"{{{{r|n=a|r={{{{citation|url={LINK}}}}}}}}}",
-        f"{{{{single chart|UK|1|refname=a|url={LINK}}}}}",
+        f"{{{{sales figure|UK|1|refname=a|url={LINK}}}}}",
     ],
 )
 def test_ways_to_write_a_footnote(footnote):

@@ -28,10 +28,6 @@ from tdb.loaders.wikitext import extract, split_sentences
         ("Tin<!-- never closed\n\nLead", "Tin"),
         ("{{unclosed|a {{nowrap|b}}", "unclosed|a b"),
         ("{{{name|Tin}}}", "Tin"),
-        ("{{convert|5|to|7|km|mi|abbr=on}}", "5 to 7 km"),
-        ("{{convert|6|ft|2|in|m}}", "6 ft 2 in"),
-        ("{{convert|20|C|F|0}}", "20 °C"),
-        ("{{convert|3|e6acre|km2}}", "3 million acre"),
         ("{{formatnum:1234}} {{US$|5}} {{frac|1|1|2}} {{frac|4}}", "1,234 US$5 1 1/2 1/4"),
         ("3{{frac|1|2}} ({{frac|1|4}})", "3 1/2 (1/4)"),
         ("10<sup>9</sup> m<sup>2</sup>, 2{{sup|−3}}, 4<sup>th</sup>", "10^9 m2, 2^−3, 4th"),
@@ -45,6 +41,20 @@ from tdb.loaders.wikitext import extract, split_sentences
         ("{{As of|2020|5|lc=y}}", "as of May 2020"),
         ("{{USS|Maine|ACR-1|6}}{{snd}}a ship", "USS Maine – a ship"),
         ("{{PAGENAME}} said:{{quote|text=Go.|author=Ann}}", "Title said:\nGo."),
+        ("{{marriage|Bo Ek|1999|2005|end=div}}", "Bo Ek (married 1999, divorced 2005)"),
+        ("{{marriage|Bo Ek|1999|2005|reason=her death}}", "Bo Ek (married 1999, died 2005)"),
+        (
+            "{{marriage|Bo|1999|2005}}, {{marriage|Al|2009}}",
+            "Bo (married 1999–2005), Al (married 2009)",
+        ),
+        ('<span style="display:none">Lee, Ann</span>[[Ann Lee]]', "Ann Lee"),
+        (
+            "{{fb|URU}}, {{flag|Peru}}, {{GER}}, {{DEU}}, {{GDR}}",
+            "Uruguay, Peru, Germany, Germany, East Germany",
+        ),
+        ("Tin {{and}} lead", "Tin […] lead"),
+        ("In {{F1|2005}}, {{w|wind turbine|wind turbines}}", "In 2005, wind turbines"),
+        ("2-{a}-ol", "2-{a}-ol"),
         ("{{#if:|a|b}} {{#ifeq:x|x|c|d}}", "b c"),
     ],
 )
@@ -67,7 +77,7 @@ def test_plain_text(wikitext, text):
         (f"Panic! at the Disco met N.W.A in 2016.{REF}", "Panic! at the Disco met N.W.A in 2016."),
         (f"It rained. He met then-Sen. Ray.{REF}", "He met then-Sen. Ray."),
         (f"Lt. Gen. Grant wrote Vol. 2 of it.{REF}", "Lt. Gen. Grant wrote Vol. 2 of it."),
-        (f"It is {{{{convert|5|km{REF}|mi}}}} long.", "It is 5 km long."),
+        (f"It is {{{{cvt|5|km|mi|note={REF}}}}} long.", "It is 5 km (3.1 mi) long."),
         (f"It is {{{{abbr|UN|United Nations{REF}}}}} law.", "It is UN law."),
         (f"{{{{cn|It is very old indeed.{REF}}}}}", "It is very old indeed."),
         (f"It is old.{{{{cn|May 2010{REF}}}}}", "It is old."),
@@ -139,7 +149,7 @@ def test_infobox_fields_and_row_templates():
 | population_total = 900
 | population_footnotes = {REF}
 }}}}Ames is a town.
-{{{{Election box candidate|candidate=Ann|votes=12{REF}}}}}"""
+{{{{Result row|candidate=Ann|votes=12{REF}}}}}"""
     assert places(wikitext) == [
         ("caption", "The mill"),
         ("table", "Candidate: Ann; Votes: 12"),
@@ -162,6 +172,21 @@ def test_a_short_list_item_gets_its_heading():
         ("list", "Users: Mali"),
         ("list", "It is used in Peru."),
     ]
+
+
+@pytest.mark.parametrize(
+    ("language", "wikitext", "text"),
+    [
+        ("fr", "Né le {{date de naissance-|7|mars|1961}}.", "Né le 7 mars 1961."),
+        ("fr", "En {{USA}}, {{FRA-d}} {{Pays-Bas}}.", "En États-Unis, Pays-Bas."),
+        ("ru", "Из {{URS}} в {{FRA}}.", "Из СССР в Франция."),
+        ("ru", "{{convert|12|km|mi}}", "12 км (7,5 миль)"),
+        ("zh", "一台-{zh-hant:印表機; zh-hans:打印机;}-。", "一台打印机。"),
+        ("zh", "-{H|zh-cn:甲;zh-tw:乙}--{zh-tw:{{lang|zh|丙}}}-和-{丁}-", "丙和丁"),
+    ],
+)
+def test_plain_text_in_other_languages(language, wikitext, text):
+    assert extract("Title", wikitext, language).text == text
 
 
 def test_other_languages():
