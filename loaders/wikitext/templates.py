@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from mwparserfromhell.parser import CTokenizer, tokens
+from mwparserfromhell.parser.tokenizer import Tokenizer
 
 from tdb.loaders.wikitext import limits
 
@@ -152,7 +153,8 @@ def _expand_nested(wikitext: str, render: Callable[[Template], str]) -> str:
     stack: list[tuple[int, list[list[str]]]] = []
     parts: list[list[str]] = [[]]
     position = 0
-    for token in CTokenizer().tokenize(_LONE_BRACE.sub("x", masked), 0, True):
+    # CTokenizer is None where mwparserfromhell was installed without a compiler.
+    for token in (CTokenizer or Tokenizer)().tokenize(_LONE_BRACE.sub("x", masked), 0, True):
         kind = type(token)
         if kind is tokens.Text:
             start, position = position, position + len(token["text"])

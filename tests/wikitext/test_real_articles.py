@@ -1,11 +1,12 @@
 """On real articles, the extraction holds together and finds what the paper's harvester found."""
 
+import random
 from collections import Counter
 from itertools import islice
 
 import mwparserfromhell
 import pytest
-from wikitext.fuzzing import check_article
+from wikitext import fuzzing
 
 from tdb.loaders import identifiers
 from tdb.loaders.corpus import dump
@@ -23,7 +24,7 @@ def test_against_the_papers_harvester(data):
     for path in data.glob("wikipedia/articles-[1-4].xml.bz2"):
         with path.open("rb") as file:
             for page in (page for page in dump.read(file) if page.label in numbers):
-                check_article(article := extract(page.label, page.content[0]))
+                fuzzing.check_article(article := extract(page.label, page.content[0]))
                 citations += len(article.citations)
                 ours |= {(numbers[page.label], i) for s in article.sources for i in s.identifiers}
     theirs = {
@@ -59,6 +60,14 @@ def test_nested_templates_are_those_that_mwparserfromhell_finds():
     wikitext = "{{a|b={{c|[[d|e]]|f=}}|{{g|{{h|i=j}}}}|k = {l} }} {{m|[[n|o=p]]|1=q}} {{r|{{s}}"
     assert ours(wikitext) == theirs(wikitext)
     assert len(ours(wikitext)) == 6
+
+
+def test_the_tokenizer_in_python_gives_the_same_articles(monkeypatch):
+    pages = [fuzzing.wikitext(random.Random(seed)) for seed in range(150)]
+    pages.append("{{nowrap|" * 30 + "Tin" + "}}" * 30)
+    expected = [extract("Title", page) for page in pages]
+    monkeypatch.setattr(templates, "CTokenizer", None)
+    assert [extract("Title", page) for page in pages] == expected
 
 
 @pytest.mark.slow
