@@ -3,12 +3,13 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import PurePath
 from typing import TypeAlias, TypedDict
 
 from tdb.db import Progress, TdbError
 from tdb.loaders.claims.columns import Columns
 from tdb.loaders.claims.feeds import Feed
-from tdb.loaders.tabular import Layout, Tabular, sheets_of
+from tdb.loaders.tabular import Layout, Tabular, name_of, sheets_of
 
 Names: TypeAlias = str | Sequence[str] | None
 
@@ -24,7 +25,7 @@ class Reading(TypedDict, total=False):
     attribute: str | None
     value: Names
     wide: bool
-    columns: Names
+    columns: Names | Mapping[str, str]
     rename: Scoped
     from_name: str | None
     separator: str | None
@@ -39,11 +40,10 @@ def feed_of(data: Tabular, reading: Reading, own: Columns) -> Feed:
     """What to read. `own` has the columns that only this kind of load can name."""
     for option in reading.keys() - Reading.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {option!r}")
-    tables, header = tables_in(data), listed(reading.get("columns"))
+    tables = tables_in(data)
+    header, headers = _headers(settings(reading.get("columns")), tables)
     if tables and reading.get("query"):
         raise TdbError("Give files or --query, not both.")
-    if len(header) == 1:
-        header = [name.strip() for name in header[0].split(",")]
     if not header and tables and (width := tuple_width(tables[0])):
         keys = ["source", "object"] if own.has_source else ["object"]
         header = [*keys, "attribute", "value"] if width > len(keys) + 1 else [*keys, "value"]
@@ -60,7 +60,22 @@ def feed_of(data: Tabular, reading: Reading, own: Columns) -> Feed:
         header, reading.get("separator"), reading.get("encoding"), reading.get("sheet")
     )
     tables = [sheet for table in tables for sheet in sheets_of(table, columns.sought_in(layout))]
-    return Feed(tables, columns, layout, reading.get("progress"))
+    return Feed(tables, columns, layout, reading.get("progress"), headers)
+
+
+def _headers(given: list[str], tables: list[Tabular]) -> tuple[list[str], dict[str, list[str]]]:
+    """The header of every table, and those that are given for one, as in airports=id,name."""
+    common, own = [], dict[str, list[str]]()
+    for setting in given:
+        stem, is_scoped, names = setting.partition("=")
+        files = [
+            name
+            for name in map(name_of, tables)
+            if is_scoped and f"{PurePath(name).name}.".startswith(f"{stem}.")
+        ]
+        own |= {file: [name.strip() for name in names.split(",")] for file in files}
+        common += [] if files else [setting]
+    return [name.strip() for name in common[0].split(",")] if len(common) == 1 else common, own
 
 
 def _new_names(reading: Reading) -> dict[str, str]:

@@ -35,8 +35,8 @@ def stage(
             copy.write(_COPY_START)
             for position, found in parts:
                 copy.write(b"".join(coder.encode(file_ids[position], found)))
-                rejections += [(file_ids[position], *row) for row in found.rejected]
-                rejections_size += sum(_REJECTION + len(row[-1]) for row in found.rejected)
+                rejections += [(file_ids[position], *row[:3]) for row in found.rejected]
+                rejections_size += sum(_REJECTION + len(row.content) for row in found.rejected)
                 if is_full := sum(book.size for book in books.values()) + rejections_size > MEMORY:
                     break
             copy.write(_COPY_END)

@@ -1,7 +1,7 @@
 """Decide which columns hold the source, the object, the attribute, the value and the time."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
@@ -9,14 +9,27 @@ from tdb.db import TdbError
 from tdb.loaders.tabular import Header, Layout
 from tdb.loaders.tabular.headers import column_key
 
-_JUDGES = ("worker", "annotator", "judge", "rater", "labeler", "labeller")
+_JUDGES = [
+    name + suffix
+    for suffix in ("", "_id")
+    for name in ("worker", "annotator", "judge", "rater", "labeler", "labeller")
+]
 _USUAL = {
     "source": ("source", *_JUDGES),
     "object": ("object", "task", "item", "item_id", "task_id", "question_id", "example_id"),
     "attribute": ("attribute",),
     "value": ("value", "label", "answer"),
 }
-_USUAL_ANSWER = ("truth", "true_label", "gold", *_USUAL["value"])
+_USUAL_ANSWER = ("pin", "truth", "true_label", "gold", *_USUAL["value"])
+_DECISION = ("decided_by", "decided_at", "reason")
+_UNITS = (("currency",), ("unit", "units", "uom"))
+# The source's column, the object's, and any other that tells a tool's export. They go before the
+# usual names, since an export also has the columns of the data that was labelled.
+_EXPORTS = (
+    ("WorkerId", "HITId"),  # Mechanical Turk
+    ("_worker_id", "_unit_id"),  # Figure Eight
+    ("annotator", "id", "annotation_id"),  # Label Studio
+)
 # A catalogue may have such a column among many, so these count only alone or beside judges.
 _JUDGEMENTS = ("verdict", "rating", "score", "grade", "prediction")
 _OTHER_WAYS = {
@@ -43,6 +56,7 @@ class Positions:
     values: Sequence[tuple[int, str]]  # Each value column, and its name if that is loaded too.
     width: int  # Columns from here on come from the file's name.
     names_sources: bool = False  # The value columns are named for sources, not for attributes.
+    units: Sequence[int] = ()  # The columns that give the values' currency and unit.
 
     @property
     def loaded(self) -> list[int]:
@@ -86,7 +100,7 @@ class Columns:
         named = [self.source, self.attribute, time, *self.object, *self.value, *self.renamed]
         parts = {part for name in named if name for part in (name, *name.split(","))}
         wanted: list[Sequence[str]] = [self._object_names(), *([part] for part in parts)]
-        hints: list[Sequence[str]] = [_USUAL["source"], _USUAL["attribute"]]
+        hints: list[Sequence[str]] = [_USUAL["source"], _USUAL["attribute"], ["HITId", "_unit_id"]]
         (hints if self.has_source else wanted).append(_USUAL_ANSWER)
         return replace(layout, wanted=wanted, hints=hints)
 
@@ -103,24 +117,25 @@ class Columns:
             raise TdbError(f"The name {table} does not match --from-name {self.from_name!r}.")
         return dict(zip(filter(None, names), found.groups(), strict=True))
 
-    def header(self, names: Sequence[str], table: str) -> Header:
-        """A table's header under the new names."""
+    def header(self, names: Sequence[str], table: str, in_name: Collection[str] = ()) -> Header:
+        """A table's header under the new names, and then the columns that its name gives."""
         new = {column_key(old): name for old, name in self.renamed.items()}
-        return Header([new.get(column_key(name), name) for name in names], table)
+        return Header([new.get(column_key(name), name) for name in names], table, in_name)
 
     def has_usual(self, header: Header, role: str) -> bool:
         """Whether the header has this part under one of its usual names."""
         return header.find(*_USUAL[role]) is not None
 
     def locate(self, names: Sequence[str], table: str) -> Positions:
-        """Find each part in a header, or say which is missing."""
-        header = self.header(names, table)
-        names, width = header.names, len(names) - len(self.in_name(table))
+        """Find each part in a table's header or in its name, or say which is missing."""
+        header, width = self.header(names, table, self.in_name(table)), len(names)
+        export = next((export for export in _EXPORTS if header.has_all(export)), ())
         source = None
         if self.has_source and not self.source_columns:
-            source = self._need(header, "source", [self.source] if self.source else ())
+            given = [self.source] if self.source else [*self.in_name(table).keys() & {"source"}]
+            source = self._need(header, "source", given or export[:1])
         object = self._named(header, "object", self.object)
-        object = object or [self._need(header, "object", self._object_names())]
+        object = object or [self._need(header, "object", export[1:2] or self._object_names())]
         values = self._named(header, "value", self.value)
         time = self._need(header, "time", [self.time]) if self.time else None
         if time is None and self.usual_time:
@@ -129,29 +144,49 @@ class Columns:
         if attribute is None and not self.wide:
             attribute = _unless_taken(header.find(*_USUAL["attribute"]), [*object, *values])
         keys = {source, time, attribute, *object}
+        # Among several attributes, nothing tells which of them a unit is for.
+        found = [] if self.wide and len(values) != 1 else [header.find(*it) for it in _UNITS]
+        units = [n for n in found if n is not None and n < width and n not in {*keys, *values}]
+        keys |= {*units, *self._decision(header)}
+        others = [n for n in range(width) if header.names[n] and n not in keys]
         if not (self.wide or self.source_columns):
             if len(values) > 1:
                 raise TdbError("Several value columns need --wide, which makes each an attribute.")
-            (value,) = values or [self._usual_value(header, keys)]
-            return Positions(source, object, attribute, time, [(value, "")], width)
-        values = values or [n for n in range(width) if names[n] and n not in keys]
-        if not values:
+            (value,) = values or [self._usual_value(header, [header.names[n] for n in others])]
+            return Positions(source, object, attribute, time, [(value, "")], width, units=units)
+        if not (values := values or others):
             what, flag = ("attributes", "--wide") if self.wide else ("sources", "--source-columns")
             raise TdbError(f"{table} has no columns left for {what}. Leave out {flag}.")
         for position in values:
-            header.find(names[position])  # This refuses two columns of one name.
-        named = [(n, names[n]) for n in values]
-        return Positions(source, object, attribute, time, named, width, self.source_columns)
+            header.find(header.names[position])  # This refuses two columns of one name.
+        named = [(n, header.names[n]) for n in values]
+        return Positions(source, object, attribute, time, named, width, self.source_columns, units)
+
+    def left_out(self, names: Sequence[str], at: Positions) -> list[str]:
+        """The named columns that are not loaded, unless the user asked for that with --rename."""
+        header = self.header(names, "")
+        used = {*at.loaded, *at.units, *self._decision(header)}
+        # A path such as output.verdict uses its first field.
+        fields = {"", *(header.names[n].partition(".")[0] for n in used if n < at.width)}
+        return [name for n, name in enumerate(header.names) if n not in used and name not in fields]
+
+    def _decision(self, header: Header) -> list[int]:
+        """The columns of a pin's author, time and reason. An attribute may be called reason too."""
+        if self.has_source or (self.wide and header.find("decided_by") is None):
+            return []
+        return [n for n in map(header.find, _DECISION) if n is not None]
 
     def _object_names(self) -> list[str]:
         """Where a row holds one source's claim, a column `id` may only number the rows."""
         has_a_row_each = self.source_columns or not self.has_source
         return [*_USUAL["object"], *["id"] * has_a_row_each]
 
-    def _usual_value(self, header: Header, keys: set[int | None]) -> int:
-        others = [name for n, name in enumerate(header.names) if name and n not in keys]
+    def _usual_value(self, header: Header, others: Sequence[str]) -> int:
+        """`others` are the columns that hold no other part."""
         if not self.has_source:
-            return self._need(header, "value", [*_USUAL_ANSWER, *others * (len(others) == 1)])
+            return self._need(header, "value", [*_USUAL_ANSWER, *others[: len(others) == 1]])
+        if len(answers := [name for name in others if name.startswith("Answer.")]) == 1:
+            return self._need(header, "value", answers)  # Mechanical Turk
         is_judged = len(others) == 1 or header.find(*_JUDGES) is not None
         return self._need(header, "value", [*_USUAL["value"], *_JUDGEMENTS * is_judged])
 

@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from tdb.db import Progress, TdbError
 from tdb.loaders.claims.columns import Columns, Positions
 from tdb.loaders.claims.guessing import as_options, can_name_sources, guessed
+from tdb.loaders.claims.keys import KeyCheck
 from tdb.loaders.claims.observations import Observations, observations_in
 from tdb.loaders.tabular import Batch, Layout, Tabular, name_of, naming, read_table
-from tdb.loaders.tabular.headers import column_key
+from tdb.loaders.tabular.headers import abridged, column_key
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Feed:
     columns: Columns
     layout: Layout
     progress: Progress | None = None
+    headers: Mapping[str, Sequence[str]] = field(default_factory=dict)  # Of some tables, by name.
 
 
 @dataclass
@@ -40,6 +42,7 @@ class FeedReader:
         self.findings = Findings()
         self._feed, self._names = feed, list(map(name_of, feed.tables))
         self._guess: tuple[str, str] | None = None  # A table, and the options that it needed.
+        self._key_check = KeyCheck()
         self._tables_by_note = defaultdict[str, dict[str, None]](dict)
         self._attributes: dict[str, dict[str, str]] = {}  # Each wide table's, by their keys.
 
@@ -47,6 +50,7 @@ class FeedReader:
         for position in range(len(self._names)):
             for found in self._read(position):
                 yield position, found
+        self._key_check.finish()
         for note, (first, *others) in self._tables_by_note.items():
             more = f" and {len(others)} more" if others else ""
             self.findings.notes.append(note.replace("{}", first + more, 1))
@@ -58,7 +62,10 @@ class FeedReader:
         feed, name = self._feed, self._names[position]
         columns, at, has_rows = feed.columns, None, False
         columns.in_name(name)  # A name that does not match is refused even if the file is empty.
-        for batch in read_table(feed.tables[position], columns.sought_in(feed.layout)):
+        layout = replace(feed.layout, columns=feed.headers.get(name, feed.layout.columns))
+        header: Sequence[str] = ()
+        for batch in read_table(feed.tables[position], columns.sought_in(layout)):
+            header = batch.header
             if at is None or at.width != len(batch.header):
                 columns, at = self._locate(columns, batch, name)
                 self._note_unnamed_columns(batch, columns, name)
@@ -71,6 +78,8 @@ class FeedReader:
                 feed.progress(round(100 * (position + batch.done)), 100 * len(self._names))
         if not has_rows:
             self.findings.without_rows.append(name)
+        if at and (left_out := columns.left_out(header, at)):
+            self._note(f"Columns left out of {{}}: {abridged(left_out)}.", name)
         if at and at.attribute is None and not columns.wide:
             self.findings.without_attribute.append(name)
         if at and columns.wide:
@@ -82,7 +91,7 @@ class FeedReader:
     def _locate(self, given: Columns, batch: Batch, name: str) -> tuple[Columns, Positions]:
         """A guess is taken only if several tables agree on it. Otherwise it is offered."""
         try:
-            return given, given.locate([*batch.header, *given.in_name(name)], name)
+            return given, given.locate(batch.header, name)
         except TdbError as error:
             if not (guess := guessed(given, batch, name)):
                 raise
@@ -96,7 +105,9 @@ class FeedReader:
                 f"{first} seems to need {first_options}, and {name} {options}. Name the objects' "
                 "column with --object, and give --rename OLD=NEW where a table calls it otherwise."
             )
-        return guess, guess.locate([*batch.header, *guess.in_name(name)], name)
+        if guess.object != given.object:
+            self._key_check.add(batch, guess.header(batch.header, name).names)
+        return guess, guess.locate(batch.header, name)
 
     def _note_unnamed_columns(self, batch: Batch, columns: Columns, name: str) -> None:
         if (columns.wide or columns.source_columns) and not columns.value:

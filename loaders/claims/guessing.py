@@ -10,11 +10,11 @@ import numpy as np
 
 from tdb.db import TdbError
 from tdb.loaders.claims.columns import Columns
+from tdb.loaders.claims.keys import MOSTLY, possible_keys
 from tdb.loaders.tabular import Batch, Column
 from tdb.loaders.tabular.headers import is_number
 
 _BY_NAME = "{source}"
-_MOSTLY = 0.8  # Section titles, subtotals and a few duplicates are allowed for.
 
 
 def can_name_sources(tables: Sequence[str]) -> bool:
@@ -30,21 +30,22 @@ def guessed(given: Columns, batch: Batch, table: str) -> Columns | None:
     """The columns that the user would give for one source's own table. None if it is not one."""
     if given.source or given.source_columns or not given.has_source:
         return None
-    header = given.header([*batch.header, *given.in_name(table)], table)
-    if given.has_usual(given.header(batch.header, table), "source"):
+    header = given.header(batch.header, table, given.in_name(table))
+    own = given.header(batch.header, table)
+    if given.has_usual(own, "source") and "source" not in given.in_name(table):
         return None
     if any(map(is_number, batch.header)):
         return None
     guess = replace(given, from_name=given.from_name or _BY_NAME)
     if not given.object and not given.has_usual(header, "object"):
-        if (key := _key_column(batch)) is None:
+        if not (keys := possible_keys(batch, own.names)):
             return None
-        guess = replace(guess, object=[header.names[key]])
+        guess = replace(guess, object=[own.names[keys[0]]])
     has_value = len(given.value) == 1 if given.value else given.has_usual(header, "value")
     if not has_value and not given.attribute and not given.has_usual(header, "attribute"):
         guess = replace(guess, wide=True)
     try:
-        at = guess.locate([*batch.header, *guess.in_name(table)], table)
+        at = guess.locate(batch.header, table)
     except TdbError:
         return None
     keys = [n for n in (*at.object, at.attribute, at.time) if n is not None and n < at.width]
@@ -58,25 +59,6 @@ def as_options(guess: Columns, given: Columns) -> str:
     return shlex.join(words + ([] if guess.wide == given.wide else ["--wide"]))
 
 
-def _key_column(batch: Batch) -> int | None:
-    """The first column that names each row. It may follow the rows' numbers, or their category."""
-    columns = [batch.column(n) for n in range(min(len(batch.header), 4))]
-    rows = sum((column.where(str.strip) for column in columns), np.zeros(len(batch.lines))) > 1
-    follows_a_category = False
-    for position, column in enumerate(columns[:-1]):
-        cells = [cell for row in np.flatnonzero(rows).tolist() if (cell := column[row].strip())]
-        numbers = [cell.rstrip(".") for cell in cells if is_number(cell)]
-        counts = ([str(first + n) for n in range(len(numbers))] for first in (0, 1))
-        if 2 * len(numbers) >= len(cells) and numbers in counts:
-            continue
-        if len(set(cells)) < _MOSTLY * rows.sum():
-            follows_a_category = True
-        # After a column that repeats, numbers that do not are more likely values than codes.
-        elif not follows_a_category or sum(n[0] != "0" for n in numbers) < len(cells) / 2:
-            return position
-    return None
-
-
 def _names_each_row(columns: Sequence[Column]) -> bool:
     keys = np.stack([column.codes for column in columns], axis=1)[columns[0].where(str.strip)]
-    return len(np.unique(keys, axis=0)) >= _MOSTLY * len(keys)
+    return len(np.unique(keys, axis=0)) >= MOSTLY * len(keys)

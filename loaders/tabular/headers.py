@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -32,6 +32,11 @@ class Layout:
     # Likewise, for names such as Source, which alone may be a word of the title or of the data.
     hints: Sequence[Sequence[str]] = ()
 
+    @property
+    def paths(self) -> list[str]:
+        """The names sought that may reach into a nested field."""
+        return [name for names in self.wanted for name in names if "." in name and "," not in name]
+
     def fit(self, cells: Sequence[str]) -> tuple[int, int]:
         """How much a row looks like the header. Greater is more."""
         names = {column_key(cell) for cell in cells if not is_number(cell)} - {""}
@@ -48,13 +53,15 @@ class Layout:
 
 
 class Header:
-    """A table's columns by name."""
+    """A table's columns by name. An added column hides any of the table's own of that name."""
 
-    def __init__(self, names: Sequence[str], table: str) -> None:
-        self.names, self.table = names, table
+    def __init__(self, names: Sequence[str], table: str, added: Collection[str] = ()) -> None:
+        self.names, self.table = [*names, *added], table
         self._positions = defaultdict[str, list[int]](list)
         for position, name in enumerate(names):
             self._positions[column_key(name)].append(position)
+        for position, name in enumerate(added, len(names)):
+            self._positions[column_key(name)] = [position]
 
     def find(self, *aliases: str) -> int | None:
         """The position of the first of these names that the header has. '' is the first unnamed."""
@@ -68,8 +75,18 @@ class Header:
                 return found[0]
         return None
 
+    def has_all(self, names: Sequence[str]) -> bool:
+        """Whether the header has these very spellings."""
+        return set(names) <= set(self.names)
+
     def __str__(self) -> str:
-        return ", ".join(self.names)[:200]
+        return abridged(self.names)
+
+
+def abridged(names: Sequence[str]) -> str:
+    """Names for a message. Of many, the last matter most: tools put their own columns first."""
+    shown = names if len(names) <= 14 else [*names[:4], "…", *names[-9:]]
+    return ", ".join(name[:60] for name in shown)
 
 
 def split_header(rows: Sequence[Sequence[str]], layout: Layout) -> tuple[Sequence[str], int]:
@@ -84,6 +101,9 @@ def split_header(rows: Sequence[Sequence[str]], layout: Layout) -> tuple[Sequenc
     names = [cell.strip() for cell in written]
     while names and not names[-1]:
         names.pop()
+    # Mechanical Turk's rows lack its last two columns, which are for the requester to fill.
+    if names[-2:] == ["Approve", "Reject"] and any(len(row) == len(names) - 2 for row in top):
+        return names[:-2], skip
     if UNSTORABLE.search("".join(names)):
         raise UnreadableError("its header is not text. Name its encoding with --encoding")
     # Spreadsheets write unnamed columns at the end, and some programs end each row with a comma.

@@ -90,7 +90,7 @@ def read_table(table: Tabular, layout: Layout) -> Iterator[Batch]:
         elif hasattr(table, "iloc") or hasattr(table, "__arrow_c_stream__"):
             from tdb.loaders.tabular.frames import read_frame
 
-            yield from read_frame(table)
+            yield from read_frame(table, layout)
         else:
             yield from records.read_rows(table, layout)
 
@@ -147,7 +147,7 @@ def _read_format(file: IO[bytes], layout: Layout) -> Iterator[Batch]:
     if head.startswith(b"PAR1"):
         from tdb.loaders.tabular.frames import read_parquet
 
-        yield from read_parquet(_unpacked(file))
+        yield from read_parquet(_unpacked(file), layout)
     elif head.startswith(_WORKBOOKS):
         from tdb.loaders.tabular.workbooks import read_workbook
 

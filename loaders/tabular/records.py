@@ -8,9 +8,8 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import partial, reduce
+from functools import partial
 from itertools import chain, compress, islice, repeat
-from operator import getitem
 from typing import Any
 
 import numpy as np
@@ -26,13 +25,14 @@ from tdb.loaders.tabular.batches import (
 )
 from tdb.loaders.tabular.cells import Column, Numeral, column_of, spell
 from tdb.loaders.tabular.headers import Layout, column_key
+from tdb.loaders.tabular.paths import flattened
 from tdb.loaders.tabular.text import lines_of
 
 MAX_DOCUMENT_LINE = 250_000_000
 
 _BATCH_ROWS = 2_000  # Few enough that their objects stay in the processor's cache.
 
-_decode = json.JSONDecoder(parse_float=Numeral, parse_int=Numeral).decode
+decode = json.JSONDecoder(parse_float=Numeral, parse_int=Numeral).decode
 
 _Chunk = tuple[Sequence[int], Sequence[Any]]
 """Some records' lines, and the records."""
@@ -46,7 +46,7 @@ def read_json_lines(blocks: Iterable[str], layout: Layout) -> Iterator[Batch]:
 def read_json(blocks: Iterable[str], layout: Layout) -> Iterator[Batch]:
     """One document that holds an array of objects, whose lines are their positions in it."""
     try:
-        document = _decode("".join(blocks))
+        document = decode("".join(blocks))
     except (ValueError, RecursionError) as error:
         raise UnreadableError(f"it is not valid JSON: {first_line(error)}") from error
     rows = document if isinstance(document, list) else _unwrapped(document)
@@ -101,33 +101,24 @@ def _json_lines(blocks: Iterable[str]) -> Iterator[_Chunk]:
 def _decode_each(texts: list[str]) -> list[Any]:
     """A broken line stays text. One call for all takes a third of the time of a call for each."""
     with suppress(ValueError, RecursionError):
-        if len(records := _decode(f"[{','.join(texts)}]")) == len(texts):
+        if len(records := decode(f"[{','.join(texts)}]")) == len(texts):
             return list(records)
     return texts if len(texts) == 1 else [_decode_each([text])[0] for text in texts]
 
 
 def _read_mappings(chunks: Iterator[_Chunk], layout: Layout) -> Iterator[Batch]:
-    paths = [name for names in layout.wanted for name in names if "." in name]
     spellings = defaultdict[str, list[Any]](list)  # The keys that name each column.
     for chunk in chunks:
         (lines, records), rejected = _only_dicts(*chunk)
-        if paths:
-            records = [_nested(record, paths) | record for record in records]
+        if paths := layout.paths:
+            rows = [flattened(record, paths) for record in records]
+            lines, records = np.repeat(lines, list(map(len, rows))).tolist(), list(chain(*rows))
         for key in dict.fromkeys(chain.from_iterable(records)):
             if key not in (keys := spellings[column_key(str(key))]):
                 keys.append(key)
         fields = list(spellings.values())
         header = [UNSTORABLE.sub("\ufffd", str(keys[0])) for keys in fields]
         yield Batch(header, np.array(lines, int), partial(_field, records, fields), rejected)
-
-
-def _nested(record: dict[Any, Any], paths: list[str]) -> dict[str, Any]:
-    """The fields within fields that the user named, as in output.verdict."""
-    found = {}
-    for path in paths:
-        with suppress(KeyError, TypeError):
-            found[path] = reduce(getitem, path.split("."), record)
-    return found
 
 
 def _field(records: Sequence[dict[Any, Any]], fields: list[list[Any]], position: int) -> Column:

@@ -278,7 +278,9 @@ def test_a_short_year_is_in_the_century_that_the_rule_ends(readings, last_year, 
 
 def test_a_spelling_shows_the_units_that_it_may_be_in(conn):
     sure = {"5 kg": "kg", "$5": "1", "1,200.00": "1", "1.5k": "1", "(2.5)": "1", "74°W": "°"}
-    possible = {"12C": "°C", "350K": "1 K", "(30)": "1", "74.01 W": "W °", "30": None, "x": None}
+    sure |= {"5 pcs": "pcs", "5 IU/L": "IU/L", "5 usd": "1"}
+    possible = {"12 Monkeys": "Monkeys", "3 pm": None, "5 million": None}
+    possible |= {"12C": "°C", "350K": "1 K", "(30)": "1", "74.01 W": "W °", "30": None, "x": None}
     query = """
         SELECT string_agg(symbol, ' ' ORDER BY symbol COLLATE "C"), bool_or(is_sure) IS TRUE
         FROM tdb_truth.units_shown(%s)
@@ -340,6 +342,8 @@ def test_a_reading_has_its_number_time_and_currency(readings):
         ("lb", "1.5", ["1½ lb", "1 ½lb", "1 1/2 lbs.", "1 lb 8 oz", "24 oz"]),
         ("s", "7269", ["2:01:09", "2h 1m 9s", "121m 9s", "2 hours, 69 seconds"]),
         ("B", "1234567890123", ["1234567890123 bytes", "1.234567890123 TB"]),
+        ("IU/L", "1200", ["1200 IU/L", "1,200.0 iu/l", "1200"]),
+        ("IU/L", "5 mU/L", ["5 mU/L", "5.0 mU/L"]),
         ("N", "5000", ["5 kN"]),
         ("ft", "5 kg", ["5 kg", "5000 g"]),
         ("ft", "5g", ["5g"]),

@@ -19,7 +19,10 @@ BEGIN
     IF digits IS NULL OR length(plain) > 60 OR rest LIKE '-_' THEN
         RETURN;
     END IF;
-    unit := tdb_truth.find_unit(ltrim(rest, '-'));
+    unit := coalesce(
+        tdb_truth.find_unit(ltrim(rest, '-')),
+        CASE WHEN rest LIKE ' %' THEN tdb_truth.own_unit(ltrim(rest)) END
+    );
     IF unit IS NOT NULL THEN
         -- Before a unit 3/4 is a fraction, but a phone's 3/32 GB is none.
         number := tdb_truth.read_number(CASE
@@ -56,7 +59,7 @@ CREATE OR REPLACE FUNCTION tdb_truth.read_measure(
 )
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 DECLARE
-    target jsonb := tdb_truth.find_unit(wanted);
+    target jsonb := coalesce(tdb_truth.find_unit(wanted), tdb_truth.own_unit(wanted));
     given record;
     factor numeric;
     shift numeric;
@@ -123,7 +126,7 @@ END
 $$;
 
 -- Each unit that a spelling may be in, as evidence of its attribute's. The unit 1 is that of
--- amounts, and ° that of angles. The likes of 12C, 5G and 350K are not sure: they may be seats.
+-- amounts, and ° that of angles. 12C, 350K and 12 Monkeys are not sure: they may be names.
 CREATE OR REPLACE FUNCTION tdb_truth.units_shown(raw text)
 RETURNS TABLE (symbol text, base text, is_sure boolean)
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE ROWS 1 AS $$
@@ -132,16 +135,20 @@ DECLARE
     unit jsonb := (tdb_truth.written_measure(cell)).unit;
     may_be_angle boolean := tdb_truth.read_angle(cell, TRUE) IS NOT NULL;
     amount record := tdb_truth.read_number(tdb_truth.fold(cell), TRUE);
+    is_amount boolean := coalesce(amount.with_point, amount.with_comma) IS NOT NULL;
 BEGIN
-    IF unit IS NOT NULL THEN
+    -- In 5 million or 5 USD, the word is no unit.
+    IF unit IS NOT NULL AND (tdb_truth.find_unit(unit ->> 'symbol') IS NOT NULL OR NOT is_amount)
+    THEN
         symbol := unit ->> 'symbol';
         base := unit ->> 'base';
-        is_sure := NOT may_be_angle AND cell !~ '^-?\d+(?:[A-Za-z]| [A-Z])$|\d[KMB]$';
+        is_sure := NOT may_be_angle AND cell !~ '^-?\d+(?:[A-Za-z]| [A-Z])$|\d[KMB]$'
+            AND (symbol !~ '^[A-Z][^/]+$' OR tdb_truth.find_unit(symbol) IS NOT NULL);
         RETURN NEXT;
     END IF;
     IF may_be_angle THEN
         RETURN QUERY SELECT '°', '°', tdb_truth.read_angle(cell, FALSE) IS NOT NULL;
-    ELSIF coalesce(amount.with_point, amount.with_comma) IS NOT NULL THEN
+    ELSIF is_amount THEN
         symbol := '1';
         base := '1';
         -- Money, a sum that is large or has both thousands and decimals, (1,200), and 1.5k.

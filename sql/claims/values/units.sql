@@ -89,7 +89,7 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
                 'symbol', symbol, 'base', base, 'factor', factor, 'zero', zero
             )) AS meanings
         FROM tdb_truth.units, unnest(spellings) AS spelling
-        WHERE NOT in_any_case OR (length(spelling) > 1 AND spelling NOT LIKE '_bps')
+        WHERE NOT in_any_case OR (length(spelling) > 1 AND spelling NOT SIMILAR TO '_bps|pM')
         GROUP BY 1 HAVING min(symbol) = max(symbol)
     ) AS spelled
 $$;
@@ -106,6 +106,18 @@ BEGIN
     );
 END
 $$;
+
+-- Any other word, such as IU/L or pallets, is a unit that converts to no other. Its case counts
+-- where it is mixed, as in mU/L.
+CREATE OR REPLACE FUNCTION tdb_truth.own_unit(word text) RETURNS jsonb
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE
+    WHEN word COLLATE "C" ~ '^[A-Za-zµμ][A-Za-z\dµμ²³/]+$' AND lower(word) NOT IN ('am', 'pm')
+        THEN jsonb_build_object('symbol', word, 'factor', 1, 'zero', 0, 'base', CASE
+            WHEN word COLLATE "C" ~ '[a-zµμ][A-Z]|[A-Z]{2}[a-z]' THEN word
+            ELSE lower(word COLLATE "C")
+        END)
+END;
 
 -- The unit in brackets at the end of a column's name, as in Weight (kg), and the rest of the name.
 -- A lone capital, as in Sales (M) or Price (A), more often means something else.
