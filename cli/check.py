@@ -40,6 +40,15 @@ def check(
         Literal["table", "csv", "json", "bibtex", "ris", "wikitext"],
         typer.Option("--format", help="How to print the verdicts, or their sources."),
     ] = "table",
+    judge: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MODEL", help="An NLI model on the Hugging Face Hub or on disk, to judge by."
+        ),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Judge on this Dask cluster.")
+    ] = None,
     db: Db = None,
 ) -> None:
     """Say whether Wikipedia agrees with a claim.
@@ -50,7 +59,15 @@ def check(
 
     with progress_bar("Checking") as progress:
         rows = tdb.check(
-            claim, file=file, corpus=corpus, save=save, output=output, progress=progress, db=db
+            claim,
+            file=file,
+            corpus=corpus,
+            save=save,
+            output=output,
+            judge=judge,
+            scheduler=scheduler,
+            progress=progress,
+            db=db,
         )
     results = rows.dicts()
     if format == "csv" or format == "json":
@@ -75,7 +92,7 @@ def _print_result(result: Mapping[str, Any]) -> None:
     if result["probability"]:
         print(f"Wikipedia {result['verdict']}.")
     elif result["verdict"]:
-        print("Wikipedia: not settled.")
+        print(f"Wikipedia: not settled ({result['reason']}).")
     print()
     if not result["sentence"]:
         print(f"{_INDENT}{result['note']}\n")

@@ -170,7 +170,7 @@ saved_checks = _table(
         Column(name, Text)
         for name in (
             *("verdict", "note", "article", "section", "sentence", "context", "revision_url"),
-            *("sources_from", "source_title", "url", "warnings", "read_as"),
+            *("sources_from", "source_title", "url", "warnings", "read_as", "claim_id", "reason"),
         )
     ),
     of_corpus=True,

@@ -2,26 +2,24 @@
 
 import logging
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict
 from os import PathLike
 from typing import Any
 
 from psycopg.types.json import Jsonb
 
 from tdb import sql
-from tdb.checking import check_page, cross_encoders, judging, statements
-from tdb.checking.judging import Evidence, Judgement
+from tdb.checking import check_page, statements
+from tdb.checking.verdicts import Checker, Claim, Verdict
 from tdb.db import Connection, Progress, Rows, TdbError, connect, locks
-from tdb.db.corpora import corpus_id
 from tdb.finding import claims as gather
-from tdb.finding.sources import mention_unfinished_load
 
 log = logging.getLogger("tdb")
 
 COLUMNS = (
     "claim", "verdict", "probability", "note", "article", "section", "sentence", "context",
     "revision_url", "revised_at", "source_title", "url", "warnings", "sources_from", "sources",
-    "other_sentences", "read_as", "given",
+    "other_sentences", "read_as", "given", "claim_id", "reason",
 )  # fmt: skip
 
 _SQL = sql.queries("search/check")
@@ -34,6 +32,8 @@ def check(
     corpus: str = "wikipedia",
     save: str | None = None,
     output: str | PathLike[str] | None = None,
+    judge: str | None = None,
+    scheduler: str | None = None,
     progress: Progress | None = None,
     db: str | None = None,
 ) -> Rows:
@@ -41,6 +41,7 @@ def check(
 
     The claims are given, or read from a `file`. `save` keeps the rows in the view
     `tdb.checked_claims`, in place of any of that name, and `output` names an HTML page to write.
+    `judge` names an NLI model, and `scheduler` a Dask cluster to run it on.
     Without the extra `models`, and in other languages than English, there are no verdicts.
     """
     if (claims is None) == (file is None):
@@ -50,13 +51,12 @@ def check(
     page = None if output is None else check_page.destination(output)
     texts = gather.in_file(file) if file else gather.given(() if claims is None else claims)
     with connect(db) as conn:
-        checker = Checker.of(conn, corpus)
-        asked = [(claim, text) for text in dict.fromkeys(texts) for claim in checker.claims(text)]
+        checker = Checker(conn, corpus, judge)
+        asked = [(each, text) for text in dict.fromkeys(texts) for each in _split(checker, text)]
+        verdicts = checker.verdicts((Claim(claim) for claim, _ in asked), scheduler)
         results = []
-        for claim, given in asked:
-            statement = checker.statement(claim)
-            result = _result(checker.judge(statement))
-            result |= {"claim": claim, "read_as": statement, "given": given}
+        for verdict, (claim, given) in zip(verdicts, asked, strict=True):
+            result = _result(verdict) | {"claim": claim, "given": given}
             results.append(tuple(map(result.get, COLUMNS)))
             if progress:
                 progress(len(results), len(asked))
@@ -68,85 +68,30 @@ def check(
     return rows
 
 
-@dataclass(frozen=True)
-class Checker:
-    """A corpus, and the models if they can judge it."""
-
-    conn: Connection
-    corpus: str
-    corpus_id: int
-    english: bool
-    models: cross_encoders.CrossEncoders | None
-
-    @classmethod
-    def of(cls, conn: Connection, corpus: str) -> "Checker":
-        wiki = corpus_id(conn, corpus)
-        mention_unfinished_load(conn, wiki)
-        [(language,)] = conn.execute(_SQL["language"], {"corpus_id": wiki})
-        english, models = language == "en", None
-        if not english:
-            log.info("No verdicts: the models read only English, and this corpus is %r.", language)
-        else:
-            try:
-                models = cross_encoders.load()
-            except ImportError:
-                log.info(
-                    "Verdicts need tdb's extra `models`. Install tdb again with it, "
-                    "as in: pip install 'PATH-TO-TDB[models]'"
-                )
-        return cls(conn, corpus, wiki, english, models)
-
-    def claims(self, text: str) -> list[str]:
-        """Each claim of a paragraph. In another language its sentences would lose their subject."""
-        return statements.split(text, self._ask("names", text)) if self.english else [text]
-
-    def statement(self, claim: str) -> str:
-        """The claim tidied, spelt right, and no longer a question."""
-        [words] = self._ask("corrected", claim)
-        return statements.asserted(words, self._ask("names", words)) if self.english else words
-
-    def candidates(self, statement: str, k: int = judging.CANDIDATES) -> list[dict[str, Any]]:
-        asked = {"corpus": self.corpus, "corpus_id": self.corpus_id, "claim": statement, "k": k}
-        return Rows.fetch(self.conn, _SQL["candidates"], asked).dicts()
-
-    def judge(self, statement: str) -> Judgement:
-        if self.models:
-            return judging.decide(judging.weigh(statement, self.candidates(statement), self.models))
-        rows = self.candidates(statement, judging.SHOWN)
-        found = [judging.read(statement, row) if self.english else Evidence(row) for row in rows]
-        return Judgement(None, None, found)
-
-    def _ask(self, query: str, claim: str) -> list[str]:
-        asked = {"corpus_id": self.corpus_id, "claim": claim}
-        return [text for (text,) in self.conn.execute(_SQL[query], asked)]
+def _split(checker: Checker, text: str) -> list[str]:
+    """Each claim of a paragraph. In another language its sentences would lose their subject."""
+    return statements.split(text, checker.names(text)) if checker.english else [text]
 
 
-def _result(judgement: Judgement) -> dict[str, Any]:
-    probability = judgement.probability and round(judgement.probability, 3)
-    result = {"verdict": judgement.verdict, "probability": probability}
-    if not judgement.evidence:
+def _result(verdict: Verdict) -> dict[str, Any]:
+    result = {
+        "read_as": verdict.read_as,
+        "verdict": verdict.verdict,
+        "probability": verdict.probability and round(verdict.probability, 3),
+        "reason": verdict.reason,
+    }
+    if not verdict.quotations:
         return result | {"note": "No article matches.", "sources": [], "other_sentences": []}
-    best, *others = map(_quotation, judgement.evidence)
+    best, *others = map(asdict, verdict.quotations)
     source = best["sources"][0] if best["sources"] else {}
     return {
         **result,
         **best,
         **{name: source.get(name) for name in ("source_title", "url", "warnings")},
-        "revised_at": judgement.evidence[0].row["revised_at"],
-        "other_sentences": others,
-    }
-
-
-def _quotation(evidence: Evidence) -> dict[str, Any]:
-    """A sentence, ready for JSON. One that is unrelated to the claim brings no sources."""
-    row = evidence.row
-    return {
-        **{name: row[name] for name in ("article", "section", "sentence", "revision_url")},
-        "context": " ".join(evidence.antecedents) or None,
-        "revised_at": row["revised_at"] and row["revised_at"].isoformat(),
-        "note": evidence.note,
-        "sources": row["sources"] if evidence.related else [],
-        "sources_from": row["sources_from"] if evidence.related else None,
+        "other_sentences": [
+            other | {"revised_at": other["revised_at"] and other["revised_at"].isoformat()}
+            for other in others
+        ],
     }
 
 

@@ -1,17 +1,19 @@
-"""The two models of `check`: one picks sentences, and one judges a claim by them."""
+"""The two models of a verdict, on onnxruntime: one picks sentences, and one judges a claim."""
 
-import logging
+import json
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from tdb.checking import conversion
 from tdb.db import TdbError
-from tdb.db.errors import first_line
+from tdb.embedding.encoders import import_onnxruntime
 
-log = logging.getLogger("tdb")
-
-RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
-JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+_PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
 
 
 class Inference(NamedTuple):
@@ -21,51 +23,62 @@ class Inference(NamedTuple):
     contradiction: float
 
 
-class CrossEncoders:
-    """Raises ImportError without the extra `models`."""
+class CrossEncoder:
+    """A converted model that reads two texts together, on a GPU if onnxruntime has one."""
 
-    def __init__(self) -> None:
-        self._reranker, self._judge = _load(RERANKER, 160), _load(JUDGE, 384)
+    def __init__(self, folder: Path, max_tokens: int) -> None:
+        from tokenizers import Tokenizer
+
+        onnxruntime = import_onnxruntime()
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(max_tokens)
+        options = onnxruntime.SessionOptions()
+        # Threads that spin while they wait would take the cores from the other model.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        providers = [each for each in _PROVIDERS if each in onnxruntime.get_available_providers()]
+        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, providers)
+
+    def logits(self, first: str, second: str) -> NDArray[np.float32]:
+        tokens = self._tokenizer.encode(first, second)
+        known = {
+            "input_ids": tokens.ids,
+            "attention_mask": tokens.attention_mask,
+            "token_type_ids": tokens.type_ids,
+        }
+        names = (each.name for each in self._session.get_inputs())
+        inputs = {name: np.array([known[name]], np.int64) for name in names}
+        return np.asarray(self._session.run(None, inputs)[0][0])
+
+
+class Models:
+    """The reranker, and a judge that was trained on natural language inference (NLI)."""
+
+    def __init__(self, judge: str) -> None:
+        folder = conversion.converted(judge)
+        labels = json.loads((folder / "config.json").read_bytes()).get("id2label", {})
+        self._places = {label.lower(): int(place) for place, label in labels.items()}
+        if "entailment" not in self._places:
+            raise TdbError(
+                f"{judge} cannot judge claims: none of its labels is 'entailment'. "
+                f"Give an NLI model, such as {conversion.BASE_JUDGE}."
+            )
+        self._judge = CrossEncoder(folder, 384)
+        self._reranker = CrossEncoder(conversion.converted(conversion.RERANKER), 160)
 
     def relevance(self, claim: str, passages: Sequence[str]) -> list[float]:
         """For each passage, a score from about -10 to 10."""
-        pairs = [(claim, passage) for passage in passages]
-        return list(self._reranker.predict(pairs, batch_size=8, show_progress_bar=False).tolist())
+        return [float(self._reranker.logits(claim, passage)[0]) for passage in passages]
 
-    def inferences(self, claim: str, passages: Sequence[str]) -> list[Inference]:
-        pairs = [(passage, claim) for passage in passages]
-        logits = self._judge.predict(pairs, convert_to_tensor=True, show_progress_bar=False)
-        labels = self._judge.config.label2id
-        return [
-            Inference(*(row[labels[label]] for label in Inference._fields))
-            for row in logits.float().softmax(dim=1).tolist()
-        ]
+    def inference(self, claim: str, passage: str) -> Inference:
+        """A judge with no label for contradiction never finds one."""
+        logits = self._judge.logits(passage, claim).astype(float)
+        odds = np.exp(logits - logits.max())
+        shares = {label: float(odds[place] / odds.sum()) for label, place in self._places.items()}
+        return Inference(shares["entailment"], shares.get("contradiction", 0.0))
 
 
 @cache
-def load() -> CrossEncoders:
+def load(judge: str) -> Models:
     """The models, loaded once in a process."""
-    return CrossEncoders()
-
-
-def _load(model: str, max_tokens: int) -> Any:
-    import torch
-    from sentence_transformers import CrossEncoder
-    from transformers.utils import logging as transformers_logging
-
-    transformers_logging.disable_progress_bar()
-    # Half precision is three times as fast on a processor that has it, and slower on any other.
-    native = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
-    dtype = torch.bfloat16 if native else torch.float32
-    options = {"max_length": max_tokens, "model_kwargs": {"dtype": dtype}}
-    try:  # The cached copy needs no network.
-        return CrossEncoder(model, local_files_only=True, **options)
-    except (OSError, ValueError):
-        log.info("Downloading the model %s. This happens once.", model)
-    try:
-        return CrossEncoder(model, **options)
-    except (OSError, ValueError) as error:
-        raise TdbError(
-            f"Cannot download {model} from the Hugging Face Hub: {first_line(error)}. "
-            "Check the network, or set HF_HOME to a cache that holds it."
-        ) from error
+    return Models(judge)

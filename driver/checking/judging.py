@@ -1,201 +1,103 @@
-"""Weigh the sentences that were found for a claim, and decide on a verdict.
+"""Have the models read a claim's evidence: first a passage, and then the sentence that decides."""
 
-The judge takes a sentence that says something else for one that says the opposite. Most of the
-rules here keep that from becoming a verdict.
-"""
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import groupby, takewhile
-from typing import Any, Literal, NamedTuple
+import numpy as np
 
-from tdb.checking import figures, framing, statements, subjects
-from tdb.checking.cross_encoders import CrossEncoders, Inference
+from tdb.checking import statements, subjects
+from tdb.checking.cross_encoders import Inference, Models
+from tdb.checking.evidence import Article, Candidate, Dossier
 
-CANDIDATES = 20
-SHOWN = 3
-
-# On the reranker's scale, a sentence under 0 is about something else, and one over 5 is close.
-_RELATED, _NEAR, _CLOSE = 0, 2, 5
-_WEIGHT_OF_TERMS = 3  # The score of find_sentences, beside the reranker's.
-_COST_OF_OBJECTION = 2
-_SURE = 0.998  # If the best sentence agrees so surely, it needs no others.
-_SURE_IN_BODY = 0.985  # A lead states the main facts. A detail more often just shares their words.
-_NOTHING = Inference(0.0, 0.0)
-_DENIAL = re.compile(
-    r"(?i)\b(?:no|not|never|none|neither|without|only|entire|zero|incapable|unable|yet to)\b|n['’]t"
-)
+# The judge's time grows with the length of what it reads, which these hold down.
+_CHARACTERS, _SENTENCES, _TRIED_ALONE = 450, 5, 3
+_WORTH_OF_NEW_WORDS = 10  # For a sentence that adds all of the claim's, on the reranker's scale.
+_FAR_BEHIND = 5
 
 
-class Thresholds(NamedTuple):
-    """The probabilities that decide a claim. `benchmarks/checking.py` tries others."""
+class Hearing(NamedTuple):
+    """What the judge made of a dossier."""
 
-    entailment: float = 0.95
-    contradiction: float = 0.95
-
-
-THRESHOLDS = Thresholds()
-
-
-@dataclass
-class Evidence:
-    """A row of `tdb.find_sentences`, and what is known of it."""
-
-    row: Mapping[str, Any]
-    antecedents: Sequence[str] = ()
-    words: str = ""  # For the judge: with the first antecedent, if that is not about the subject.
-    objection: str | None = None  # Why it cannot decide the claim.
-    difference: figures.Difference | None = None
-    outdated: bool = False  # Whether it tells of the past, and the claim of the present.
-    opposed: bool = False  # Whether a figure, a name or a denial sets it against the claim.
-    relevance: float = 0.0
-    inference: Inference = _NOTHING
+    passage: list[Candidate]  # The sentences that it read together, best first.
+    together: Inference | None = None  # None if there was nothing for it to judge.
+    alone: Sequence[Inference] = ()  # For the passage's first sentences, each by itself.
 
     @property
-    def related(self) -> bool:
-        return self.relevance >= _RELATED
+    def side(self) -> int:
+        """The side that the passage leans to, as a place in an `Inference`."""
+        return int(np.argmax(self.together or 0))
 
     @property
-    def counts(self) -> bool:
-        return self.related and not self.objection
-
-    @property
-    def note(self) -> str | None:
-        """What a reader should know of it."""
-        if not self.related:
-            return "The sentence seems unrelated to the claim."
-        if self.objection or self.difference:
-            return str(self.objection or self.difference)
-        misleads = self.outdated and self.inference.entailment > 0.5
-        return "The sentence is about the past." if misleads else None
-
-    def agrees(self, entailment: float) -> bool:
-        return self.inference.entailment >= entailment and not (self.difference or self.outdated)
-
-    def confirms(self, entailment: float) -> bool:
-        return self.agrees(max(entailment, _SURE_IN_BODY if self.row["section"] else 0))
-
-    def disagrees(self, contradiction: float) -> bool:
-        plausible = self.relevance >= (_NEAR if self.opposed else _CLOSE)
-        return plausible and self.inference.contradiction >= contradiction
+    def deciding(self) -> int:
+        """The place in the passage of the sentence that says most for that side."""
+        return int(np.argmax([each[self.side] for each in self.alone] or 0))
 
 
-class Weighing(NamedTuple):
-    evidence: list[Evidence]
-    contradicted: bool  # By the sentences read as one passage.
-
-
-class Judgement(NamedTuple):
-    verdict: Literal["agrees", "may disagree", "not settled"] | None
-    probability: float | None
-    evidence: list[Evidence]  # A sentence that decides comes first.
-
-
-def read(claim: str, row: Mapping[str, Any]) -> Evidence:
-    """What can be told of a sentence without a model."""
-    sentence = row["sentence"]
-    subject = subjects.words(row["article"], row["named_as"], *row["aliases"])
-    before = subjects.antecedents(sentence, row["context"])
-    leans = before and not subjects.starts_with(before[0], subject)
-    words = f"{before[0]} {sentence}" if leans else sentence
-    difference = figures.difference(claim, sentence)
-    said = subject | subjects.words(words)
-    other_name = any(not subjects.is_among(name[0], said) for name in subjects.names(claim))
-    opposed = bool(difference or other_name or _DENIAL.search(f"{claim} {sentence}"))
-    # An article opens with what its subject is, even if that is dead or gone.
-    is_first = not (row["section"] or row["context"]) and subjects.main_clause(sentence) == sentence
-    opens = is_first and subjects.starts_with(sentence, subject)
-    outdated = row["place"] == "prose" and not opens and framing.in_the_past(claim, sentence)
-    objection = _objection(claim, row, before, subject)
-    return Evidence(row, before, words, objection, difference, outdated, opposed)
-
-
-def weigh(claim: str, rows: Sequence[Mapping[str, Any]], models: CrossEncoders) -> Weighing:
-    """The best few sentences, with the judge's probabilities for those that could decide."""
-    found = [read(claim, row) for row in rows]
-    passages = [_title(each) + each.row["sentence"] for each in found]
-    for each, score in zip(found, models.relevance(claim, passages) if found else [], strict=True):
+def hear(dossier: Dossier, models: Models) -> Hearing:
+    claim, candidates = dossier.statement, dossier.candidates
+    texts = [f"{_title(each.article)}. {each.words}" for each in candidates]
+    for each, score in zip(candidates, models.relevance(claim, texts), strict=True):
         each.relevance = score
-    _excuse_other_counts(found)
-    best = sorted(found, key=_merit, reverse=True)[:SHOWN]
-    judged = [each for each in best if each.counts]
-    if not judged or statements.is_open_question(claim):
-        return Weighing(best, False)
-    inferences = models.inferences(claim, [_passage([each]) for each in judged])
-    for each, inference in zip(judged, inferences, strict=True):
-        each.inference = inference
-    inclined = any(max(each.inference) > 0.5 for each in judged)
-    if len(judged) == 1 or not inclined or judged[0].agrees(_SURE):
-        return Weighing(best, judged[0].inference.contradiction > 0.5)
-    [together] = models.inferences(claim, [_passage(judged)])
-    return Weighing(best, together.contradiction > 0.5)
+    if dossier.conclusion:
+        together = models.inference(claim, dossier.conclusion)
+        return Hearing(dossier.compared, together, [together])
+    passage = _chosen(candidates)
+    if not passage or not passage[0].is_related or statements.is_open_question(claim):
+        return Hearing(passage)
+    together = models.inference(claim, _text(passage))
+    if len(passage) == 1:
+        return Hearing(passage, together, [together])
+    alone: list[Inference] = []
+    hearing = Hearing(passage, together, alone)
+    if max(together) > 0.5:
+        for each in passage[:_TRIED_ALONE]:
+            alone.append(models.inference(claim, _text([each])))
+            if alone[-1][hearing.side] > 0.5:
+                break
+    return hearing
 
 
-def decide(weighing: Weighing, needed: Thresholds = THRESHOLDS) -> Judgement:
-    """One sentence decides, if the sentences that are read together do not say otherwise."""
-    evidence, contradicted = weighing
-    judged = [each for each in evidence if each.counts]
-    if contradicted:
-        for each in takewhile(lambda better: not better.agrees(0.5), judged):
-            if each.disagrees(needed.contradiction):
-                probability = each.inference.contradiction
-                return Judgement("may disagree", probability, _first(each, evidence))
-    else:
-        for each in judged:
-            if each.confirms(needed.entailment):
-                return Judgement("agrees", each.inference.entailment, _first(each, evidence))
-    return Judgement("not settled", None, evidence)
+def _chosen(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The most relevant sentence, and then those that best add what the claim says beyond it."""
+    left = sorted(candidates, key=lambda each: -each.relevance)
+    chosen, left = left[:1], left[1:]
+    while left and len(chosen) < _SENTENCES:
+        held = np.max([each.match for each in chosen], axis=0)
+        merits = [
+            each.relevance + _WORTH_OF_NEW_WORDS * (each.match - held).clip(0).sum()
+            for each in left
+        ]
+        if max(merits) < chosen[0].relevance - _FAR_BEHIND:
+            break
+        best = left.pop(int(np.argmax(merits)))
+        if len(chosen) == 1 or len(_text([*chosen, best])) <= _CHARACTERS:
+            chosen.append(best)
+    return chosen
 
 
-def _objection(
-    claim: str, row: Mapping[str, Any], before: list[str], subject: set[str]
-) -> str | None:
-    """A sentence counts if it starts with the claim's own subject, or else if the claim names its
-    article and the sentence is about no one else."""
-    if framing.in_a_story(claim, row["sentence"], row["section"]):
-        return "The sentence may tell of a story, and not of what happened."
-    ours, theirs = map(subjects.opening_name, (claim, [*before, row["sentence"]][0]))
-    if ours and ours == theirs and " " in ours and not subjects.is_among(ours, subject):
-        return None
-    if not row["named_as"] or subjects.names_a_namesake(claim, row["named_as"], subject):
-        return "The claim does not name this article's subject."
-    other = subjects.someone_else(row["sentence"], row["context"], subject)
-    # A claim about a person in a town is not settled by another person in the town's article.
-    stranger = ours and not subjects.is_among(ours, subject | subjects.words(row["sentence"]))
-    if stranger and theirs and not subjects.is_among(theirs, subject):
-        other = theirs
-    if other and not subjects.is_among(other, subjects.words(claim)):
-        return "The sentence may be about someone else."
-    return None
+def _text(passage: Sequence[Candidate]) -> str:
+    """The sentences in the order of their articles, after the title and any section's heading."""
+    ordered = sorted(passage, key=lambda each: (each.article.title, each.row["start_offset"]))
+    parts = []
+    for article, of_article in groupby(ordered, lambda each: each.article):
+        parts.append(f"{_title(article)}.")
+        for section, group in groupby(of_article, lambda each: each.row["section"]):
+            parts += [f"{section}:"] if section else []
+            parts += (words for each in group for words in _with_antecedent(each))
+    return " ".join(dict.fromkeys(parts))
 
 
-def _excuse_other_counts(found: list[Evidence]) -> None:
-    """An article gives many counts of a kind, such as the people of a city and of its region."""
-    close = [e.row["sentence"] for e in found if e.relevance >= _CLOSE and not e.objection]
-    for each in found:
-        if each.difference and any(map(each.difference.is_resolved_by, close)):
-            each.objection = each.objection or "Another sentence has the claim's number."
+def _with_antecedent(candidate: Candidate) -> list[str]:
+    """A "he" is read after the sentence that it refers to, unless that is about the subject."""
+    before = candidate.antecedents[:1]
+    if before and subjects.starts_with(before[0], candidate.article.names):
+        before = []
+    return [*before, candidate.words + ("" if candidate.row["place"] == "prose" else ".")]
 
 
-def _merit(evidence: Evidence) -> float:
-    cost = _COST_OF_OBJECTION if evidence.objection else 0
-    return float(evidence.relevance + _WEIGHT_OF_TERMS * evidence.row["score"] - cost)
-
-
-def _passage(evidence: Sequence[Evidence]) -> str:
-    """Sentences after their article's title, as the judge saw them in training."""
-    return " ".join(
-        title + " ".join(each.words for each in group) for title, group in groupby(evidence, _title)
-    )
-
-
-def _title(evidence: Evidence) -> str:
-    title, name = evidence.row["article"], evidence.row["named_as"]
-    if name and not subjects.is_among(name, subjects.words(title)):
-        return f"{title}, also known as {name}. "
-    return f"{title}. " if title else ""
-
-
-def _first(chosen: Evidence, evidence: list[Evidence]) -> list[Evidence]:
-    return sorted(evidence, key=lambda each: each is not chosen)
+def _title(article: Article) -> str:
+    name = article.named_as
+    if name and not subjects.is_among(name, subjects.words(article.title)):
+        return f"{article.title}, also known as {name}"
+    return article.title or ""

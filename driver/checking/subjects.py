@@ -1,5 +1,6 @@
 """Tell whom an English sentence is about, from its capitals and its pronouns."""
 
+import calendar
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -12,22 +13,17 @@ _WORD = r"[A-ZÀ-ÞĀ-ſ0-9][\w.&-]*(?:['’][A-Z]\w+)?"
 _NAME = re.compile(
     rf"(?<![\w'’$.,-])(?!\d{{4}} ){_WORD}(?: (?:(?:of|the|van|von|de|da|la) )*{_WORD})*"
 )
-# Words that have a capital only because a sentence starts with them, or that name no subject.
-_NOT_NAMES = frozenset(
-    """a about according across actually additionally after against all along also although among an
-    and another any apparently around as at because before between born both but by can currently
-    despite did do does during each even eventually every everyone except few finally following for
-    from furthermore generally had has have he heard her here his however i if in initially instead
-    is it its just later like look love many meanwhile more most much my nevertheless no nonetheless
-    not now of often on once one only originally other our over people previously read recently
-    remember reminder saw say several she since so some soon still such that the their then there
-    therefore these they think this those though through throughout thus today two typically under
-    unlike until upon usually was we were what when where while who why with within without
-    yesterday yet you your
-    mr mrs president senator sir
-    monday tuesday wednesday thursday friday saturday sunday january february march april may june
-    july august september october november december""".split()  # noqa: SIM905
+# English's articles, pronouns, prepositions, conjunctions and auxiliaries start many a sentence,
+# and are no part of the name that follows.
+_FUNCTION_WORDS = frozenset(
+    """a about according across after against all along although among an and another any are
+    around as at because before between both but by despite did do does during each every except few
+    following for from had has have he her his how however i if in is it its like many more most
+    much my no not of on once one only other our over several she since so some such that the their
+    then there these they this those though through throughout to under unlike until upon was we
+    were what when where which while who why with within without yet you your""".split()  # noqa: SIM905
 )
+_DATE = re.compile(rf"\d* ?(?:{'|'.join(calendar.month_name[1:])})[ \d.]*")
 _RELATIVES = {
     "he": "father|son|brother|husband|uncle|nephew|grandfather|grandson|stepfather|boyfriend",
     "she": "mother|daughter|sister|wife|aunt|niece|grandmother|granddaughter|stepmother|girlfriend",
@@ -47,8 +43,11 @@ def sentences(text: str) -> list[str]:
 
 def names(sentence: str) -> list[re.Match[str]]:
     """Each run of capitalised words, such as "Bank of Norway" or "Apollo 11"."""
-    blanked = re.sub(r"[\w.&-]*\w", _blank_if_common, sentence)
-    return [name for name in _NAME.finditer(blanked) if any(map(str.isupper, name[0]))]
+    blanked = re.sub(r"(?:^|(?<=[.:?!] ))\w+|\bI\b(?= [a-z])", _blank_if_common, sentence)
+    found = _NAME.finditer(blanked)
+    return [
+        name for name in found if any(map(str.isupper, name[0])) and not _DATE.fullmatch(name[0])
+    ]
 
 
 def words(*texts: str | None) -> set[str]:
@@ -62,20 +61,19 @@ def is_among(name: str, known: Iterable[str]) -> bool:
     known = set(known)
     return all(
         word in known or any(fuzz.ratio(word, other) > 85 for other in known)
-        for word in words(name) - _NOT_NAMES
+        for word in words(name) - _FUNCTION_WORDS
     )
 
 
-def names_a_namesake(claim: str, name: str, subject: set[str]) -> bool:
-    """Whether the claim has this name only within another: Sally Hale, or Tom Hale Street.
-
-    `subject` holds the words of all the subject's names. Any word may come before a full name.
-    """
-    alike = [found[0] for found in names(claim) if words(found[0]) & words(name)]
-    return bool(alike) and not any(
-        is_among(each, subject) or (" " in name and each.rstrip(".").endswith(f" {name}"))
-        for each in alike
-    )
+def referents(claim: str, context: str | None, subject: str | None) -> list[str]:
+    """What a claim's opening "he" or "it" may stand for, other than its document's subject."""
+    if not (context and (pronoun := _REFERS_BACK.match(main_clause(claim)))):
+        return []
+    known = words(subject)
+    if subject and pronoun[0].lower() in ("he", "his", "she", "her"):
+        other = someone_else(claim, context, known)
+        return [other] if other else []
+    return [name[0] for name in names(context) if not is_among(name[0], known)]
 
 
 def antecedents(sentence: str, context: str | None) -> list[str]:
@@ -136,4 +134,6 @@ def main_clause(sentence: str) -> str:
 
 
 def _blank_if_common(word: re.Match[str]) -> str:
-    return "_" * len(word[0]) if word[0].istitle() and word[0].lower() in _NOT_NAMES else word[0]
+    return (
+        "_" * len(word[0]) if word[0].istitle() and word[0].lower() in _FUNCTION_WORDS else word[0]
+    )

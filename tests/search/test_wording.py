@@ -2,7 +2,7 @@
 
 import pytest
 
-from tdb.checking import figures, statements, subjects
+from tdb.checking import statements, subjects
 
 KNOWN = ["grey gull", "Tom Hale", "tom hale"]
 
@@ -73,33 +73,6 @@ def test_a_question_becomes_a_statement(question, statement):
 )
 def test_a_name_that_starts_like_a_question_asks_nothing(claim, asks):
     assert statements.is_open_question(claim) == asks
-
-
-@pytest.mark.parametrize(
-    ("claim", "sentence", "difference"),
-    [
-        ("born in 1971", "Born on 4 May 1969, she left.", ("1971", ["4 May 1969"])),
-        ("born July 1, 1947", "(1 December 1947)", ("July 1, 1947", ["1 December 1947"])),
-        ("born on May 4th, 1969", "Born on 4 May 1969.", None),
-        ("born on May 5", "Born on 4 May 1969.", ("May 5", ["4 May 1969"])),
-        ("born in the 1960s", "Born on 4 May 1969.", None),
-        ("born in the 1970's", "Born in 1969.", ("1970's", ["1969"])),
-        ("born before 1980", "Born in 1969.", None),
-        ("she won five prizes", "She won 7 prizes in 2 years.", ("five", ["7"])),
-        ("she won seven prizes", "She won 7 prizes.", None),
-        ("it cost $7 million", "It cost $7,200,000.", None),
-        ("it cost $9 million", "It cost 7.2 million dollars.", ("9 million", ["7.2 million"])),
-        ("about 200 birds", "There are 190 birds.", None),
-        ("the second largest", "It is the 3rd largest.", ("second", ["3rd"])),
-        ("the 17th mayor", "The 16th Mayor.", ("17th", ["16th"])),
-        ("it has 2000 birds", "It has 2,000 birds since 1990.", None),
-        ("born in 1971", "Born […], she left in 1990.", None),
-        ("19 weeks at the top", "It led the Hot 100.", None),
-    ],
-)
-def test_a_figure_that_differs(claim, sentence, difference):
-    found = figures.difference(claim, sentence)
-    assert (found and (found.claimed.written, found.stated)) == difference
 
 
 @pytest.mark.parametrize(

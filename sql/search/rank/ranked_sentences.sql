@@ -31,11 +31,13 @@ RETURN (
 
 -- The n likeliest sentences, with their scores. A score is mainly the share of the claim's terms,
 -- by weight, that the sentence and its article's name hold between them. `held` are the sentence's.
-CREATE OR REPLACE FUNCTION tdb_wiki.ranked_sentences(corpus integer, claim text, n integer)
-RETURNS TABLE (
+-- `wanted` lists sentences, each as [article_id, start_offset], that are taken whatever they score.
+CREATE OR REPLACE FUNCTION tdb_wiki.ranked_sentences(
+    corpus integer, claim text, n integer, wanted jsonb
+) RETURNS TABLE (
     article_id integer, named_as text, start_offset integer, sentence text, place text,
     section text, paragraph_start integer, paragraph_end integer, lexemes text[], held text[],
-    score float8
+    is_wanted boolean, score float8
 )
 LANGUAGE plpgsql STABLE
 SET search_path = pg_catalog, pg_temp
@@ -77,7 +79,11 @@ BEGIN
         SELECT
             a.*, s.*, tdb_wiki.roughly_folded(s.sentence) AS folded,
             a.article_score + tdb_wiki.prominence(s.place, s.section, s.start_offset, s.sentence)
-            AS prior
+            AS prior,
+            (a.article_id, s.start_offset) IN (
+                SELECT (pair -> 0)::integer, (pair -> 1)::integer
+                FROM jsonb_array_elements(wanted) AS pair
+            ) AS is_wanted
         FROM articles AS a
         CROSS JOIN LATERAL tdb_wiki.article_sentences(corpus, a.article_id) AS s
         OFFSET 0
@@ -86,7 +92,7 @@ BEGIN
     shortlist AS (
         SELECT *
         FROM sentences
-        ORDER BY prior + (
+        ORDER BY is_wanted DESC, prior + (
             SELECT coalesce(sum(weights[i]), 0) FROM generate_subscripts(starts, 1) AS i
             WHERE strpos(folded, starts[i]) > 0
         ) DESC, article_id, start_offset
@@ -113,7 +119,7 @@ BEGIN
     -- hold the same terms as a better one make room for those that hold others.
     SELECT
         article_id, name, start_offset, sentence, place, section, paragraph_start, paragraph_end,
-        lexemes, held,
+        lexemes, held, is_wanted,
         score - 0.05 * ln(row_number() OVER (
             PARTITION BY article_id, held ORDER BY score DESC, start_offset
         ))

@@ -5,7 +5,7 @@ SELECT
     c.name AS corpus, s.name, s.saved_at, s.position, s.claim, s.verdict, s.probability, s.note,
     s.article, s.section, s.sentence, s.context, s.revision_url, s.revised_at,
     s.source_title, s.url, s.warnings, s.sources_from, s.sources::text AS sources,
-    s.other_sentences::text AS other_sentences, s.read_as, s.given
+    s.other_sentences::text AS other_sentences, s.read_as, s.given, s.claim_id, s.reason
 FROM tdb_wiki.saved_checks AS s
 INNER JOIN tdb_wiki.corpora AS c ON s.corpus_id = c.corpus_id;
 
@@ -19,7 +19,7 @@ COMMENT ON COLUMN tdb.checked_claims.claim IS 'The claim.';
 COMMENT ON COLUMN tdb.checked_claims.verdict IS
 'agrees, may disagree or not settled. NULL if no model judged it.';
 COMMENT ON COLUMN tdb.checked_claims.probability IS
-'The model''s, that the sentence agrees or disagrees. It overstates. NULL if not settled.';
+'That the verdict is right. NULL if not settled.';
 COMMENT ON COLUMN tdb.checked_claims.note IS
 'A number or date that differs, or why the sentence does not count.';
 COMMENT ON COLUMN tdb.checked_claims.article IS 'The article quoted.';
@@ -36,3 +36,6 @@ COMMENT ON COLUMN tdb.checked_claims.sources IS 'All the sources, as JSON.';
 COMMENT ON COLUMN tdb.checked_claims.other_sentences IS 'The next two sentences, as JSON.';
 COMMENT ON COLUMN tdb.checked_claims.read_as IS 'The statement judged: tidied and spelt right.';
 COMMENT ON COLUMN tdb.checked_claims.given IS 'The text that held the claim, such as a paragraph.';
+COMMENT ON COLUMN tdb.checked_claims.claim_id IS 'The id that your query or file gave that text.';
+COMMENT ON COLUMN tdb.checked_claims.reason IS
+'Why it is not settled: no article, nothing relevant, sentences conflict or judge unsure.';

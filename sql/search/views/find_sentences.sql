@@ -51,13 +51,15 @@ AS $$
     GROUP BY f.start_offset
 $$;
 
-CREATE OR REPLACE FUNCTION tdb.find_sentences(
-    claim text, k integer DEFAULT 10, corpus text DEFAULT 'wikipedia'
+-- The k best sentences and the wanted ones, as `ranked_sentences` takes those, with their sources.
+CREATE OR REPLACE FUNCTION tdb_wiki.found_sentences(
+    corpus integer, claim text, k integer, wanted jsonb
 ) RETURNS TABLE (
     rank integer, article text, sentence text, sources jsonb, sources_from text, score float8,
-    section text, place text, context text, named_as text, revision_url text, revised_at timestamptz
+    section text, place text, context text, named_as text, revision_url text,
+    revised_at timestamptz, article_id integer, start_offset integer
 )
-LANGUAGE plpgsql STABLE SECURITY DEFINER
+LANGUAGE plpgsql STABLE
 SET search_path = pg_catalog, pg_temp
 SET plan_cache_mode = force_generic_plan
 SET enable_seqscan = off
@@ -65,13 +67,12 @@ SET jit = off
 AS $$
 #variable_conflict use_column
 DECLARE
-    wiki tdb_wiki.corpora := tdb_wiki.searched_corpus(corpus, claim, k);
-    words text := tdb_wiki.corrected(wiki.corpus_id, claim);
+    site text := (SELECT site FROM tdb_wiki.corpora WHERE corpus_id = corpus);
 BEGIN
     RETURN QUERY
     WITH ranked AS MATERIALIZED (
         SELECT *, row_number() OVER (ORDER BY score DESC, article_id, start_offset) AS rank
-        FROM tdb_wiki.ranked_sentences(wiki.corpus_id, words, 60 + 2 * k)
+        FROM tdb_wiki.ranked_sentences(corpus, claim, 60 + 2 * k, wanted)
     )
 
     SELECT
@@ -79,12 +80,12 @@ BEGIN
         s.score, s.section, s.place,
         nullif(rtrim(substr(a.text, s.paragraph_start + 1, s.start_offset - s.paragraph_start)), ''),
         s.named_as,
-        wiki.site || tdb_wiki.url_path(a.title) || coalesce('?oldid=' || a.revision_id, ''),
-        a.revised_at
+        site || tdb_wiki.url_path(a.title) || coalesce('?oldid=' || a.revision_id, ''),
+        a.revised_at, s.article_id, s.start_offset
     FROM ranked AS s
     CROSS JOIN LATERAL (
         SELECT * FROM tdb_wiki.articles
-        WHERE (corpus_id, article_id) = (wiki.corpus_id, s.article_id) OFFSET 0
+        WHERE (corpus_id, article_id) = (corpus, s.article_id) OFFSET 0
     ) AS a
     LEFT JOIN LATERAL (
         -- A lead sums up the body, and seldom cites. The body's sentence for it shares a term of
@@ -106,11 +107,31 @@ BEGIN
 
         SELECT sources_from, sources
         FROM (SELECT * FROM places ORDER BY preference, shared DESC, start) AS p
-        CROSS JOIN LATERAL tdb_wiki.next_sources(wiki.corpus_id, s.article_id, p.start, p.before)
+        CROSS JOIN LATERAL tdb_wiki.next_sources(corpus, s.article_id, p.start, p.before)
         LIMIT 1
     ) AS cited ON TRUE
-    WHERE s.rank <= k
+    WHERE s.rank <= k OR s.is_wanted
     ORDER BY s.rank;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION tdb.find_sentences(
+    claim text, k integer DEFAULT 10, corpus text DEFAULT 'wikipedia'
+) RETURNS TABLE (
+    rank integer, article text, sentence text, sources jsonb, sources_from text, score float8,
+    section text, place text, context text, named_as text, revision_url text, revised_at timestamptz
+)
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+AS $$
+DECLARE
+    wiki integer := (tdb_wiki.searched_corpus(corpus, claim, k)).corpus_id;
+BEGIN
+    RETURN QUERY
+    SELECT
+        s.rank, s.article, s.sentence, s.sources, s.sources_from, s.score, s.section, s.place,
+        s.context, s.named_as, s.revision_url, s.revised_at
+    FROM tdb_wiki.found_sentences(wiki, tdb_wiki.corrected(wiki, claim), k, '[]') AS s;
 END
 $$;
 
