@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +10,8 @@ import psycopg
 from alembic import command
 from alembic.config import Config
 from alembic.script import ScriptDirectory
+
+from tdb.db.migrations import prepare_0007
 
 
 def config(**options: Any) -> Config:
@@ -39,6 +42,6 @@ def rendered(since: str | None, to: str = "head") -> list[Migration]:
         script = io.StringIO()
         span = f"{step.down_revision or 'base'}:{step.revision}"
         command.upgrade(config(output_buffer=script), span, sql=True)
-        prepare = getattr(step.module, "prepare", None)
+        prepare = partial(prepare_0007.prepare, step.module) if step.revision == "0007" else None
         migrations.append(Migration(step.doc, script.getvalue().encode(), prepare))
     return migrations[::-1]

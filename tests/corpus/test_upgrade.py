@@ -1,5 +1,7 @@
 """An upgrade derives what it can from a corpus that release 0.1.0 loaded."""
 
+import sys
+
 import psycopg
 
 import tdb
@@ -83,3 +85,14 @@ def test_an_upgrade_reads_the_stored_text_and_wikitext_again(databases):
             ("Tin is a metal. ",),
             ("Uses ",),
         ]
+
+
+def test_no_migration_runs_the_current_extractor(databases, monkeypatch):
+    with databases.new() as url, psycopg.connect(url) as conn:
+        write_as_released(conn)
+        for module in ("tdb.loaders.wikitext", "tdb.loaders.corpus.sites"):
+            monkeypatch.setitem(sys.modules, module, None)
+        conn.execute(sql.queries("admin/upgrade")["prepare"])
+        for migration in migrations.rendered("0006", "0007"):
+            migration.apply(conn)
+        assert conn.execute("SELECT count(*) FROM tdb_wiki.sources").fetchone() == (len(SOURCES),)
