@@ -19,6 +19,7 @@ from sqlalchemy import (
     Table,
     Text,
     func,
+    text,
 )
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB, TSVECTOR
 from sqlalchemy.schema import SchemaItem
@@ -100,6 +101,11 @@ article_names = _table(
     Column("name", Text, nullable=False),
     Column("name_key", _BYTEWISE, nullable=False),
     Index(None, "corpus_id", "name_key"),
+    Index(
+        "article_names_words_idx",
+        text("to_tsvector('english'::regconfig, name_key)"),
+        postgresql_using="gin",
+    ),
 )
 
 # The queues. Writers only append to them, and so never wait for each other. A negative number

@@ -12,14 +12,13 @@ SELECT DISTINCT written FROM tdb_wiki.names_in(%(corpus_id)s, %(claim)s)
 WHERE tdb_wiki.lexemes('english', written) <> '';
 
 -- name: articles
--- The same four that `ranked_sentences` reads.
 SELECT
     a.article_id, a.title, a.revision_id, likely.name AS named_as,
     array(
         SELECT known.alias FROM tdb_wiki.aliases AS known
         WHERE (known.corpus_id, known.article_id) = (a.corpus_id, a.article_id)
     ) AS aliases
-FROM tdb_wiki.likely_articles(%(corpus_id)s, %(claim)s, 4) AS likely
+FROM tdb_wiki.read_articles(%(corpus_id)s, %(claim)s) AS likely
 INNER JOIN tdb_wiki.articles AS a
     ON a.corpus_id = %(corpus_id)s AND likely.article_id = a.article_id
 ORDER BY likely.score DESC, a.article_id ASC;

@@ -64,7 +64,7 @@ BEGIN
         SELECT
             a.article_id, a.name, t.*,
             t.name_weight + 0.3 * a.score / max(a.score) OVER () AS article_score
-        FROM tdb_wiki.likely_articles(corpus, claim, 4) AS a
+        FROM tdb_wiki.read_articles(corpus, claim) AS a
         CROSS JOIN LATERAL (
             SELECT
                 coalesce(sum(weight) FILTER (WHERE in_name), 0) AS name_weight,
