@@ -7,6 +7,7 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from itertools import chain
@@ -24,14 +25,22 @@ _SHEET_DIGITS = 15
 
 
 def save(names: Sequence[str], rows: Table, file: str | os.PathLike[str]) -> None:
-    """The file's extension tells the format. An existing file stays until the new one is whole."""
-    write, path = writer_for(file), Path(file).resolve()
+    """The file's extension tells the format."""
+    write = writer_for(file)
+    with replacing(file) as draft:
+        write(names, rows, draft)
+
+
+@contextmanager
+def replacing(file: str | os.PathLike[str]) -> Iterator[Path]:
+    """A draft to write, so that an existing file stays until the new one is whole."""
+    path = Path(file).resolve()
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         draft.touch()
         if path.is_file():  # A private file stays private.
             draft.chmod(path.stat().st_mode | stat.S_IWUSR)
-        write(names, rows, draft)
+        yield draft
         draft.replace(path)
     except OSError as error:
         raise TdbError(f"Cannot write {file}: {error.strerror or error}.") from error
@@ -41,7 +50,7 @@ def save(names: Sequence[str], rows: Table, file: str | os.PathLike[str]) -> Non
 
 def writer_for(file: str | os.PathLike[str]) -> Callable[[Sequence[str], Table, Path], None]:
     """The writer of the format that a file's extension names."""
-    writers = {".csv": _write_csv, ".xlsx": _write_workbook, ".parquet": _write_parquet}
+    writers = {".csv": _write_csv, ".xlsx": write_workbook, ".parquet": _write_parquet}
     if (extension := Path(file).suffix.lower()) not in writers:
         raise TdbError(f"Cannot tell the format of {file}. End it in {', '.join(writers)}.")
     return writers[extension]
@@ -91,7 +100,10 @@ def _write_csv(names: Sequence[str], rows: Table, path: Path) -> None:
         file.writelines(csv_lines(names, rows))
 
 
-def _write_workbook(names: Sequence[str], rows: Table, path: Path) -> None:
+def write_workbook(
+    names: Sequence[str], rows: Table, path: Path, finish: Callable[[Any, Any], None] | None = None
+) -> None:
+    """One sheet. `finish` is given XlsxWriter's book and sheet before they are closed."""
     import xlsxwriter
 
     if len(rows) > _SHEET_ROWS or len(names) > _SHEET_COLUMNS:
@@ -99,6 +111,8 @@ def _write_workbook(names: Sequence[str], rows: Table, path: Path) -> None:
     try:
         with xlsxwriter.Workbook(path, {"constant_memory": True}) as book:
             _add_sheet(book, names, rows)
+            if finish:
+                finish(book, *book.worksheets())
     except xlsxwriter.exceptions.FileCreateError as error:
         raise error.args[0] from None  # It wraps the OSError, such as that of a full disk.
 

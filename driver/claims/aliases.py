@@ -2,6 +2,7 @@
 
 import json
 
+from tdb import sql
 from tdb.claims.arguments import layout_of, tables_in, tuple_width
 from tdb.claims.record import STEPS, Loaded
 from tdb.db import Rows, TdbError, connect
@@ -49,6 +50,6 @@ def load_aliases(
 
 
 def suggest_aliases(dataset: str, *, db: str | None = None) -> Rows:
-    """The objects that probably are one, as rows to review and give to `load_aliases`."""
+    """The objects and values that probably are one, as rows to review and give to `load_aliases`."""
     with connect(db) as conn, conn.transaction():
-        return Rows.fetch(conn, STEPS["suggest_aliases"], {"dataset": dataset})
+        return Rows.fetch(conn, sql.queries("claims/suggesting")["suggest"], {"dataset": dataset})

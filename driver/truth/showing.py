@@ -3,13 +3,14 @@
 import logging
 import os
 from difflib import get_close_matches
+from pathlib import Path
 
 import psycopg
 
 from tdb import sql
 from tdb.db import Connection, Rows, TdbError, connect, writing
 from tdb.db.errors import first_line
-from tdb.truth import datasets
+from tdb.truth import datasets, workbook
 
 log = logging.getLogger("tdb")
 
@@ -27,7 +28,7 @@ def show(
     """The rows of a public view for one dataset. `datasets` needs no name.
 
     `wide` gives the truths a typed column for each attribute. `output` is a .csv, .xlsx or .parquet
-    file to write the rows to.
+    file to write the rows to. A workbook of close calls is a form, for `load_pins` once filled in.
     """
     views, view = sql.queries("truth/show"), view.replace("-", "_")
     if view not in views:
@@ -45,8 +46,10 @@ def show(
             (datasets.find if needs_no_run else datasets.published)(conn, dataset)
         asked = {"dataset": dataset}
         rows = _wide_truths(conn, asked) if wide else Rows.fetch(conn, views[view], asked)
-    if output:
-        rows.save(output)
+        if dataset and output and (view, Path(output).suffix.lower()) == ("close_calls", ".xlsx"):
+            workbook.save(conn, dataset, rows, output)
+        elif output:
+            rows.save(output)
     return rows
 
 

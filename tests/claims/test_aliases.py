@@ -124,7 +124,7 @@ def test_objects_that_name_one_date_are_suggested():
     }
     rows = [(source, name, name + source) for source, own in names.items() for name in own]
     tdb.load_claims(rows, dataset="d")
-    assert list(tdb.suggest_aliases("d")) == [
+    assert [row[:4] for row in tdb.suggest_aliases("d")] == [
         ("object", "03/01/2024|Oslo", "2024-03-01|Oslo", "the same date"),
         ("object", "03/25/2024|Oslo", "2024-03-25|Oslo", "the same date"),
     ]

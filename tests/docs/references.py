@@ -31,7 +31,7 @@ JOBS = {
     "alerts",
     "Runs": "iterate datasets runs choices iterations convergence",
     "What was loaded": "load_claims claims attributes known_answers aliases loads observations "
-    "contradictions rejected_rows",
+    "suggest_aliases contradictions rejected_rows",
     "Searching": "find_sources find_sentences found_sources checked_claims ratings embeddings",
     "The corpus": "corpora articles citations references sources identifiers cited_sentences "
     "citation_needed infobox_fields categories redirects unresolved rejected_pages",

@@ -1,0 +1,4 @@
+-- What `--suggest-aliases` writes.
+
+-- name: suggest
+SELECT * FROM tdb.suggest_aliases(%(dataset)s);
