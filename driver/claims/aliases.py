@@ -32,7 +32,7 @@ def load_aliases(
     for table in (each for given in tables for each in sheets_of(given, sought)):
         header = [*_REQUIRED, *_OPTIONAL][: tuple_width(table)]
         layout = layout_of(header, separator, encoding, sheet)
-        for line, fields in read_records(table, _REQUIRED, _OPTIONAL, layout):
+        for line, fields in read_records(table, _REQUIRED, _OPTIONAL, layout, may_end_early=True):
             aliases.append(fields | {"place": f"{name_of(table)}, line {line}"})
     if replace and not aliases:
         raise TdbError("There are no aliases to load. To remove them all, give --clear.")
@@ -50,6 +50,6 @@ def load_aliases(
 
 
 def suggest_aliases(dataset: str, *, db: str | None = None) -> Rows:
-    """The objects and values that probably are one, as rows to review and give to `load_aliases`."""
+    """The objects and values that probably are one, as rows to review for `load_aliases`."""
     with connect(db) as conn, conn.transaction():
         return Rows.fetch(conn, sql.queries("claims/suggesting")["suggest"], {"dataset": dataset})

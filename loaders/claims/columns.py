@@ -80,6 +80,7 @@ class Columns:
     source_columns: bool = False
     usual_time: str | None = None  # The dataset's time column, which is used where a table has it.
     renamed: Mapping[str, str] = field(default_factory=dict)  # New names, by the old ones.
+    match: Sequence[str] = ()  # The attributes that the dataset's records are matched on.
 
     def __post_init__(self) -> None:
         if self.wide and self.attribute:
@@ -97,7 +98,8 @@ class Columns:
     def sought_in(self, layout: Layout) -> Layout:
         """The layout, with the names by which to recognise the header."""
         time = self.time or self.usual_time
-        named = [self.source, self.attribute, time, *self.object, *self.value, *self.renamed]
+        named = [self.source, self.attribute, time, *self.object, *self.value]
+        named += [*self.renamed, *self.match]
         parts = {part for name in named if name for part in (name, *name.split(","))}
         wanted: list[Sequence[str]] = [self._object_names(), *([part] for part in parts)]
         hints: list[Sequence[str]] = [_USUAL["source"], _USUAL["attribute"], ["HITId", "_unit_id"]]

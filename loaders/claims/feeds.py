@@ -10,6 +10,7 @@ from tdb.loaders.claims.columns import Columns, Positions
 from tdb.loaders.claims.guessing import as_options, can_name_sources, guessed
 from tdb.loaders.claims.keys import KeyCheck
 from tdb.loaders.claims.observations import Observations, observations_in
+from tdb.loaders.claims.records import RecordIds, for_records
 from tdb.loaders.tabular import Batch, Layout, Tabular, name_of, naming, read_table
 from tdb.loaders.tabular.headers import abridged, column_key
 
@@ -64,7 +65,15 @@ class FeedReader:
         columns.in_name(name)  # A name that does not match is refused even if the file is empty.
         layout = replace(feed.layout, columns=feed.headers.get(name, feed.layout.columns))
         header: Sequence[str] = ()
+        ids = None
         for batch in read_table(feed.tables[position], columns.sought_in(layout)):
+            if columns.match and at is None:
+                columns = for_records(columns, batch.header, name)
+                if columns.wide and not columns.object:
+                    ids = RecordIds(columns, name)
+                    columns = ids.columns
+                    self._note("No id column in {}, so its rows go by their matched values.", name)
+            batch = ids.added_to(batch) if ids else batch
             header = batch.header
             if at is None or at.width != len(batch.header):
                 columns, at = self._locate(columns, batch, name)

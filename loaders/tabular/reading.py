@@ -100,10 +100,13 @@ def read_records(
     required: Mapping[str, Sequence[str]],
     optional: Mapping[str, Sequence[str]] | None = None,
     layout: Layout | None = None,
+    *,
+    may_end_early: bool = False,
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line and trimmed cells, by field. A field maps to the names its column may have.
 
-    An optional field without a column is empty. A malformed row is an error.
+    An optional field without a column is empty. A malformed row is an error, but with
+    `may_end_early` a row need not go on past its required cells.
     """
     name, fields = name_of(table), {**required, **(optional or {})}
     for batch in read_table(table, replace(layout or Layout(), wanted=list(fields.values()))):
@@ -117,12 +120,21 @@ def read_records(
         columns = {field: batch.column(n) for field, n in found.items() if n is not None}
         with naming(table):
             flaws = [(batch.lines[rows][0], why) for why, rows in batch.flaws(columns.values())]
-        for line, reason, *_ in [*batch.rejected, *flaws]:
+        needed = max(found[field] or 0 for field in required)
+        short = [
+            row
+            for row in batch.rejected
+            if may_end_early and needed < len(row.cells) < len(batch.header)
+        ]
+        for line, reason, *_ in [*(row for row in batch.rejected if row not in short), *flaws]:
             raise TdbError(f"Cannot read {name}, line {line}: {reason}. Mend or remove that row.")
         for row, line in enumerate(batch.lines.tolist()):
             cells = {field: column[row].strip() for field, column in columns.items()}
             if any(cells.values()):
                 yield line, dict.fromkeys(fields, "") | cells
+        for line, _, written in short:
+            given = dict(enumerate(map(str.strip, written)))
+            yield line, {field: "" if n is None else given.get(n, "") for field, n in found.items()}
 
 
 def read_lines(path: str | os.PathLike[str]) -> list[tuple[int, str]]:

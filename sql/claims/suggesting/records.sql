@@ -60,7 +60,9 @@ held AS (
 
 unfinished AS (
     SELECT * FROM held
-    WHERE cardinality(held_sources) < (SELECT count(DISTINCT each) FROM held, unnest(held_sources) AS each)
+    WHERE cardinality(held_sources) < (
+        SELECT count(DISTINCT source_id) FROM held, unnest(held_sources) AS source_id
+    )
 ),
 
 rare AS (
@@ -147,7 +149,8 @@ compared AS (
         END) AS likeness
     FROM unnest(ones, others) AS pair (one, other)
     INNER JOIN cell AS ours ON pair.one = ours.name
-    INNER JOIN cell AS theirs ON (pair.other, ours.attribute_id) = (theirs.name, theirs.attribute_id)
+    INNER JOIN cell AS theirs
+        ON (pair.other, ours.attribute_id) = (theirs.name, theirs.attribute_id)
     INNER JOIN attribute ON ours.attribute_id = attribute.attribute_id
     GROUP BY pair.one, pair.other, attribute.attribute_id, weight
 )

@@ -48,7 +48,8 @@ BEGIN
     RETURN QUERY
     WITH pair AS (SELECT * FROM tdb_truth.lookalike_objects(id)),
     described AS (
-        SELECT * FROM tdb_truth.described_objects(id, array(SELECT unnest(ARRAY[alias, name]) FROM pair))
+        SELECT *
+        FROM tdb_truth.described_objects(id, array(SELECT unnest(ARRAY[alias, name]) FROM pair))
     ),
     suggestion AS (
         SELECT
@@ -59,7 +60,8 @@ BEGIN
         INNER JOIN described AS theirs ON theirs.object = name
         UNION ALL
         SELECT
-            'value', alias, found.name, format('its rival in %s of %s disputes', meetings, disputes),
+            'value', alias, found.name,
+            format('its rival in %s of %s disputes', meetings, disputes),
             attributes.name, score,
             tdb_truth.source_names(id, alias_sources), tdb_truth.source_names(id, name_sources)
         FROM tdb_truth.lookalike_values(id) AS found

@@ -65,7 +65,9 @@ overlap AS (
     FROM meeting
     INNER JOIN usage AS ours USING (attribute_id, key)
     INNER JOIN usage AS theirs
-        ON (meeting.attribute_id, rival, ours.source_id) = (theirs.attribute_id, theirs.key, theirs.source_id)
+        ON
+            (meeting.attribute_id, rival, ours.source_id)
+            = (theirs.attribute_id, theirs.key, theirs.source_id)
     GROUP BY meeting.attribute_id, meeting.key, rival
 )
 
@@ -79,6 +81,9 @@ INNER JOIN term AS ours USING (attribute_id, key)
 INNER JOIN term AS theirs ON (meeting.attribute_id, rival) = (theirs.attribute_id, theirs.key)
 WHERE
     coalesce(mixed, 0) <= 0.1 * meetings AND (meetings > 1 OR ours.is_translation)
-    AND (cardinality(ours.users), ours.uses, rival) < (cardinality(theirs.users), theirs.uses, meeting.key)
-ORDER BY meeting.attribute_id ASC, meeting.key ASC, cardinality(theirs.users) DESC, meetings DESC, rival ASC
+    AND (cardinality(ours.users), ours.uses, rival)
+    < (cardinality(theirs.users), theirs.uses, meeting.key)
+ORDER BY
+    meeting.attribute_id ASC, meeting.key ASC,
+    cardinality(theirs.users) DESC, meetings DESC, rival ASC
 $$;
