@@ -23,7 +23,7 @@ def require_unix() -> None:
 
 def is_root() -> bool:
     """PostgreSQL refuses to run as root, so root needs places that another account can reach."""
-    return os.geteuid() == 0
+    return hasattr(os, "geteuid") and os.geteuid() == 0
 
 
 def bin_folder(major: int = MAJOR) -> Path:

@@ -1,4 +1,4 @@
-"""A mirror of Wikimedia's exports on loopback, which can break off and ignore ranges."""
+"""A mirror of Wikimedia's exports on loopback, which can refuse, break off and ignore ranges."""
 
 import hashlib
 import re
@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import urlsplit
 
 EXPORTS = "other/mediawiki_content_current"
 
@@ -26,7 +27,29 @@ def publish(root, date, parts, wiki="simplewiki", complete=True):
 
 
 class Handler(SimpleHTTPRequestHandler):
+    def translate_path(self, path):
+        """A proxy is asked for the whole URL."""
+        return super().translate_path(urlsplit(path).path)
+
+    def refuses(self):
+        self.server.asked.append((self.command, self.path, self.headers["User-Agent"]))
+        for pattern, answers in self.server.refusals.items():
+            if answers and re.search(pattern, f"{self.command} {self.path}"):
+                status, headers = answers.pop(0)
+                self.send_response(status)
+                for header in {**headers, "Content-Length": 0}.items():
+                    self.send_header(*header)
+                self.end_headers()
+                return True
+        return False
+
+    def do_HEAD(self):
+        if not self.refuses():
+            super().do_HEAD()
+
     def do_GET(self):
+        if self.refuses():
+            return None
         mirror, path = self.server, Path(self.translate_path(self.path))
         if path.suffix != ".bz2" or not path.exists():
             return super().do_GET()
@@ -51,10 +74,16 @@ class Handler(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def serving(root):
-    """The server. Each number in its `limits` cuts one answer off after that many bytes."""
+def serving(root, tls=None):
+    """The server. Each number in its `limits` cuts one answer off after that many bytes.
+
+    `refusals` gives the statuses and headers with which it answers requests that match a pattern.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=root)) as mirror:
-        mirror.root, mirror.url = root, f"http://127.0.0.1:{mirror.server_port}"
+        if tls:
+            mirror.socket = tls.wrap_socket(mirror.socket, server_side=True)
+        mirror.url = f"{'https' if tls else 'http'}://127.0.0.1:{mirror.server_port}"
+        mirror.root, mirror.refusals, mirror.asked = root, {}, []
         mirror.ranges, mirror.limits, mirror.sent, mirror.delay = True, [], 0, 0
         threading.Thread(target=mirror.serve_forever, args=[0.01], daemon=True).start()
         try:

@@ -1,25 +1,55 @@
-"""Fetch files with libcurl. An interrupted download resumes, and a damaged one is not kept."""
+"""Fetch files over HTTP. An interrupted download resumes, and a damaged one is not kept."""
 
 import hashlib
+import io
 import logging
+import os
 import shutil
-import time
+import ssl
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
+from http import HTTPStatus
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import filelock
-import pycurl  # type: ignore[import-untyped]
+import requests
+import urllib3
+from requests.adapters import HTTPAdapter
 from rich.filesize import decimal
 
 from tdb.db import Progress, TdbError
 from tdb.sql import VERSION
 
 TIMEOUT = 60  # seconds of silence
-PAUSES = (1, 5, 30)  # seconds before each new attempt, when the last one got no further
+BLOCK = 2**14
 
 log = logging.getLogger("tdb")
+
+
+class _Retry(urllib3.Retry):
+    def sleep_for_retry(self, response: urllib3.BaseHTTPResponse) -> bool:
+        if seconds := self.get_retry_after(response):
+            log.info("The server is busy, and asks to wait %.0f s.", seconds)
+        return super().sleep_for_retry(response)
+
+
+# Five more attempts in half a minute, or after as long as the server's Retry-After asks.
+RETRY = _Retry(
+    total=5,
+    other=0,  # A certificate that is not trusted stays so.
+    backoff_factor=1,
+    status_forcelist=(408, 429, 500, 502, 503, 504),
+    raise_on_status=False,
+)
+
+
+class NotFoundError(TdbError):
+    """The server has no such file."""
+
+
+class RefusedError(TdbError):
+    """The server does not serve this client."""
 
 
 class Download(NamedTuple):
@@ -43,25 +73,17 @@ def matches(path: Path, digest: str | None) -> bool:
         return hashlib.file_digest(file, "sha256").hexdigest() == digest
 
 
-def read_text(url: str) -> str | None:
-    """A small page or file, or None if the server has no such thing."""
-    with _request(url) as curl:
-        try:
-            return str(curl.perform_rb(), "utf-8-sig", "replace")
-        except pycurl.error:
-            if curl.getinfo(pycurl.RESPONSE_CODE) in (403, 404):  # object stores say 403
-                return None
-            raise
+def read_text(url: str) -> str:
+    """A small page or file."""
+    _complete(url, content := io.BytesIO(), lambda position: None)
+    return content.getvalue().decode("utf-8-sig", "replace")
 
 
-def describe(url: str) -> tuple[int, int]:
-    """A file's size and the time of its last change. Each is 0 if the server does not tell."""
-    with _request(url) as curl:
-        curl.setopt(pycurl.NOBODY, True)
-        curl.setopt(pycurl.OPT_FILETIME, True)
-        curl.perform()
-        size = curl.getinfo(pycurl.CONTENT_LENGTH_DOWNLOAD_T)
-        return max(size, 0), max(curl.getinfo(pycurl.INFO_FILETIME), 0)
+def describe(url: str) -> tuple[int, str | None]:
+    """A file's size, or 0 if the server does not tell, and the time of its last change."""
+    with _request("HEAD", url) as response:
+        size = response.headers.get("Content-Length", "")
+        return int(size) if size.isdecimal() else 0, response.headers.get("Last-Modified")
 
 
 def fetch(downloads: Sequence[Download], folder: Path, progress: Progress) -> None:
@@ -95,7 +117,8 @@ def _fetch_one(download: Download, size: int, report: Callable[[int], None]) -> 
     # What an earlier command left may be what is damaged, and then a fresh start mends it.
     for _ in range(2 if download.draft.exists() else 1):
         if not size or _size(download.draft) < size:
-            _complete(download, report)
+            with download.draft.open("ab") as draft:
+                _complete(download.url, draft, report)
         if matches(download.draft, download.digest):
             download.draft.replace(download.path)
             return
@@ -106,45 +129,23 @@ def _fetch_one(download: Download, size: int, report: Callable[[int], None]) -> 
     )
 
 
-def _complete(download: Download, report: Callable[[int], None]) -> None:
-    """Append what the draft lacks. A broken transfer resumes as long as it gets further."""
-    pauses = iter(PAUSES)
-    with _request(download.url) as curl, download.draft.open("ab") as draft:
-        furthest = draft.tell()
-        while True:
+def _complete(url: str, file: BinaryIO, report: Callable[[int], None]) -> None:
+    """Append what the file lacks. A transfer that gets further earns a fresh set of attempts."""
+    furthest, retry = file.tell(), RETRY
+    while True:
+        with _request("GET", url, start=file.tell()) as response:
+            if response.status_code != HTTPStatus.PARTIAL_CONTENT:  # The server cannot resume.
+                file.seek(file.truncate(0))
             try:
-                _append(curl, draft, report)
+                while block := response.raw.read1(BLOCK):
+                    file.write(block)
+                    report(file.tell())
                 return
-            except pycurl.error as error:
-                if error.args[0] == pycurl.E_RANGE_ERROR and draft.tell():  # it cannot resume
-                    draft.seek(draft.truncate(0))
-                elif draft.tell() > furthest:
-                    furthest, pauses = draft.tell(), iter(PAUSES)
-                elif (pause := next(pauses, None)) is None:
-                    raise
-                else:
-                    time.sleep(pause)
-
-
-def _append(curl: pycurl.Curl, file: BinaryIO, report: Callable[[int], None]) -> None:
-    failures: list[OSError] = []
-
-    def write(block: bytes) -> int:
-        try:
-            file.write(block)
-        except OSError as error:  # PycURL would print it, and raise an error of its own
-            failures.append(error)
-            return 0
-        report(file.tell())
-        return len(block)
-
-    curl.setopt(pycurl.RESUME_FROM_LARGE, file.tell())
-    curl.setopt(pycurl.WRITEFUNCTION, write)
-    try:
-        curl.perform()
-    finally:
-        if failures:
-            raise failures[0]
+            except urllib3.exceptions.HTTPError as error:
+                if file.tell() > furthest:
+                    furthest, retry = file.tell(), RETRY
+                retry = retry.increment("GET", url, error=urllib3.exceptions.ProtocolError(error))
+                retry.sleep()
 
 
 def _size(path: Path) -> int:
@@ -152,26 +153,50 @@ def _size(path: Path) -> int:
 
 
 @contextmanager
-def _request(url: str) -> Iterator[pycurl.Curl]:
-    options = {
-        pycurl.URL: url.encode(),
-        pycurl.USERAGENT: f"tdb/{VERSION} (loads Wikipedia into PostgreSQL)",  # as Wikimedia asks
-        pycurl.PROTOCOLS: pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS,
-        pycurl.FOLLOWLOCATION: True,
-        pycurl.FAILONERROR: True,
-        pycurl.CONNECTTIMEOUT: TIMEOUT,
-        pycurl.LOW_SPEED_TIME: TIMEOUT,
-        pycurl.LOW_SPEED_LIMIT: 1,
-        pycurl.NOPROGRESS: False,
-        pycurl.XFERINFOFUNCTION: lambda *sizes: None,  # Python sees Ctrl-C only in a callback
+def _request(method: str, url: str, start: int = 0) -> Iterator[requests.Response]:
+    """requests itself reads the variables for proxies, REQUESTS_CA_BUNDLE and CURL_CA_BUNDLE."""
+    contact = "".join(f"; {word}" for word in os.environ.get("TDB_CONTACT", "").split())
+    headers: dict[str, str | bytes] = {
+        "User-Agent": f"tdb/{VERSION} (loads Wikipedia into PostgreSQL{contact})".encode(),
+        "Accept-Encoding": "identity",
+        **({"Range": f"bytes={start}-"} if start else {}),
     }
-    with closing(pycurl.Curl()) as curl:
+    with requests.Session() as session:
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=RETRY))
+        named = os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR")
+        session.verify = named or ssl.get_default_verify_paths().cafile or True
         try:
-            for option, value in options.items():
-                curl.setopt(option, value)
-            yield curl
-        except pycurl.error as error:
-            raise TdbError(
-                f"Cannot download {url}: {error.args[-1]}. Check the address and the network. "
-                "Run the command again, and it resumes."
-            ) from error
+            with session.request(
+                method, url, headers=headers, stream=True, timeout=TIMEOUT
+            ) as response:
+                if not response.ok:
+                    raise _refusal(url, response)
+                yield response
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            raise _failure(url, error) from error
+
+
+def _refusal(url: str, response: requests.Response) -> TdbError:
+    answer = f"Cannot download {url}: the server answers {response.status_code} {response.reason}."
+    match response.status_code:
+        case HTTPStatus.NOT_FOUND | HTTPStatus.GONE:
+            return NotFoundError(f"{answer} Check the address.")
+        case HTTPStatus.UNAUTHORIZED | HTTPStatus.FORBIDDEN:
+            return RefusedError(
+                f"{answer} Wikimedia asks each client for a contact, so set TDB_CONTACT to your "
+                "e-mail address, or name a mirror in TDB_DUMPS_URL."
+            )
+    return TdbError(f"{answer} Run the command again later, and it resumes.")
+
+
+def _failure(url: str, error: BaseException) -> TdbError:
+    if isinstance(error, requests.exceptions.SSLError):
+        fix = "If your network has its own certificate authority, name its file in SSL_CERT_FILE."
+    elif isinstance(error, requests.exceptions.ProxyError):
+        fix = "Check the proxy that https_proxy or http_proxy names."
+    else:
+        fix = "Check the address and the network. Run the command again, and it resumes."
+    while cause := error.__cause__ or error.__context__:  # The innermost error is the plainest.
+        error = cause
+    return TdbError(f"Cannot download {url}: {error}. {fix}")

@@ -8,6 +8,8 @@ import hashlib
 import logging
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
@@ -15,7 +17,7 @@ from urllib.parse import quote, unquote, urlsplit
 from tdb.db import Progress, TdbError
 from tdb.db.server import default_home
 from tdb.loaders.corpus import downloads
-from tdb.loaders.corpus.downloads import Download
+from tdb.loaders.corpus.downloads import Download, NotFoundError, RefusedError
 
 SITE = "https://dumps.wikimedia.org"
 SUMS = "SHA256SUMS"
@@ -81,41 +83,50 @@ def _from_url(url: str, progress: Progress) -> Export:
     url = url.removesuffix(SUMS).rstrip("/")
     if _DUMP.fullmatch(name := unquote(urlsplit(url).path.rpartition("/")[2])):
         return _from_file_url(url, name, progress)
-    url, digests = _newest_complete(url)
-    export = _export([Path(name) for name in digests], verified=True)
-    folder = _cache(f"{export.wiki}-{export.date}" if export.wiki else _short_hash(url))
-    files = [
-        Download(f"{url}/{quote(it.name)}", folder / it, digests[it.name]) for it in export.parts
-    ]
-    downloads.fetch(files, folder, progress)
-    return export._replace(parts=[file.path for file in files])
+    for folder, digests in _complete_exports(url):
+        export = _export([Path(name) for name in digests], verified=True)
+        cache = _cache(f"{export.wiki}-{export.date}" if export.wiki else _short_hash(folder))
+        files = [
+            Download(f"{folder}/{quote(it.name)}", cache / it, digests[it.name])
+            for it in export.parts
+        ]
+        try:
+            downloads.fetch(files, cache, progress)
+            return export._replace(parts=[file.path for file in files])
+        except NotFoundError:  # A mirror may copy the list of parts before the parts.
+            log.info("Passing over %s, which lacks a part that its %s lists.", folder, SUMS)
+    raise TdbError(
+        f"{url} has no complete export, which is one with a {SUMS} and every part that it lists. "
+        "Check the name, or choose an earlier month."
+    )
 
 
 def _from_file_url(url: str, name: str, progress: Progress) -> Export:
     """A name such as "latest" is used again, so each version of the file gets its own folder."""
-    sums = f"{url.rpartition('/')[0]}/{SUMS}"
-    digest = _digests(downloads.read_text(sums) or "", sums).get(name)
+    digest = _published(url.rpartition("/")[0], is_expected=False).get(name)
     folder = _cache(_short_hash(digest or f"{url} {downloads.describe(url)}"))
     downloads.fetch([Download(url, folder / name, digest)], folder, progress)
     return _export([folder / name], verified=False)
 
 
-def _newest_complete(url: str) -> tuple[str, dict[str, str]]:
-    """The URL of the parts, and their digests. `url` is theirs, their date's or their wiki's."""
+def _complete_exports(url: str) -> Iterator[tuple[str, dict[str, str]]]:
+    """The URLs of parts with their digests, newest first. `url` is theirs, a date's or a wiki's."""
     if re.search(f"/{_DATE}$", url):
         url = f"{url}/{PARTS_FOLDER}"
-    folders = [url]
-    if not url.endswith(PARTS_FOLDER):
-        dates = re.findall(rf'href="[^"]*?({_DATE})/?"', downloads.read_text(f"{url}/") or "")
-        folders += [f"{url}/{date}/{PARTS_FOLDER}" for date in sorted(set(dates), reverse=True)]
-    for folder in folders:
-        sums = f"{folder}/{SUMS}"
-        if digests := _digests(downloads.read_text(sums) or "", sums):
-            return folder, digests
-    raise TdbError(
-        f"{url} has no complete export, which is one with a {SUMS}. Check the name, "
-        "or choose an earlier month."
-    )
+    if digests := _published(url, is_expected=url.endswith(PARTS_FOLDER)):
+        yield url, digests
+    elif not url.endswith(PARTS_FOLDER):
+        with suppress(NotFoundError):
+            dates = re.findall(rf'href="[^"]*?({_DATE})/?"', downloads.read_text(f"{url}/"))
+            for date in sorted(set(dates), reverse=True):
+                yield from _complete_exports(f"{url}/{date}")
+
+
+def _published(folder: str, *, is_expected: bool) -> dict[str, str]:
+    """The digests of a folder's dumps. An object store answers 403 for a file that it lacks."""
+    with suppress(NotFoundError) if is_expected else suppress(NotFoundError, RefusedError):
+        return _digests(downloads.read_text(f"{folder}/{SUMS}"), f"{folder}/{SUMS}")
+    return {}
 
 
 def _digests(text: str, source: str | Path) -> dict[str, str]:

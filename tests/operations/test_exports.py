@@ -4,11 +4,15 @@ import datetime
 import random
 import shutil
 import signal
+import ssl
+import time
 
 import pytest
+import trustme
 from mirror import EXPORTS, publish, serving
 
 from tdb import TdbError
+from tdb.db.server import free_port
 from tdb.loaders.corpus import downloads
 from tdb.loaders.corpus.exports import Export, locate
 
@@ -24,7 +28,7 @@ def mirror(tmp_path, monkeypatch):
         monkeypatch.setenv("TDB_DUMPS_URL", mirror.url)
         monkeypatch.setenv("TDB_HOME", str(tmp_path / "home"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(downloads, "PAUSES", [0])
+        monkeypatch.setattr(downloads, "RETRY", downloads.RETRY.new(total=1, backoff_factor=0))
         publish(mirror.root, "2026-04-01", {"p2p9": b"April"})
         mirror.may = publish(mirror.root, "2026-05-01", PARTS)
         publish(mirror.root, "2026-06-01", {"p2p9": b"June"}, complete=False)
@@ -57,6 +61,74 @@ def test_a_download_resumes_by_itself_and_in_the_next_command(mirror):
     with pytest.raises(TdbError, match="Run the command again, and it resumes"):
         locate("simplewiki")
     assert is_may(locate("simplewiki")) and mirror.sent == 3 * SIZE
+
+
+@pytest.mark.parametrize("request_", ["HEAD", "GET .*wiki/$", "05-01.*SUMS", "GET .*bz2$"])
+@pytest.mark.parametrize("status", [429, 503])
+def test_every_request_is_retried(mirror, request_, status):
+    mirror.refusals = {request_: [(status, {})]}
+    assert is_may(locate("simplewiki")) and mirror.refusals == {request_: []}
+
+
+def test_a_retry_waits_as_long_as_the_server_asks(mirror, monkeypatch, caplog):
+    monkeypatch.setattr(time, "sleep", (pauses := []).append)
+    mirror.refusals = {"HEAD": [(429, {"Retry-After": 7})]}
+    with caplog.at_level("INFO", "tdb"):
+        assert is_may(locate("simplewiki"))
+    assert 7 in pauses and "asks to wait 7 s" in caplog.text
+
+
+@pytest.mark.parametrize("request_", ["", "05-01.*SUMS", "HEAD", "GET .*bz2$"])
+@pytest.mark.parametrize(
+    ("status", "message"), [(403, "403 .* TDB_CONTACT"), (503, "503 .* later")]
+)
+def test_a_lasting_refusal_is_named_and_no_older_export_is_taken(mirror, request_, status, message):
+    mirror.refusals = {request_: [(status, {})] * 9}
+    with pytest.raises(TdbError, match=message):
+        locate("simplewiki")
+
+
+def test_every_request_names_the_users_contact(mirror, monkeypatch):
+    monkeypatch.setenv("TDB_CONTACT", "data@example.org\n")
+    locate("simplewiki")
+    assert {agent.partition("; ")[2] for _, _, agent in mirror.asked} == {"data@example.org)"}
+
+
+def test_an_export_whose_parts_have_not_all_reached_the_mirror_is_passed_over(mirror, caplog):
+    next(publish(mirror.root, "2026-07-01", PARTS).glob("*p10p99*")).unlink()
+    with caplog.at_level("INFO", "tdb"):
+        assert is_may(locate("simplewiki")) and mirror.sent == 3 * SIZE
+    assert "2026-07-01/xml/bzip2, which lacks a part" in caplog.text
+
+
+@pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"])
+def test_a_networks_own_certificate_authority_can_be_named(mirror, monkeypatch, tmp_path, variable):
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"):
+        monkeypatch.delenv(name, raising=False)
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    with serving(mirror.root, tls) as secure:
+        monkeypatch.setenv("TDB_DUMPS_URL", secure.url)
+        with pytest.raises(TdbError, match=r"certificate verify failed.* SSL_CERT_FILE"):
+            locate("simplewiki")
+        monkeypatch.setenv(variable, str(tmp_path / "authority.pem"))
+        assert is_may(locate("simplewiki"))
+
+
+def test_a_proxy_is_used(mirror, monkeypatch):
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("http_proxy", mirror.url)
+    monkeypatch.setenv("TDB_DUMPS_URL", f"http://127.0.0.1:{free_port()}")
+    assert is_may(locate("simplewiki"))
+
+
+def test_a_wiki_is_found_by_name_on_a_system_without_user_ids(monkeypatch, tmp_path):
+    monkeypatch.delattr("os.geteuid")
+    monkeypatch.delenv("TDB_HOME")
+    monkeypatch.setattr("platformdirs.user_data_path", lambda name: tmp_path / name)
+    assert locate("simplewiki").parts[0].is_relative_to(tmp_path / "tdb")
 
 
 def test_a_server_without_ranges_starts_over(mirror):
