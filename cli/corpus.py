@@ -34,7 +34,11 @@ def wikipedia(
     ],
     corpus: Corpus = "wikipedia",
     prune: Annotated[
-        bool, typer.Option("--prune", help="Remove the articles that a complete export lacks.")
+        bool,
+        typer.Option("--prune", help="Remove the articles that two exports in a row lack."),
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="With --prune, remove all that this export lacks.")
     ] = False,
     scheduler: Scheduler = None,
     format: Format = "table",
@@ -46,7 +50,13 @@ def wikipedia(
     """
     with progress_bar("Loading") as progress:
         rows = tdb.load_wikipedia(
-            dumps, corpus=corpus, prune=prune, scheduler=scheduler, progress=progress, db=db
+            dumps,
+            corpus=corpus,
+            prune=prune,
+            force=force,
+            scheduler=scheduler,
+            progress=progress,
+            db=db,
         )
     print_rows(rows, format)
 

@@ -90,7 +90,7 @@ articles = _table(
     UniqueConstraint("corpus_id", "title"),
     UniqueConstraint("corpus_id", "page_id"),
     Index(None, "corpus_id", "digest", unique=True, postgresql_where=text("digest IS NOT NULL")),
-    CheckConstraint("title IS NOT NULL OR digest IS NOT NULL", name="articles_identified"),
+    CheckConstraint("num_nonnulls(title, page_id, digest) > 0", name="articles_identified"),
 )
 
 # Only the sentences that hold a citation.
@@ -216,6 +216,14 @@ rejected_pages = _table(
     Column("title", Text, primary_key=True),
     *_optional(BigInteger, "page_id", "revision_id"),
     *_required(Text, "reason"),
+)
+
+# The pages that the last complete export lacked. Each goes when a later one lacks it too.
+absences = _table(
+    "absences",
+    _corpus(),
+    Column("page_id", BigInteger, primary_key=True),
+    *_required(Date, "since"),
 )
 
 # How far an unfinished load got in each of its files.

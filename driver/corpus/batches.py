@@ -40,16 +40,23 @@ class Batch:
     non_articles: dict[str | None, Page] = field(default_factory=dict)  # By title.
     rejected: list[Page] = field(default_factory=list)
     outdated_articles: list[int] = field(default_factory=list)
+    untitled_articles: list[int] = field(default_factory=list)
     outdated_non_articles: list[str | None] = field(default_factory=list)
+    page_ids: list[int] = field(default_factory=list)  # Of all that was met, loaded or not.
     checkpoints: list[Checkpoint] = field(default_factory=list)
     last_article_id: int = 0
     last_sentence_id: int = 0
     analyze: bool = False
 
-    def remove(self, outdated: list[Stored]) -> None:
-        """What is outdated within its own batch is never written."""
+    def remove(self, outdated: list[Stored], page: Page) -> None:
+        """Make room for a page. What is outdated within its own batch is never written."""
         for stored in outdated:
-            if stored.article_id:
+            if stored.article_id and stored.may_have_moved_for(page):
+                if new := self.articles.get(stored.article_id):
+                    self.articles[stored.article_id] = new._replace(rows=new.rows.untitled())
+                else:
+                    self.untitled_articles.append(stored.article_id)
+            elif stored.article_id:
                 if not self.articles.pop(stored.article_id, None):
                     self.outdated_articles.append(stored.article_id)
             elif not self.non_articles.pop(stored.title, None):
@@ -67,6 +74,8 @@ class Batch:
         with conn.transaction():
             if self.outdated_articles:
                 run("delete_articles", ids=self.outdated_articles)
+            if self.untitled_articles:
+                run("take_titles", ids=self.untitled_articles)
             if self.outdated_non_articles:
                 run("delete_non_articles", titles=self.outdated_non_articles)
             if pages := self.non_articles.values():
@@ -85,6 +94,7 @@ class Batch:
             run("advance", article_id=self.last_article_id, sentence_id=self.last_sentence_id)
             labels = [article.label for article in self.articles.values()]
             run("forget_rejected", titles=[*labels, *self.non_articles])
+            run("forget_absences", page_ids=self.page_ids)
             for page in self.rejected:
                 ids = {"page_id": page.page_id, "revision_id": page.revision_id}
                 run("reject", title=page.label, reason=page.rejected, **ids)

@@ -32,6 +32,7 @@ def load_wikipedia(
     *,
     corpus: str = "wikipedia",
     prune: bool = False,
+    force: bool = False,
     scheduler: str | None = None,
     progress: Progress | None = None,
     db: str | None = None,
@@ -40,16 +41,18 @@ def load_wikipedia(
 
     A dump is a file ("-" is standard input), an export's folder, the URL of either, or the name of
     a wiki such as "simplewiki". Resumes where an interrupted call stopped, and replaces articles
-    that have a newer revision. `prune` removes the articles that a complete export lacks.
-    Returns each file's counts.
+    that have a newer revision. `prune` removes the articles that two complete exports in a row
+    lack, or with `force` this one alone. Returns each file's counts.
     """
+    if force and not prune:
+        raise TdbError("--force only changes what --prune removes. Give both, or neither.")
     exports = [locate(name, progress) for name in _listed(dumps)]
     if prune:
         _require_complete(exports)
     paths = [path for export in exports for path in export.parts]
     newest = max((export.date for export in exports if export.date), default=None)
     format = Format(dump.read, dump.parse)
-    return _load(paths, format, corpus, scheduler, progress, db, export_date=newest, prune=prune)
+    return _load(paths, format, corpus, scheduler, progress, db, newest, prune, force)
 
 
 def load_wccc(
@@ -102,9 +105,9 @@ def _load(
     scheduler: str | None,
     progress: Progress | None,
     db: str | None,
-    *,
     export_date: date | None = None,
     prune: bool = False,
+    force: bool = False,
 ) -> Rows:
     parts = list(map(Part, paths))
     with (
@@ -113,8 +116,14 @@ def _load(
         workers(scheduler) as pool,
         connections(db, min(max(2, pool.size // 2), _MOST_WRITERS)) as writers,
     ):
-        Load(corpus, format, pool, conn, writers, progress, export_date, prune).run(parts)
+        Load(corpus, format, pool, conn, writers, progress, export_date, prune, force).run(parts)
     _tell_what_was_left_out(parts)
+    if bugs := sum((part.bugs for part in parts), Counter[str]()):
+        [(commonest, _)] = bugs.most_common(1)
+        raise TdbError(
+            f"{bugs.total():,} of the pages could not be read because of {commonest}. "
+            "The others are loaded. Please report this, with a title from tdb.rejected_pages."
+        )
     return Rows(
         ["file", "read", "loaded", "skipped", "rejected", "citations", "unresolved"],
         [

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tdb.db import Progress, TdbError
 from tdb.loaders.corpus.chunks import STDIN, Chunk, Reader, read_chunks
-from tdb.loaders.corpus.pages import Page
+from tdb.loaders.corpus.pages import BUG, Page
 from tdb.loaders.pool import streamed
 
 # In characters. Small chunks keep little in flight.
@@ -35,6 +35,7 @@ class Part:
     loaded: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     rejected: int = 0
+    bugs: Counter[str] = field(default_factory=Counter)  # Among the reasons for rejecting.
     citations: int = 0
     unresolved: int = 0
     unknown_templates: Counter[str] = field(default_factory=Counter)
@@ -63,6 +64,8 @@ class Part:
                 self.skipped[page.skipped] += 1
             else:
                 self.rejected += 1
+                if page.rejected and page.rejected.startswith(BUG):
+                    self.bugs[page.rejected] += 1
 
 
 @dataclass

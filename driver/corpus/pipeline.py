@@ -13,7 +13,7 @@ from tdb import sql
 from tdb.corpus.connections import Connections
 from tdb.corpus.corpora import corpus_for
 from tdb.corpus.parts import CHUNK_SIZE, Part, Reading
-from tdb.corpus.revisions import StoredRevisions
+from tdb.corpus.revisions import StoredRevisions, follow_moves
 from tdb.corpus.writer import Portion, Writer
 from tdb.db import Connection, Progress, TdbError
 from tdb.db.corpora import corpus_id
@@ -58,6 +58,7 @@ class Load:
     progress: Progress | None = None
     export_date: date | None = None
     prune: bool = False
+    force: bool = False
     _wikis: set[Wiki] = field(default_factory=set)
 
     def run(self, parts: Sequence[Part]) -> None:
@@ -106,6 +107,7 @@ class Load:
                 corpus_for(self.conn, self.corpus, page.wiki)
                 self._wikis.add(page.wiki)
         if articles := [page for page in pages if page.content]:
+            follow_moves(self.conn, self._writer.corpus_id, articles)
             stored = StoredRevisions(self.conn, self._writer.corpus_id, articles)
             for page in articles:
                 stored.screen(page)  # the writer has the last word
@@ -123,9 +125,17 @@ class Load:
             yield from task
 
     def _finish(self, digests: list[str | None], whole: bool) -> None:
+        if whole:
+            self._writer.settle_moves()
         if whole and self.prune and self.export_date:
-            pruned = self._writer.prune(digests, self.export_date)
-            log.info("Articles removed, since the export lacks them: %s.", f"{pruned:,}")
+            removed, spared = self._writer.prune(digests, self.export_date, self.force)
+            log.info("Articles removed, since the export lacks them: %s.", f"{removed:,}")
+            if spared:
+                log.info(
+                    "Articles kept although it lacks them: %s. Exports sometimes miss live pages, "
+                    "so these go when the next one lacks them too, or now with --force.",
+                    f"{spared:,}",
+                )
         self._writer.finish()
         if whole:
             params = {"corpus_id": self._writer.corpus_id, "file_digests": digests}

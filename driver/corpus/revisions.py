@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from itertools import chain
 from typing import NamedTuple
 
 from tdb import sql
@@ -12,6 +11,7 @@ from tdb.loaders.corpus.rows import EXTRACTION_VERSION
 
 Key = tuple[str, object]
 
+_SQL = sql.queries("corpus/load")
 _KEYS = ("title", "page_id", "digest")
 
 
@@ -26,6 +26,23 @@ class Stored(NamedTuple):
     revision_id: int | None
     extraction_version: int = EXTRACTION_VERSION
 
+    def may_have_moved_for(self, page: Page) -> bool:
+        """Whether another page takes this article's title, as the redirect after a move does.
+
+        The article then waits without a title, since the rest of the load may give its new one.
+        """
+        ids = self.page_id, page.page_id
+        return bool(self.article_id) and None not in ids and ids[0] != ids[1]
+
+
+def follow_moves(conn: Connection, corpus_id: int, pages: Sequence[Page]) -> None:
+    """Give pages the titles that they have in newer revisions, whose text could not be loaded."""
+    by_id = {page.page_id: page for page in pages if page.page_id is not None}
+    params = {"corpus_id": corpus_id, "page_ids": list(by_id)}
+    for page_id, revision_id, title in conn.execute(_SQL["rejected_revisions"], params):
+        if revision_id > (by_id[page_id].revision_id or 0):
+            by_id[page_id].title = title
+
 
 class StoredRevisions:
     """What some pages compete with: whatever has the title, the page id or the digest of one."""
@@ -33,8 +50,7 @@ class StoredRevisions:
     def __init__(self, conn: Connection, corpus_id: int, pages: Sequence[Page]) -> None:
         wanted = {key for page in pages for key in _keys(page)}
         values = {name: [value for kind, value in wanted if kind == name] for name in _KEYS}
-        query = sql.queries("corpus/load")["stored"]
-        found = conn.execute(query, {"corpus_id": corpus_id, **values}, prepare=False)
+        found = conn.execute(_SQL["stored"], {"corpus_id": corpus_id, **values}, prepare=False)
         self._stored = {key: stored for stored in map(Stored._make, found) for key in _keys(stored)}
         self.keys = wanted | self._stored.keys()
 
@@ -54,8 +70,11 @@ class StoredRevisions:
     def displace(self, page: Page) -> list[Stored]:
         """Remove the rivals that a page replaces, and return them."""
         outdated = [stored for stored in self.rivals(page) if _replaces(page, stored)]
-        for key in chain.from_iterable(map(_keys, outdated)):
-            del self._stored[key]
+        for stored in outdated:
+            for key in _keys(stored):
+                del self._stored[key]
+            if stored.may_have_moved_for(page):
+                self._stored["page_id", stored.page_id] = stored._replace(title=None)
         return outdated
 
     def add(self, page: Page, article_id: int | None) -> None:
@@ -66,11 +85,11 @@ class StoredRevisions:
 
 
 def _replaces(page: Page, stored: Stored) -> bool:
-    """The newer one wins. Among equals, an article replaces what is none or was read less well."""
+    """The newer one wins. Among equals, an article replaces what is none, untitled or stale."""
     if page.skipped or _recency(page) != _recency(stored):
         return _recency(page) > _recency(stored)
     is_stale = stored.extraction_version < EXTRACTION_VERSION and stored.digest == page.digest
-    return is_stale or not stored.article_id
+    return is_stale or not stored.article_id or not (stored.title or stored.digest)
 
 
 def _keys(item: Page | Stored) -> list[Key]:

@@ -35,7 +35,7 @@ class Portion(NamedTuple):
 
 
 class Writer:
-    """The one writer of a corpus. `conn` holds the corpus's lock, and only reads."""
+    """The one writer of a corpus. `conn` holds the corpus's lock, and writes no batch."""
 
     def __init__(self, conn: Connection, connections: Connections, corpus_id: int) -> None:
         self.corpus_id = corpus_id
@@ -64,15 +64,25 @@ class Writer:
         if self._sentence_id - self._indexed_at >= min(max(3 * self._indexed_at, least), most):
             self.update_index()
 
-    def prune(self, file_digests: list[str | None], export_date: date) -> int:
-        """Remove the articles and redirects that these files lack. Returns how many articles."""
-        self._connections.wait()
-        export = {"file_digests": file_digests, "export_date": export_date}
-        ids = [article for (article,) in self._run("absent_articles", self._conn, **export)]
+    def settle_moves(self) -> None:
+        """Give moved articles their new titles, and remove those that are left without one."""
+        self.update_index()
+        self._run("settle_moves", self._conn)
+
+    def prune(self, file_digests: list[str | None], taken_on: date, force: bool) -> tuple[int, int]:
+        """Remove the pages that this export and the one before it lack.
+
+        Returns how many articles went, and how many stay because only this export lacks them.
+        """
+        export = {"file_digests": file_digests, "export_date": taken_on, "force": force}
+        self._run("note_absent_pages", self._conn, **export)
+        absent = self._run("absent_articles", self._conn, **export)
+        ids = [article for article, is_gone in absent if is_gone]
         for start in range(0, len(ids), _PRUNED_AT_ONCE):
             self._start("delete_articles", ids=ids[start : start + _PRUNED_AT_ONCE])
-        self._start("delete_absent_pages", **export)
-        return len(ids)
+        self._connections.wait()
+        self._run("delete_absent_pages", self._conn, **export)
+        return len(ids), len(absent) - len(ids)
 
     def update_index(self) -> None:
         """Work off the index's queues, as tdb_wiki.update_index does, but on all connections."""
@@ -113,8 +123,8 @@ class Writer:
             seen |= {rival.page_id for page in pages for rival in stored.rivals(page)}
             for page in chunk.pages:
                 self._place(page, stored, batch)
+            batch.page_ids += (ids := [page_id for page_id in seen if page_id is not None])
             if digest:
-                ids = [page_id for page_id in seen if page_id is not None]
                 batch.checkpoints.append(Checkpoint(digest, chunk.pages_read, chunk.finished, ids))
         batch.last_article_id, batch.last_sentence_id = self._article_id, self._sentence_id
         return batch
@@ -126,13 +136,13 @@ class Writer:
         if page.rejected:
             batch.rejected.append(page)
         elif page.skipped in NON_ARTICLES:
-            batch.remove(outdated := stored.displace(page))
+            batch.remove(outdated := stored.displace(page), page)
             could_be_article = outdated or page.namespace in _ARTICLE_NAMESPACES
             if page.title and could_be_article and not stored.rivals(page):
                 stored.add(page, None)
                 batch.non_articles[page.title] = page
         elif rows := page.rows:
-            batch.remove(stored.displace(page))
+            batch.remove(stored.displace(page), page)
             self._article_id += 1
             stored.add(page, self._article_id)
             batch.articles[self._article_id] = NewArticle(page.label, rows, self._sentence_id + 1)

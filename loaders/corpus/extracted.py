@@ -1,6 +1,6 @@
 """An article's rows in COPY's text format, so that the workers do the formatting too."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 Row = tuple[Any, ...]
 
@@ -17,6 +17,11 @@ class Extracted(NamedTuple):
     def count(self, table: str) -> int:
         """How many rows it has in the table."""
         return self.lines[table].count(b"\n")
+
+    def untitled(self) -> Self:
+        """The same without the title, which is the first column of the article's own row."""
+        _, tab, rest = self.lines["articles"].partition(b"\t")
+        return self._replace(lines=self.lines | {"articles": rb"\N" + tab + rest})
 
     def numbered(self, table: str, corpus_id: int, article_id: int, first_sentence: int) -> bytes:
         """The table's rows, each after its ids."""

@@ -12,6 +12,7 @@ MAX_PAGE = WIKITEXT.most
 MAX_TITLE = 500  # Characters, so that a title fits a B-tree entry. Wikipedia allows 255 bytes.
 
 TOO_LARGE = f"larger than {MAX_PAGE:,} characters"
+BUG = "a bug in tdb"  # The reason for a page on which extraction raised an error starts so.
 
 # Why a page is no article. One that is newer than an article of its id or title removes that.
 REDIRECT = "redirects"

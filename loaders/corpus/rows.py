@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tdb.db.errors import first_line
 from tdb.loaders.corpus.extracted import Extracted, Row, copy_format
-from tdb.loaders.corpus.pages import Page
+from tdb.loaders.corpus.pages import BUG, Page
 from tdb.loaders.corpus.sites import site_of
 from tdb.loaders.wikitext import Article, Rejected, Source
 
@@ -36,7 +36,7 @@ def parse_pages(parse: Parser, pages: list[Page]) -> list[Extracted | str]:
             results.append(str(error))
         except Exception as error:  # one odd page in millions must not end a day's load
             cause = f"{type(error).__name__}: {first_line(error):.200}"
-            results.append(f"could not be parsed ({cause})")
+            results.append(f"{BUG} ({cause})")
     return results
 
 

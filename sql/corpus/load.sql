@@ -44,21 +44,43 @@ WHERE
     corpus_id = %(corpus_id)s
     AND (title = any(%(title)b::text[]) OR page_id = any(%(page_id)b::bigint[]));
 
+-- name: rejected_revisions
+SELECT page_id, revision_id, title
+FROM tdb_wiki.unread_revisions
+WHERE corpus_id = %(corpus_id)s AND page_id = any(%(page_ids)b::bigint[]);
+
+-- name: settle_moves
+SELECT tdb_wiki.settle_moves(%(corpus_id)s);
+
+-- name: note_absent_pages
+-- A page keeps the date of the first export in a row that has lacked it.
+WITH absent AS (
+    SELECT page_id FROM tdb_wiki.absent_pages(%(corpus_id)s, %(file_digests)s, %(export_date)s)
+),
+
+others AS (
+    DELETE FROM tdb_wiki.absences
+    WHERE corpus_id = %(corpus_id)s AND page_id NOT IN (SELECT page_id FROM absent)
+)
+
+INSERT INTO tdb_wiki.absences (corpus_id, page_id, since)
+SELECT %(corpus_id)s, page_id, %(export_date)s FROM absent
+ON CONFLICT DO NOTHING;
+
 -- name: absent_articles
--- The articles that a complete export lacks.
-SELECT article_id
-FROM tdb_wiki.articles
-WHERE
-    corpus_id = %(corpus_id)s
-    AND page_id IN (
-        SELECT page_id FROM tdb_wiki.absent_pages(%(corpus_id)s, %(file_digests)s, %(export_date)s)
-    )
+-- The articles that a complete export lacks, and whether each is to go.
+SELECT article_id, since < %(export_date)s OR %(force)s AS is_gone
+FROM tdb_wiki.absences
+INNER JOIN tdb_wiki.articles USING (corpus_id, page_id)
+WHERE corpus_id = %(corpus_id)s
 ORDER BY article_id;
 
 -- name: delete_absent_pages
--- The redirects and rejected pages that the export lacks.
+-- The redirects and rejected pages that are to go likewise.
 WITH absent AS (
-    SELECT page_id FROM tdb_wiki.absent_pages(%(corpus_id)s, %(file_digests)s, %(export_date)s)
+    DELETE FROM tdb_wiki.absences
+    WHERE corpus_id = %(corpus_id)s AND (since < %(export_date)s OR %(force)s)
+    RETURNING page_id
 ),
 
 redirects AS (

@@ -10,6 +10,11 @@ WHERE name = 'default_toast_compression' AND 'lz4' = any(enumvals);
 -- Remove articles, and queue their removal from the lexical index.
 SELECT tdb_wiki.remove_articles(%(corpus_id)s, %(ids)s::integer[]);
 
+-- name: take_titles
+-- Other pages have taken the titles of these articles. The end of the load settles their fate.
+UPDATE tdb_wiki.articles SET title = NULL
+WHERE corpus_id = %(corpus_id)s AND article_id = any(%(ids)s::integer[]);
+
 -- name: delete_non_articles
 DELETE FROM tdb_wiki.non_articles
 WHERE corpus_id = %(corpus_id)s AND title = any(%(titles)s::text[]);
@@ -62,6 +67,11 @@ ON CONFLICT (corpus_id, title) DO UPDATE
 -- These pages have loaded since.
 DELETE FROM tdb_wiki.rejected_pages
 WHERE corpus_id = %(corpus_id)s AND title = any(%(titles)s::text[]);
+
+-- name: forget_absences
+-- An earlier export lacked these pages by mistake.
+DELETE FROM tdb_wiki.absences
+WHERE corpus_id = %(corpus_id)s AND page_id = any(%(page_ids)b::bigint[]);
 
 -- name: save_checkpoint
 -- Commits with the pages that it counts.

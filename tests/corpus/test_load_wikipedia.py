@@ -95,13 +95,16 @@ def test_ids_are_never_used_again(rows, save):
     assert ids == [(2, 3), (2, 4)]
 
 
-def test_a_page_that_breaks_the_parser_is_recorded_until_it_loads(rows, save, monkeypatch):
+def test_a_bug_in_extraction_fails_the_load_and_is_recorded_until_the_page_loads(
+    rows, save, monkeypatch
+):
     path = save(dump(page(1, "Tin", TIN)))
     with monkeypatch.context() as patch:
         patch.setattr(reader, "extract", lambda *_: [].pop())
-        assert counts(tdb.load_wikipedia(path)) == [(1, 0, 0, 1)]
+        with pytest.raises(tdb.TdbError, match=r"1 of the pages .* a bug in tdb \(IndexError"):
+            tdb.load_wikipedia(path)
     assert rows("SELECT title, reason FROM tdb.rejected_pages") == [
-        ("Tin", "could not be parsed (IndexError: pop from empty list)")
+        ("Tin", "a bug in tdb (IndexError: pop from empty list)")
     ]
     assert counts(tdb.load_wikipedia(path)) == [(1, 1, 0, 0)]
     assert rows("SELECT * FROM tdb.rejected_pages") == []

@@ -19,10 +19,10 @@ def redirect(page_id, title, target, number=1):
     return page(page_id, title, "#UMLEITUNG", number, extra=f'<redirect title="{target}" />')
 
 
-def empty(origin, sha1):
+def empty(origin, sha1, title="Tin"):
     """Tin's third revision, as Wikimedia's exports write one without text."""
     written = f'<origin>{origin}</origin><text bytes="0" /><sha1>{sha1}</sha1>'
-    return page(1, "Tin", "", 3).replace("<text></text>", written)
+    return page(1, title, "", 3).replace("<text></text>", written)
 
 
 @pytest.mark.parametrize(
@@ -34,6 +34,32 @@ def test_a_page_that_an_export_wrongly_shows_as_empty_stays(rows, save, origin, 
     tdb.load_wikipedia(save(dump(empty(origin, sha1))))
     assert rows(TITLES) == [("Tin",)] * is_kept
     assert rows("SELECT reason FROM tdb.rejected_pages") == [("the dump lacks its text",)] * is_kept
+
+
+MOVED = empty(2, "", "Stannum")
+
+
+@pytest.mark.parametrize(
+    "loads",
+    [
+        lambda taker: [[OLD], [MOVED, taker]],
+        lambda taker: [[OLD], [taker, MOVED]],
+        lambda taker: [[OLD], [MOVED], [taker]],
+        lambda taker: [[OLD, taker, MOVED]],
+        lambda taker: [[MOVED, taker], [OLD]],
+        lambda taker: [[OLD], [taker], [MOVED], [OLD]],
+        lambda taker: [[OLD, redirect(2, "Stannum", "Tin")], [taker, MOVED], [OLD]],
+    ],
+)
+@pytest.mark.parametrize("taker", [redirect(8, "Tin", "Stannum", 4), page(8, "Tin", "A list.", 4)])
+def test_a_moved_page_that_comes_empty_stays_under_its_new_title(rows, save, loads, taker):
+    for pages in loads(taker):
+        tdb.load_wikipedia(save(dump(*pages)))
+    assert rows(SENTENCES.format("wikipedia")) == [("Stannum", "Old.")]
+    assert ("Stannum",) in rows("SELECT name FROM tdb_wiki.article_names")
+    assert [row["article"] for row in tdb.find("Stannum is old", include_weak=True).dicts()] == [
+        "Stannum"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -119,14 +145,30 @@ ZINC, LEAD = (page(n, title, cited("Dull.", title)) for n, title in [(2, "Zinc")
 GOLD = page(4, "Gold", cited("Bright.", "g"))
 
 
-def test_pruning_removes_what_a_complete_newer_export_lacks(cli, rows, save, export):
+def test_a_page_goes_only_when_two_exports_in_a_row_lack_it(cli, rows, export):
+    def titles_after(date, *pages, prune=True):
+        tdb.load_wikipedia(export(date, pages), prune=prune)
+        return " ".join(title for (title,) in rows(TITLES))
+
+    titles_after("2020-01-01", OLD, ZINC, LEAD, GOLD, redirect(5, "Pb", "Lead"))
+    faulty = cli("load", "wikipedia", export("2020-02-01", [OLD]), "--prune")
+    assert "Articles kept although it lacks them: 3." in faulty.stderr
+    assert titles_after("2020-02-01", OLD) == "Gold Lead Tin Zinc"
+    assert rows("SELECT title FROM tdb.redirects") == [("Pb",)]
+    assert titles_after("2020-03-01", OLD, ZINC, prune=False) == "Gold Lead Tin Zinc"
+    assert titles_after("2020-04-01", OLD, GOLD) == "Gold Tin Zinc"
+    assert rows("SELECT title FROM tdb.redirects") == []
+    assert titles_after("2020-05-01", OLD) == "Gold Tin"
+
+
+def test_forced_pruning_removes_what_one_complete_newer_export_lacks(cli, rows, save, export):
     tdb.load_wikipedia(export("2020-01-01", [OLD, ZINC], [LEAD, GOLD, redirect(5, "Pb", "Lead")]))
     tdb.load_wikipedia(save(dump(page(6, "Created since", "New.", 21))))
     unreadable = page(4, "Gold", "{{nowrap|" * 500 + "}}" * 500, 2)
     newer = export("2020-02-01", [OLD], [page(9, "Zinc", "Under another id."), unreadable])
     assert cli("load", "wikipedia", newer).exit_code == 0
     assert len(rows(TITLES)) == 5
-    result = cli("load", "wikipedia", newer, "--prune")
+    result = cli("load", "wikipedia", newer, "--prune", "--force")
     assert "Articles removed, since the export lacks them: 1." in result.stderr
     assert rows(TITLES) == [("Created since",), ("Gold",), ("Tin",), ("Zinc",)]
     assert rows("SELECT * FROM tdb.redirects") == rows("SELECT * FROM tdb_wiki.seen_pages") == []
@@ -146,7 +188,7 @@ def test_pruning_never_acts_on_a_partial_or_an_older_export(rows, export):
     ]:
         with pytest.raises(tdb.TdbError, match=cause):
             tdb.load_wikipedia(dumps, prune=True)
-    tdb.load_wikipedia(export("2020-06-01", []), prune=True)
+    tdb.load_wikipedia(export("2020-06-01", []), prune=True, force=True)
     assert len(rows(TITLES)) == 3
 
 
@@ -159,5 +201,5 @@ def test_a_resumed_load_prunes_by_all_of_the_export(rows, export, tmp_path, monk
     with serving(tmp_path / "site") as mirror:
         monkeypatch.setenv("TDB_DUMPS_URL", mirror.url)
         monkeypatch.setenv("TDB_HOME", str(tmp_path / "home"))
-        tdb.load_wikipedia("simplewiki", prune=True)
+        tdb.load_wikipedia("simplewiki", prune=True, force=True)
     assert rows(TITLES) == [("Tin",), ("Zinc",)]

@@ -74,26 +74,6 @@ BEGIN
 END
 $$;
 
--- The articles, redirects and rejected pages that an export's files lack. A page that was edited
--- after the export was taken may have been created after it too, and so does not count.
-CREATE OR REPLACE FUNCTION tdb_wiki.absent_pages(corpus integer, files text[], taken_on date)
-RETURNS TABLE (page_id bigint)
-LANGUAGE sql STABLE
-AS $$
-    SELECT page_id
-    FROM (
-        SELECT corpus_id, page_id, revised_at FROM tdb_wiki.articles
-        UNION ALL
-        SELECT corpus_id, page_id, revised_at FROM tdb_wiki.non_articles WHERE target IS NOT NULL
-        UNION ALL
-        SELECT corpus_id, page_id, NULL FROM tdb_wiki.rejected_pages
-    ) AS pages
-    WHERE corpus_id = corpus AND (revised_at AT TIME ZONE 'UTC' >= taken_on) IS NOT TRUE
-    EXCEPT
-    SELECT unnest(page_ids) FROM tdb_wiki.seen_pages
-    WHERE corpus_id = corpus AND file_digest = any(files)
-$$;
-
 -- ON DELETE CASCADE for the other bulky rows of a corpus.
 CREATE OR REPLACE FUNCTION tdb_wiki.delete_non_articles() RETURNS trigger
 LANGUAGE plpgsql
