@@ -10,7 +10,7 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from tdb import sql
-from tdb.db import messages, poolers, schema
+from tdb.db import messages, poolers, upgrading
 from tdb.db.errors import TdbError, first_line
 from tdb.db.server import LocalServer
 
@@ -56,7 +56,7 @@ def local_session() -> AbstractContextManager[Connection]:
 def connect(db: str | None = None) -> Iterator[Connection]:
     """An autocommit connection to a database whose schema is up to date."""
     with session(db) as conn:
-        schema.ensure_current(conn)
+        upgrading.ensure_current(conn)
         yield conn
 
 
@@ -96,6 +96,6 @@ def _configure(conn: Connection) -> None:
     if poolers.is_pooled(conn):
         conn.prepare_threshold = None  # The next transaction may reach another server process.
     settings = sql.queries("admin/session")
-    conn.execute(settings["avoid_jit"])
+    conn.execute(settings["configure"])
     with suppress(psycopg.errors.InvalidParameterValue):  # A server on Windows cannot do this.
         conn.execute(settings["stop_with_client"])

@@ -1,7 +1,6 @@
 """Compare a database's tables, views and functions with this release's."""
 
 import hashlib
-import logging
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,12 +9,10 @@ from typing import Any, NamedTuple
 import psycopg
 
 from tdb import sql
-from tdb.db.errors import TdbError, UpgradeRefusedError
+from tdb.db.errors import TdbError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 RELEASE = [int(part) for part in sql.VERSION.split(".")]
-
-log = logging.getLogger("tdb")
 
 
 class Installed(NamedTuple):
@@ -49,26 +46,17 @@ def is_current(state: Installed) -> bool:
     return state.revision == revisions()[-1] and not changed_definitions(state)
 
 
-def ensure_current(conn: psycopg.Connection[Any]) -> None:
-    """Create or upgrade the schema in one transaction, if it needs that."""
-    if not is_current(installed(conn)):
-        from tdb.db.upgrading import upgrade
-
-        upgrade(conn)
-
-
-def upgrade_if_allowed(conn: psycopg.Connection[Any]) -> None:
-    """Go on with the old schema if the user has to remove something before an upgrade."""
-    try:
-        ensure_current(conn)
-    except UpgradeRefusedError as refusal:
-        log.warning("%s", refusal)
-
-
 def views_in(files: Iterable[str]) -> list[str]:
     """The views that these files of definitions make."""
     text = "".join(sql.definitions()[file] for file in files)
     return re.findall(r"^CREATE OR REPLACE VIEW ([\w.]+)", text.replace('"', ""), re.MULTILINE)
+
+
+def closed_routines() -> list[str]:
+    """The routines that only the owner, and roles with a grant, may call."""
+    text = "".join(sql.definitions().values())
+    lists = re.findall(r"^REVOKE ALL ON \w+\s([^;]+?)\sFROM public;", text, re.MULTILINE)
+    return re.findall(r"\btdb\w*\.\w+", " ".join(lists))
 
 
 def changed_definitions(state: Installed) -> dict[str, str]:

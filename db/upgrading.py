@@ -3,15 +3,18 @@
 import logging
 import time
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import psycopg
 from psycopg import errors
 from psycopg.sql import SQL
 
 from tdb import sql
-from tdb.db import Connection, locks, logins, messages, migrations, schema
+from tdb.db import locks, logins, messages, schema
 from tdb.db.errors import TdbError, UpgradeRefusedError
+
+if TYPE_CHECKING:
+    from tdb.db.migrations import Migration
 
 STEPS = sql.queries("admin/upgrade")
 
@@ -24,8 +27,28 @@ class _BusyError(Exception):
     """This attempt has to give way."""
 
 
-def upgrade(conn: Connection) -> None:
+def ensure_current(conn: psycopg.Connection[Any]) -> None:
+    """Create or upgrade the schema if it needs that, and mend rights that a restore has lost."""
+    if not schema.is_current(schema.installed(conn)):
+        _upgrade(conn)
+    if any(may_close for _, may_close in logins.open_routines(conn)):
+        with locks.transaction(conn, "login", "reader"):
+            _set_rights(conn)
+        log.info("tdb's procedures were open to every role, as after a restore. They are closed.")
+
+
+def upgrade_if_allowed(conn: psycopg.Connection[Any]) -> None:
+    """Go on with the old schema if the user has to remove something before an upgrade."""
+    try:
+        ensure_current(conn)
+    except UpgradeRefusedError as refusal:
+        log.warning("%s", refusal)
+
+
+def _upgrade(conn: psycopg.Connection[Any]) -> None:
     """Try until an attempt gets every lock that it needs. Between attempts it holds none."""
+    from tdb.db import migrations  # Alembic is slow to import.
+
     waiting = _Waiting()
     while not schema.is_current(state := schema.installed(conn)):
         is_behind = state.revision != schema.revisions()[-1]
@@ -91,7 +114,7 @@ class _Waiting:
             log.info("%s", text)
 
 
-def _lock(conn: Connection, scope: dict[str, Any], waiting: _Waiting) -> None:
+def _lock(conn: psycopg.Connection[Any], scope: dict[str, Any], waiting: _Waiting) -> None:
     """Take all locks before any work, so that the work never waits while it keeps readers out."""
     relations = [name for (name,) in conn.execute(STEPS["relations"], scope)]
     relations.sort(key=waiting.missed_at, reverse=True)
@@ -103,7 +126,9 @@ def _lock(conn: Connection, scope: dict[str, Any], waiting: _Waiting) -> None:
     conn.execute(STEPS["lock"])
 
 
-def _apply(conn: Connection, state: schema.Installed, pending: list[migrations.Migration]) -> None:
+def _apply(
+    conn: psycopg.Connection[Any], state: schema.Installed, pending: list["Migration"]
+) -> None:
     def report(text: str) -> None:
         if state.revision and pending:
             log.info("%s", text)
@@ -112,9 +137,12 @@ def _apply(conn: Connection, state: schema.Installed, pending: list[migrations.M
     report(f"Upgrading the database ({size}) to {sql.VERSION}. An interruption changes nothing.")
     steps = len(pending) + 1
     conn.execute(STEPS["prepare"])
+    if pending:
+        conn.execute(STEPS["identify_rows"])
     for number, migration in enumerate(pending, 1):
         report(f"Step {number} of {steps}: {migration.title}")
         migration.apply(conn)
+        conn.execute(STEPS["identify_rows"])
     report(f"Step {steps} of {steps}: Views, functions, and the data that they derive.")
     for file, digest in schema.changed_definitions(state).items():
         conn.execute(sql.definitions()[file])
@@ -123,14 +151,19 @@ def _apply(conn: Connection, state: schema.Installed, pending: list[migrations.M
     if dependents := [name for (name,) in conn.execute(STEPS["dependents"])]:
         raise _refusal(", ".join(dependents))
     conn.execute(STEPS["drop_retired"])
-    conn.execute(STEPS["show_versions"])
-    logins.grant_views(conn)
+    _set_rights(conn)
     logins.limit(conn)
     if state.revision and pending:
         _run_on(conn, "analyze", [name for (name,) in conn.execute(STEPS["without_statistics"])])
 
 
-def _run_on(conn: Connection, step: str, relations: Sequence[str]) -> None:
+def _set_rights(conn: psycopg.Connection[Any]) -> None:
+    logins.close_routines(conn)
+    conn.execute(STEPS["show_versions"])
+    logins.grant_views(conn)
+
+
+def _run_on(conn: psycopg.Connection[Any], step: str, relations: Sequence[str]) -> None:
     """The names come quoted from the server."""
     if relations:
         conn.execute(SQL(STEPS[step]).format(relations=SQL(", ").join(map(SQL, relations))))

@@ -37,11 +37,11 @@ class Databases:
             return cursor.fetchall() if cursor.description else None
 
     @contextmanager
-    def new(self, like=None):
+    def new(self, like=None, options=""):
         """The URL of an empty database, or of a copy of the one at `like`."""
         name = f"test_{secrets.token_hex(6)}"
         template = conninfo_to_dict(like)["dbname"] if like else "template0"
-        self.as_admin(f"CREATE DATABASE {name} OWNER {self.role} TEMPLATE {template}")
+        self.as_admin(f"CREATE DATABASE {name} OWNER {self.role} TEMPLATE {template} {options}")
         server = conninfo_to_dict(self.admin_url)
         yield f"postgresql://{self.role}:{self.password}@{server['host']}:{server['port']}/{name}"
         self.as_admin(f"DROP DATABASE {name} WITH (FORCE)")

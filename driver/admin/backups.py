@@ -15,7 +15,7 @@ from tdb import sql
 from tdb.admin.programs import address, output_of
 from tdb.admin.readers import keeping_login
 from tdb.admin.scripts import run_script
-from tdb.db import Connection, TdbError, binaries, dropping, schema
+from tdb.db import Connection, TdbError, binaries, dropping, schema, upgrading
 from tdb.db.connection import session
 
 STEPS = sql.queries("admin/restore")
@@ -81,7 +81,7 @@ def restore(file: str | os.PathLike[str], *, db: str | None = None) -> None:
                 conn.execute(STEPS["end"])
                 conn.execute(UPGRADE["lift_time_limits"])
                 conn.execute(UPGRADE["show_versions"])
-                schema.upgrade_if_allowed(conn)
+                upgrading.upgrade_if_allowed(conn)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from psycopg.errors import InsufficientPrivilege
 from rich.filesize import decimal
 
 from tdb import sql
-from tdb.db import Connection, Rows, TdbError, poolers, schema
+from tdb.db import Connection, Rows, TdbError, logins, poolers, schema
 from tdb.db.connection import chosen_url, session
 from tdb.db.server import LocalServer
 
@@ -37,6 +37,7 @@ def doctor(*, db: str | None = None) -> Rows:
             *_pooler(conn),
             *conn.execute(CHECKS["server"], {"local": local}),
             _disk(conn, local),
+            *_rights(conn),
             *_schema(conn),
         ]
     return Rows(Finding._fields, findings)
@@ -61,6 +62,12 @@ def _disk(conn: Connection, local: bool) -> Finding:
     if free < LEAST_FREE_BYTES:
         return Finding("disk", "problem", finding, f"Free space under {home}, or use tdb drop.")
     return Finding("disk", "ok", finding)
+
+
+def _rights(conn: Connection) -> Iterator[Finding]:
+    if routines := [name.partition("(")[0] for name, _ in logins.open_routines(conn)]:
+        fix = "Run any other tdb command as the owner, which closes them."
+        yield Finding("rights", "problem", f"any role may call {', '.join(routines)}", fix)
 
 
 def _schema(conn: Connection) -> Iterator[Finding]:

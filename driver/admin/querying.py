@@ -6,7 +6,7 @@ from typing import Any
 import psycopg
 from psycopg.pq import TransactionStatus
 
-from tdb.db import Rows, TdbError, messages, schema
+from tdb.db import Rows, TdbError, messages, upgrading
 from tdb.db.connection import session
 from tdb.db.errors import first_line
 
@@ -16,7 +16,7 @@ def query(
 ) -> Rows:
     """Run SQL and return the last statement's rows. `params` fill `%s` or `%(name)s`."""
     with session(db) as conn:
-        schema.upgrade_if_allowed(conn)
+        upgrading.upgrade_if_allowed(conn)
         try:
             return Rows.fetch(conn, sql.encode(), params)
         except psycopg.Error as error:

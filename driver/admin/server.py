@@ -1,6 +1,6 @@
 """Start, stop and locate the database."""
 
-from tdb.db import Rows, connect, schema
+from tdb.db import Rows, connect, upgrading
 from tdb.db.connection import chosen_url, local_session
 from tdb.db.server import LocalServer
 
@@ -14,7 +14,7 @@ def url(*, db: str | None = None) -> str:
 def start() -> Rows:
     """Start the local server, and return its status."""
     with local_session() as conn:
-        schema.ensure_current(conn)
+        upgrading.ensure_current(conn)
     return status()
 
 

@@ -14,6 +14,22 @@ invalid AS (
     WHERE NOT indisvalid
 ),
 
+-- A publication keeps these tables from being updated. tdb's own ones are so only if altered.
+keyless AS (
+    SELECT string_agg(DISTINCT pg_class.oid::regclass::text, ', ') AS names
+    FROM pg_publication_tables
+    INNER JOIN pg_namespace ON schemaname = nspname
+    INNER JOIN pg_class ON (pg_namespace.oid, tablename) = (relnamespace, relname)
+    WHERE
+        schemaname IN ('tdb_meta', 'tdb_truth', 'tdb_wiki') AND relkind = 'r'
+        AND relreplident <> 'f' AND NOT EXISTS (
+            SELECT FROM pg_index
+            WHERE
+                indrelid = pg_class.oid
+                AND (indisreplident OR (indisprimary AND relreplident = 'd'))
+        )
+),
+
 checks (name, status, finding, fix) AS (
     SELECT
         'durability' AS name,
@@ -73,6 +89,14 @@ checks (name, status, finding, fix) AS (
         coalesce('invalid: ' || names, 'all valid') AS finding,
         'Run REINDEX INDEX on each.' AS fix
     FROM invalid
+    UNION ALL
+    SELECT
+        'publications' AS name,
+        'problem' AS status,
+        'published without a replica identity: ' || names AS finding,
+        'Run ALTER TABLE ... REPLICA IDENTITY FULL on each.' AS fix
+    FROM keyless
+    WHERE names IS NOT NULL
 )
 
 SELECT

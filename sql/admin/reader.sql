@@ -1,7 +1,7 @@
 -- name: prepare
 -- The password is kept so that asking again does not lock out the tools that hold it. Only the
 -- owner can read it, and backups leave it out.
-CREATE TABLE IF NOT EXISTS tdb_meta.reader (password text NOT NULL);
+CREATE TABLE IF NOT EXISTS tdb_meta.reader (password text PRIMARY KEY);
 
 -- name: role
 -- Roles belong to the whole server, and each database has a reader of its own.
@@ -15,9 +15,18 @@ WHERE schemaname = 'tdb_meta' AND tablename = 'reader';
 SELECT password FROM tdb_meta.reader;
 
 -- name: store_password
-WITH forgotten AS (DELETE FROM tdb_meta.reader)
+WITH forgotten AS (
+    DELETE FROM tdb_meta.reader
+    WHERE password <> %(password)s
+)
 
-INSERT INTO tdb_meta.reader (password) VALUES (%(password)s);
+INSERT INTO tdb_meta.reader (password)
+SELECT %(password)s
+EXCEPT
+SELECT password FROM tdb_meta.reader;
+
+-- name: session_user
+SELECT session_user;
 
 -- name: role_exists
 SELECT FROM pg_roles
@@ -60,3 +69,21 @@ GRANT SELECT ON {relation} TO {reader};
 
 -- name: limit
 SELECT tdb_meta.limit_reader(%(role)s);
+
+-- name: open_routines
+-- A routine that has no list of grants is open to every role. `pg_restore --no-acl` leaves it so.
+SELECT
+    oid::regprocedure::text,
+    pg_has_role(proowner, 'USAGE') AND NOT current_setting('transaction_read_only')::boolean
+        AS may_close
+FROM pg_proc
+WHERE
+    proacl IS NULL
+    AND (pronamespace, proname) IN (
+        SELECT to_regnamespace(split_part(name, '.', 1)), split_part(name, '.', 2)::name
+        FROM unnest(%(names)s::text[]) AS name
+    )
+ORDER BY proname;
+
+-- name: close_routine
+REVOKE ALL ON ROUTINE {routine} FROM public;

@@ -77,4 +77,8 @@ WHERE extname = 'vector';
 ANALYZE;
 SELECT set_config(name, reset_val, FALSE)
 FROM pg_settings
-WHERE source = 'session' AND name NOT IN ('jit', 'client_connection_check_interval');
+WHERE
+    source = 'session' AND lower(name) NOT IN (
+        'jit', 'datestyle', 'intervalstyle', 'extra_float_digits', 'standard_conforming_strings',
+        'client_connection_check_interval'
+    );

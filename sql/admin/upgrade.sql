@@ -95,7 +95,8 @@ WHERE name IN ('statement_timeout', 'transaction_timeout', 'idle_in_transaction_
 SELECT pg_size_pretty(pg_database_size(current_database()));
 
 -- name: prepare
--- What has to exist before the first migration.
+-- What has to exist before the first migration. Nothing of the user's may stand in for a built-in.
+SET LOCAL search_path = pg_catalog, pg_temp;
 CREATE SCHEMA IF NOT EXISTS tdb;
 CREATE SCHEMA IF NOT EXISTS tdb_meta;
 CREATE SCHEMA IF NOT EXISTS tdb_truth;
@@ -107,6 +108,25 @@ CREATE TABLE IF NOT EXISTS tdb_meta.definitions (
     digest text NOT NULL,
     release int[] NOT NULL
 );
+
+-- name: identify_rows
+-- Under a publication for all tables, as change-data capture sets up, PostgreSQL refuses to update
+-- or delete from a table without a key, unless its whole row is declared to identify it.
+DO $$
+DECLARE
+    keyless regclass;
+BEGIN
+    FOR keyless IN
+        SELECT oid FROM pg_class
+        WHERE
+            relnamespace::regnamespace::text IN ('tdb_meta', 'tdb_truth', 'tdb_wiki', 'tdb_retired')
+            AND relkind = 'r' AND relreplident = 'd' AND pg_has_role(relowner, 'USAGE')
+            AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = pg_class.oid AND indisprimary)
+    LOOP
+        EXECUTE format('ALTER TABLE %s REPLICA IDENTITY FULL', keyless);
+    END LOOP;
+END
+$$;
 
 -- name: record
 INSERT INTO tdb_meta.definitions (file, digest, release)

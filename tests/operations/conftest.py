@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import tdb
-from tdb.db import schema
+from tdb.db import upgrading
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def restore_first_release(tmp_path_factory):
 
     def restore(url):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(schema, "ensure_current", lambda conn: None)
+            patch.setattr(upgrading, "ensure_current", lambda conn: None)
             tdb.restore(backup, db=url)
 
     return restore

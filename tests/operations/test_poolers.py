@@ -12,6 +12,7 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from snapshots import snapshot
 
 import tdb
+from tdb.admin import readers
 from tdb.db import binaries, cluster
 from tdb.db.server import HOST, free_port
 
@@ -26,11 +27,14 @@ def pooler(db, tmp_path, monkeypatch):
     """Starts PgBouncer before the test's database, and sends every command through it."""
     started = []
 
-    def start(mode, round_robin=False):
+    def start(mode, round_robin=False, suffix=""):
+        """With a suffix, the owner logs in under a longer name than its role has."""
         server, port = conninfo_to_dict(db), free_port()
-        (tmp_path / "users").write_text('"{user}" "{password}"\n'.format(**server))
+        user = server["user"] + suffix
+        forced = "user={user} password={password}".format(**server) if suffix else ""
+        (tmp_path / "users").write_text(f'"{user}" "{server["password"]}"\n')
         (tmp_path / "pgbouncer.ini").write_text(
-            f"[databases]\n* = host={server['host']} port={server['port']}\n"
+            f"[databases]\n* = host={server['host']} port={server['port']} {forced}\n"
             f"[pgbouncer]\nlisten_addr = {HOST}\nlisten_port = {port}\nunix_socket_dir =\n"
             f"auth_type = scram-sha-256\nauth_file = {tmp_path / 'users'}\npool_mode = {mode}\n"
             f"server_round_robin = {int(round_robin)}\n"
@@ -38,7 +42,7 @@ def pooler(db, tmp_path, monkeypatch):
         account = [f"--user={cluster.UNPRIVILEGED}"] if binaries.is_root() else []
         process = subprocess.Popen([PGBOUNCER, "--quiet", *account, tmp_path / "pgbouncer.ini"])
         started.append(process)
-        url = make_conninfo(db, host=HOST, port=port)
+        url = make_conninfo(db, host=HOST, port=port, user=user)
         wait_until(lambda: psycopg.pq.PGconn.ping(url.encode()) == psycopg.pq.Ping.OK)
         with psycopg.connect(url) as one, psycopg.connect(url) as two, psycopg.connect(url) as last:
             for client in (one, two, last):
@@ -120,3 +124,9 @@ def test_a_restore_works_and_leaves_the_pool_as_it_was(db, pooler, tmp_path, mod
     before = tdb.query(settings)
     tdb.restore(tmp_path / "backup")
     assert tdb.query(settings) == before
+
+
+def test_the_bi_login_has_the_suffix_that_a_pooler_wants(databases, pooler, reader, monkeypatch):
+    monkeypatch.setattr(readers, "_can_log_in", lambda *login: True)  # This pooler knows one user.
+    pooler("session", suffix=".project")
+    assert tdb.reader().dicts()[0]["user"] == conninfo_to_dict(reader)["user"] + ".project"

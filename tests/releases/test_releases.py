@@ -10,7 +10,7 @@ from releases.freeze import FOLDER, migration_hashes
 from snapshots import VIEWS, snapshot
 
 import tdb
-from tdb.db import schema
+from tdb.db import upgrading
 from tdb.examples import CLAIM, NAME
 
 RELEASES = sorted(FOLDER.glob("*.gz"))
@@ -39,7 +39,7 @@ def restore(monkeypatch, tmp_path):
     def restore(backup, url):
         (tmp_path / "backup").write_bytes(gzip.decompress(backup.read_bytes()))
         with monkeypatch.context() as patch:
-            patch.setattr(schema, "ensure_current", lambda conn: None)
+            patch.setattr(upgrading, "ensure_current", lambda conn: None)
             tdb.restore(tmp_path / "backup", db=url)
         with psycopg.connect(url) as conn:
             for number, (view,) in enumerate(conn.execute(VIEWS).fetchall()):
