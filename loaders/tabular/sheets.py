@@ -6,6 +6,7 @@ before it reads. It also ignores number formats, and the merged cells of ods.
 
 import fnmatch
 import re
+import string
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -19,8 +20,6 @@ from tdb.loaders.tabular.codes import Code, Place, xls_codes, xlsx_codes
 MAX_SHEET = 30_000_000  # Cells from A1 to the last, since the empty ones take memory too.
 MAX_SPARSE_SHEET = 10_000_000  # If under a hundredth of them are filled.
 
-_FILLED = re.compile(rb' r="([A-Z]{1,3})(\d{1,7})"[^<>/]*>\s*<(?!/)')
-_BARE_FORMULA = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 # LibreOffice also saves as numbers the booleans that it took from an xlsx file.
 _PADDED = re.compile(r"[A-Za-z]*0\d[\d ./-]*|(?:\d+|[A-Za-z]+)(?:-\d+)+|TRUE|FALSE")
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -76,18 +75,23 @@ def _survey_xlsx(sheet: IO[bytes]) -> bool:
 
     The extent that a sheet states is of no use: it may be stale, or count mere formatting.
     """
-    xml, letters, height, filled, has_bare_formulas = b"", {b"A"}, 0, 0, False
-    while piece := sheet.read(1 << 20):
-        xml = xml[-200:] + piece  # A cell may straddle two pieces.
-        if cells := _FILLED.findall(xml):
-            columns, rows = zip(*cells, strict=True)
-            letters.update(columns)
-            height, filled = max(height, *map(int, rows)), filled + len(cells)
-        has_bare_formulas |= b"</f>" in xml and bool(_BARE_FORMULA.search(xml))
-    last = max(letters, key=lambda column: (len(column), column))
-    width = sum(26**place * (letter - ord("@")) for place, letter in enumerate(last[::-1]))
+    last_cells, height, filled, has_bare_formulas = {"A"}, 0, 0, False
+    for _, row in ElementTree.iterparse(sheet):
+        if row.tag.endswith("}row"):
+            if cells := [cell for cell in row if len(cell)]:
+                last_cells.add(cells[-1].get("r", "").rstrip(string.digits))
+                height, filled = max(height, int(row.get("r", 0))), filled + len(cells)
+                has_bare_formulas = has_bare_formulas or any(map(_is_bare_formula, cells))
+            row.clear()
+    letters = max(last_cells, key=lambda column: (len(column), column))
+    width = sum(26**place * (ord(letter) - ord("@")) for place, letter in enumerate(letters[::-1]))
     check_size(width * height, filled)
     return has_bare_formulas
+
+
+def _is_bare_formula(cell: ElementTree.Element) -> bool:
+    """A formula whose result is a text may rightly have an empty one."""
+    return cell[0].tag.endswith("}f") and cell.get("t") != "str" and not cell.findtext("{*}v")
 
 
 def _survey_ods(content: IO[bytes], surveys: Surveys) -> None:
