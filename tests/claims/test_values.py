@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import pint
 import pytest
+from claims import fuzzing
 from psycopg.rows import namedtuple_row
 
 from tdb.db import connect
@@ -216,6 +217,9 @@ def test_spellings_share_a_key(readings, comparison, key, spellings):
             "-",
             ".",
             "1_000",
+            ",-",
+            "USD -",
+            "147*",
         ],
         *[
             "(1999)",
@@ -357,26 +361,9 @@ def test_measures_are_read_in_the_unit_of_their_attribute(readings, unit, key, s
 
 
 def test_any_text_has_a_reading(conn):
-    pieces = [
-        *"015,.-–/:'\"°%$€kKMBmTZ+()e*½é年    ",
-        "31",
-        "007",
-        "2020",
-        "1,2",
-        "jan",
-        "mär",
-        "ft",
-    ]
     draw = random.Random(1)
-    texts = {"".join(draw.choices(pieces, k=draw.randint(1, 5))).strip() for _ in range(20_000)}
-    texts.remove("")
-    read = """
-        SELECT DISTINCT raw FROM unnest(%s::text[]) AS raw,
-            tdb_truth.readings(raw, 'text', 'mixed', %s)
-        WHERE key IS NOT NULL
-    """
-    for unit in ("1", "m"):
-        assert {raw for (raw,) in conn.execute(read, [list(texts), unit])} == texts
+    for rules in fuzzing.RULES:
+        assert fuzzing.failures(conn, fuzzing.spellings(draw, 500), *rules) == []
 
 
 def test_the_units_have_the_sizes_that_pint_gives_them(conn):

@@ -53,7 +53,7 @@ DECLARE
 BEGIN
     -- At either end of a number, a long dash has a meaning of its own.
     IF strpos(folded, '–') > 0 THEN
-        folded := regexp_replace(folded, '(?<=.)–(?=\s*\S)', '-', 'g');
+        folded := regexp_replace(folded, '(?<=\S\s*)–(?=\s*\S)', '-', 'g');
     END IF;
     IF folded ~ ('[' || raised || ']') THEN
         SELECT string_agg(tdb_truth.fold_case(run[1]) || run[2], '' ORDER BY place) INTO folded

@@ -31,7 +31,7 @@ BEGIN
         END || lower(digits));
         with_point := number.with_point;
         with_comma := number.with_comma;
-    ELSIF plain ~ '^\d+ ?(?:[A-Za-z]+,?|'') ?\d' THEN
+    ELSIF plain ~ '^\d+ ?(?:[A-Za-z]+,?|''-?) ?\d' THEN
         -- The other part tells that m is minutes, st is stone, or a bare number is inches.
         plain := regexp_replace(plain, '(?<=h\w* ?\d+ ?)m(?![a-z])|m(?= ?[\d.]+ ?s$)', 'min');
         plain := regexp_replace(plain, 'st(?= ?\d+ ?lb)', 'stone');
@@ -39,7 +39,7 @@ BEGIN
         rest := regexp_substr(plain, '[A-Za-z'']+');
         unit := tdb_truth.find_unit(rest);
         last := tdb_truth.written_measure(
-            ltrim(substr(plain, strpos(plain, rest) + length(rest)), ', ')
+            ltrim(substr(plain, strpos(plain, rest) + length(rest)), ', -')
         );
         IF unit -> 'base' = last.unit -> 'base' AND unit -> 'factor' > last.unit -> 'factor' THEN
             with_point := digits::numeric * (unit -> 'factor')::numeric
@@ -99,18 +99,21 @@ CREATE OR REPLACE FUNCTION tdb_truth.read_quantity(
 )
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
-    parsed record := tdb_truth.read_number(folded, is_amount => (unit = '1') IS TRUE);
+    parsed record :=
+        tdb_truth.read_number(tdb_truth.without_footnotes(folded), (unit = '1') IS TRUE);
     suffix text := '';
 BEGIN
     IF coalesce(parsed.with_point, parsed.with_comma) IS NOT NULL THEN
         numbers := ARRAY[parsed.with_point, parsed.with_comma];
         currency := parsed.currency;
-    ELSIF coalesce(unit, '°') IN ('1', '°') THEN
-        numbers := array_fill(tdb_truth.read_angle(cell, (unit = '°') IS TRUE), '{2}');
-    ELSE
+    ELSIF unit NOT IN ('1', '°') THEN
         parsed := tdb_truth.read_measure(cell, unit);
         numbers := ARRAY[parsed.with_point, parsed.with_comma];
         suffix := coalesce(' ' || parsed.other_unit, '');
+    ELSIF cell COLLATE "C" ~ '^[NSEW]|[NSEW"''′″’”]$' THEN
+        numbers := array_fill(tdb_truth.read_angle(cell, (unit = '°') IS TRUE), '{2}');
+    ELSE
+        RETURN;
     END IF;
     -- A typed number, to which a column added its unit or currency, has a decimal point.
     IF written_as = 'number' THEN

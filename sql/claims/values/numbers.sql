@@ -48,11 +48,12 @@ LANGUAGE sql STABLE STRICT PARALLEL SAFE AS $$
     WHERE part[2]::integer < part[3]::integer
 $$;
 
--- Text without the footnote marks at its end. A raised digit after a whole number is a power.
+-- Text without the footnote marks at its end. A raised digit after a whole number is a power, and a
+-- star after a small one is a rating or a score.
 CREATE OR REPLACE FUNCTION tdb_truth.without_footnotes(cell text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE
-    WHEN strpos('*†‡]¹²³⁴⁵⁶⁷⁸⁹', right(cell, 1)) = 0 THEN cell
+    WHEN strpos('*†‡]¹²³⁴⁵⁶⁷⁸⁹', right(cell, 1)) = 0 OR cell ~ '^\d{1,3}\*+$' THEN cell
     ELSE regexp_replace(
         cell COLLATE "C", '(?: ?(?:[*†‡]|\[(?:\d\d?|[a-z])\])|(?<=[.,]\d+|[ )%€])[¹²³⁴-⁹]+)+$', ''
     )
@@ -68,9 +69,9 @@ CREATE OR REPLACE FUNCTION tdb_truth.read_number(
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 DECLARE
     words CONSTANT jsonb := '{"%": 0.01, "percent": 0.01, "‰": 0.001, "¢": 0.01, "°": 1,
-        "thousand": 1e3, "万": 1e4, "lakh": 1e5, "million": 1e6, "mn": 1e6, "mln": 1e6, "mio": 1e6,
-        "mio.": 1e6, "crore": 1e7, "億": 1e8, "亿": 1e8, "billion": 1e9, "bn": 1e9, "mrd": 1e9,
-        "mrd.": 1e9, "trillion": 1e12}';
+        "dozen": 12, "hundred": 100, "thousand": 1e3, "万": 1e4, "lakh": 1e5, "million": 1e6,
+        "mn": 1e6, "mln": 1e6, "mio": 1e6, "mio.": 1e6, "crore": 1e7, "億": 1e8, "亿": 1e8,
+        "billion": 1e9, "bn": 1e9, "mrd": 1e9, "mrd.": 1e9, "trillion": 1e12}';
     letters CONSTANT jsonb := '{"k": 1e3, "m": 1e6, "b": 1e9}';
     in_money CONSTANT jsonb := '{"mm": 1e6, "t": 1e12, "tn": 1e12}';
     digits text COLLATE "C" := folded;
@@ -80,8 +81,9 @@ BEGIN
     IF length(digits) > 60 THEN
         RETURN;
     ELSIF digits ~ '[^0-9.,'' ()+e-]' THEN
-        -- A hyphen between a word and a whole number is no minus: KR-100 is a code.
-        IF digits ~ '^(?:[a-z]+-\d+|\d+-[a-z]+)$' THEN
+        -- A hyphen between a word and a whole number is no minus: KR-100 is a code. And a word
+        -- between two numbers ends the search early.
+        IF digits ~ '^(?:[a-z]+-\d+|\d+-[a-z]+)$|\d.*[a-z]{2}.*\d' THEN
             RETURN;
         ELSIF digits ~ '[–٠-٩۰-۹]' THEN
             digits := translate(digits, '–٫٬٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹', '-.,01234567890123456789');
@@ -95,7 +97,7 @@ BEGIN
             digits := replace(replace(digits, ' ' || affix, affix), affix || ' ', affix);
             digits := overlay(digits PLACING '' FROM strpos(digits, affix) FOR length(affix));
             -- A spreadsheet's accounting format writes zero as a dash.
-            digits := CASE digits WHEN '-' THEN '0' ELSE digits END;
+            digits := CASE WHEN digits = '-' AND affix ~ '[$€£]' THEN '0' ELSE digits END;
         END IF;
         affix := ltrim(rtrim(digits, ')'), '0123456789.,'' ()+-/¼½¾');
         factor := CASE
@@ -109,7 +111,7 @@ BEGIN
             digits := replace(replace(digits, ' ' || affix, ''), affix, '');
         END IF;
     END IF;
-    IF right(digits, 2) IN (',-', '.-') THEN  -- A price without cents.
+    IF length(digits) > 2 AND right(digits, 2) IN (',-', '.-') THEN  -- A price without cents.
         digits := left(digits, -1) || '0';
     ELSIF (digits LIKE '(%)' OR (digits LIKE '%-' AND folded LIKE '%-%')) AND (
         is_amount OR num_nonnulls(currency, factor) > 0 OR digits ~ '\d[.,'']\d|\d \d{3}\D$'
@@ -118,10 +120,10 @@ BEGIN
     END IF;
     factor := coalesce(factor, 1) * CASE left(digits, 1) WHEN '-' THEN -1 ELSE 1 END;
     digits := CASE WHEN left(digits, 1) IN ('+', '-') THEN substr(digits, 2) ELSE digits END;
-    IF digits ~ '\d/\d+$|[¼-¾⅐-⅞]$' THEN
+    IF strpos(digits, '/') > 0 OR strpos('¼½¾⅓⅔⅛⅜⅝⅞', right(digits, 1)) > 0 THEN
         with_point := factor * tdb_truth.fraction(digits);
         with_comma := with_point;
-    ELSIF ascii(digits) <= ascii('9') THEN
+    ELSIF greatest(ascii(digits), ascii(right(digits, 1))) <= ascii('9') THEN
         with_point := factor * tdb_truth.unsigned_number(digits);
         with_comma := factor * tdb_truth.unsigned_number(translate(digits, ',.', '.,'));
     END IF;

@@ -63,7 +63,6 @@ BEGIN
         key := tdb_truth.moment_key(tdb_truth.spreadsheet_moment(folded));
         value_time := tdb_truth.spreadsheet_moment(folded) AT TIME ZONE 'UTC';
     ELSE
-        folded := tdb_truth.without_footnotes(folded);
         IF is_numeric AND written_as IN ('text', 'number') THEN
             parsed := tdb_truth.read_quantity(value, folded, written_as, unit);
             kind := CASE WHEN parsed.numbers IS NULL THEN 'text' ELSE 'number' END;
@@ -72,7 +71,9 @@ BEGIN
             currency := parsed.currency;
         END IF;
         IF comparison IN ('date', 'mixed') AND keys IS NULL THEN
-            parsed := tdb_truth.read_date(folded, coalesce(last_year, 2068));
+            parsed := tdb_truth.read_date(
+                tdb_truth.without_footnotes(folded), coalesce(last_year, 2068)
+            );
             kind := 'date';
             formats := '{mdy,dmy}';
             keys := parsed.keys;
@@ -93,7 +94,7 @@ BEGIN
     END IF;
     IF key IS NULL AND kind <> 'missing' THEN
         kind := 'text';
-        key := tdb_truth.text_key(value);
+        key := tdb_truth.code_key(value, folded);
     END IF;
     RETURN NEXT;
 END

@@ -15,34 +15,35 @@ RETURN length(folded) > 9 AND folded COLLATE "C" ~ '(?x) ^''?(?:
     | [a-z]{2}\d\d (?:\ [a-z\d]{4}){2,} (?:\ [a-z\d]{1,3})?         # an IBAN
 )$';
 
--- The general case of tdb_truth.text_key.
-CREATE OR REPLACE FUNCTION tdb_truth.code_key(raw text) RETURNS text
+-- The general case of tdb_truth.text_key, from a trimmed cell and its plain text.
+CREATE OR REPLACE FUNCTION tdb_truth.code_key(cell text, plain text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
 DECLARE
-    cell text COLLATE "C" := tdb_truth.trimmed(raw);
-    key text COLLATE "C" := replace(tdb_truth.plain_text(raw), ' & ', ' and ');
+    key text COLLATE "C" := replace(plain, ' & ', ' and ');
     host text;
 BEGIN
-    -- A link's host has no case, and its path has.
-    IF strpos(cell, '/') > 0 AND cell ~* '^(?:[a-z]+://[^/\s]+|[\w.-]+\.[a-z]{2,})/\S*$' THEN
-        host := regexp_substr(cell, '^(?:\w+://)?[^/?#]+');
-        RETURN tdb_truth.fold(host) || coalesce(nullif(substr(cell, length(host) + 1), '/'), '');
+    -- A link's host has no case, and a path has.
+    IF strpos(cell, '/') > 0 AND key ~ '^(?:[a-z]+://[^/ ]+|[\w.-]+\.[a-z]{2,}|~?)/\S*$' THEN
+        host := regexp_substr(cell, '^(?:[A-Za-z]+://)?[^/?#]*');
+        RETURN tdb_truth.fold(host) || regexp_replace(substr(cell, length(host) + 1), '^/$', '');
     ELSIF tdb_truth.is_grouped_code(key) THEN
         RETURN translate(replace(key, '(0)', ''), ' ''()+./-', '');
     ELSIF key !~ '\d' THEN
         RETURN key;
     END IF;
     IF octet_length(key) > length(key) THEN
-        key := replace(replace(replace(replace(key, '×', 'x'), '≤', '<='), '≥', '>='), '±', '+/-');
+        key := translate(key, '×μ', 'xu');
+        key := replace(replace(replace(key, '≤', '<='), '≥', '>='), '±', '+/-');
     END IF;
     -- In a code or a formula, such as FY 2024 or 6 x 330 ml, a space counts only between digits.
     IF strpos(key, ' ') > 0 AND key !~ '[a-z]{4}' THEN
         key := regexp_replace(key, '(?<!\d) | (?!\d)', '', 'g');
     END IF;
     -- The symbols that only their case tells from another, as with mM and mm, keep it.
-    RETURN concat_ws(' ', key, ltrim(normalize(regexp_substr(cell, '(?x) ^[\d.,]+\ ?[MG]$
-        | \d\ ?(?: [mnpuµμ][MS] | m(?:[AJUVWΩ]|Hz|Pa|Wh) | [kKMGT](?:b|Bps) )\M'
-    ), nfkc), '0123456789., '));
+    RETURN concat_ws(' ', key, ltrim(translate(regexp_substr(cell COLLATE "C", '(?x)
+        ^[\d.,]+\ ?[GMST]$
+        | \d\ ?(?: [mnpuµμ][MS] | m(?:[AJUVWΩ]|Hz|Pa|Wh) | [kKMGT](?:b|Bps) ) (?![A-Za-z])'
+    ), 'µμ', 'uu'), '0123456789., '));
 END
 $$;
 
@@ -50,6 +51,7 @@ $$;
 CREATE OR REPLACE FUNCTION tdb_truth.text_key(raw text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE
-    WHEN raw COLLATE "C" ~ '[0-9０-９/&]' THEN tdb_truth.code_key(raw)
+    WHEN raw COLLATE "C" ~ '[0-9０-９/&]'
+        THEN tdb_truth.code_key(tdb_truth.trimmed(raw), tdb_truth.plain_text(raw))
     ELSE tdb_truth.plain_text(raw)
 END;

@@ -41,6 +41,7 @@ WITH listed (symbol, base, factor, prefixes, names, others) AS (
         ('A', 'A', 1, 'Mkmμ', 'amp ampere', ''), ('Ah', 'Ah', 1, 'm', '', ''),
         ('S', 'S', 1, 'mμn', '', ''), ('Hz', 'Hz', 1, 'GMkm', 'hertz', ''),
         ('N', 'N', 1, 'k', 'newton', ''), ('Nm', 'Nm', 1, '', '', ''),
+        ('Ω', 'Ω', 1, 'Mkm', 'ohm', ''),
         ('g/L', 'g/L', 1, 'mμn', '', ''), ('g/dL', 'g/L', 10, 'mμn', '', ''),
         ('g/mL', 'g/L', 1000, 'mμnp', '', ''), ('mol/L', 'mol/L', 1, 'mμnp', '', ''),
         ('M', 'mol/L', 1, 'mμnp', '', ''), ('B', 'byte', 1, 'TGMk', 'byte', ''),
@@ -97,12 +98,14 @@ $$;
 -- The symbol, base, factor and zero of the unit that a spelling names.
 CREATE OR REPLACE FUNCTION tdb_truth.find_unit(spelling text) RETURNS jsonb
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
-DECLARE
-    plain text COLLATE "C" := normalize(translate(spelling, 'º’′”″ .', '°''''""'), nfkc);
 BEGIN
+    spelling := replace(replace(spelling, ' ', ''), '.', '');
+    IF octet_length(spelling) > length(spelling) THEN
+        spelling := normalize(translate(spelling, 'º’′”″·', '°''''""'), nfkc);
+    END IF;
     RETURN coalesce(
-        tdb_truth.units_by_spelling(FALSE) -> plain,
-        tdb_truth.units_by_spelling(TRUE) -> lower(plain)
+        tdb_truth.units_by_spelling(FALSE) -> spelling,
+        tdb_truth.units_by_spelling(TRUE) -> lower(spelling COLLATE "C")
     );
 END
 $$;
@@ -114,7 +117,7 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE
     WHEN word COLLATE "C" ~ '^[A-Za-zµμ][A-Za-z\dµμ²³/]+$' AND lower(word) NOT IN ('am', 'pm')
         THEN jsonb_build_object('symbol', word, 'factor', 1, 'zero', 0, 'base', CASE
-            WHEN word COLLATE "C" ~ '[a-zµμ][A-Z]|[A-Z]{2}[a-z]' THEN word
+            WHEN word COLLATE "C" ~ '[a-zµμ][A-Z]|[A-Z]{2}[a-z]' THEN translate(word, 'µμ', 'uu')
             ELSE lower(word COLLATE "C")
         END)
 END;
