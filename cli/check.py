@@ -75,7 +75,8 @@ def check(
     elif format != "table":
         from tdb.exporting.bibliography import write
 
-        print(write((source for row in results for source in row["sources"]), format), end="")
+        sources = ({**row, **source} for row in results for source in row["sources"])
+        print(write(sources, format, corpus=corpus, with_claims=len(results) > 1, db=db), end="")
     elif not output:
         for result in results:
             _print_result(result)

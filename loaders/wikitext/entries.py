@@ -138,12 +138,17 @@ def _title(fields: Fields) -> str | None:
     title = field(fields.get("title"))
     if title != GAP and _MORE_TITLES.isdisjoint(fields):
         return title
-    title = title or _in_other_words(fields, "title")
+    title, part = titles(fields)
+    return f"{part} (in {title})" if part and title else part or title
+
+
+def titles(fields: Fields) -> tuple[str | None, str | None]:
+    """The title of a work, and that of the chapter or other part that is cited."""
+    title = field(fields.get("title")) or _in_other_words(fields, "title")
     if title and "subtitle" in fields and (subtitle := field(fields["subtitle"])):
         title = f"{title}: {subtitle}"
-    if part := field(fields["part"]) if "part" in fields else _in_other_words(fields, "part"):
-        title = f"{part} (in {title})" if title else part
-    return None if title == GAP else title
+    part = field(fields["part"]) if "part" in fields else _in_other_words(fields, "part")
+    return None if title == GAP else title, None if part == GAP else part
 
 
 def _in_other_words(fields: Fields, role: str) -> str | None:

@@ -95,6 +95,9 @@ class Rules:
         self.category = re.compile(
             rf"\[\[ ?(?i:{_any(text['category'])}) ?:([^\[\]|\n]*+)[^\[\]]*+\]\]"
         )
+        # The wiki's own months come before the English ones, which may also be cut short.
+        months = [*text["months"], *(month[:3] for month in text["months"][-12:])]
+        self.months = {month.lower(): str(n % 12 + 1) for n, month in enumerate(months)}
         self.variants: list[str] = text["variants"]
         self.full_stops = re.escape(text["full_stops"])
         self.abbreviations = tuple(f"{word}. " for word in text["abbreviations"])
