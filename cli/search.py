@@ -10,7 +10,7 @@ import typer
 import tdb
 from tdb.cli.options import Corpus, Db
 from tdb.cli.output import notice, print_rows, progress_bar
-from tdb.cli.sources import print_source, print_wrapped
+from tdb.cli.sources import INDENT, print_source, print_wrapped
 
 _FAR_BEHIND = 1 / 30  # of the best score
 _LONGEST_QUOTE = 400
@@ -21,7 +21,10 @@ commands = typer.Typer()
 
 @commands.command()
 def find(
-    claim: Annotated[str | None, typer.Argument(help="A statement to check.")] = None,
+    claim: Annotated[
+        str | None,
+        typer.Argument(help="A statement to check, or a DOI, ISBN or link to see who cites it."),
+    ] = None,
     file: Annotated[
         Path | None,
         typer.Option(
@@ -43,7 +46,14 @@ def find(
         Literal["hybrid", "lexical", "dense"],
         _more(help="Find sentences by words and meaning, by words, or by meaning."),
     ] = "hybrid",
-    k: Annotated[int, typer.Option("-k", metavar="N", help="Sources for each claim.")] = 10,
+    k: Annotated[
+        int | None,
+        typer.Option(
+            "-k",
+            metavar="N",
+            help="Sources for a claim (10), or sentences for a DOI or link (1,000).",
+        ),
+    ] = None,
     kind: Annotated[
         list[str] | None,
         typer.Option("--kind", metavar="KIND", help="Only news, book, journal, web... Repeatable."),
@@ -92,8 +102,11 @@ def find(
         case _:
             from tdb.exporting import bibliography  # Its libraries are slow to import.
 
-            print(bibliography.write(rows.dicts(), format), end="")
-    if len(rows):
+            written = bibliography.write(
+                rows.dicts(), format, corpus=corpus, with_claims=claim is None, db=db
+            )
+            print(written, end="")
+    if len(rows) and not (claim and _is_identifier(claim)):
         notice("tdb has not read these sources: Wikipedia cites them for similar statements.")
 
 
@@ -104,6 +117,9 @@ def print_sources(rows: "tdb.Rows", with_claims: bool) -> None:
         if with_claims:
             print_wrapped(claim, "Claim: ")
             print()
+        if _is_identifier(claim):
+            _print_citing(sources)
+            continue
         if not sources[0]["good_match"]:
             print("No good match. These are only the closest, and may be unrelated:\n")
         if left_out := sources[0]["left_out"]:
@@ -116,15 +132,40 @@ def print_sources(rows: "tdb.Rows", with_claims: bool) -> None:
             _print_source(source)
 
 
+def _is_identifier(claim: str) -> bool:
+    from tdb.finding.citing import as_identifier  # Other commands start without it.
+
+    return as_identifier(claim) is not None
+
+
+def _print_citing(rows: list[dict[str, Any]]) -> None:
+    """The source once, then each sentence that cites it."""
+    print_source(rows[0], "", _cited_in(rows[0]))
+    print()
+    for row in rows:
+        _print_sentence(row, f"{row['rank']:>3}. ")
+        if row["warnings"] and row["warnings"] != rows[0]["warnings"]:
+            print_wrapped(f"WARNING: {row['warnings']}")
+    print()
+
+
 def _print_source(source: dict[str, Any]) -> None:
     print_source(
         source,
         f"{source['rank']:>3}. ",
-        f"cited in {source['articles']:,} article{'' if source['articles'] == 1 else 's'}",
+        _cited_in(source),
         f"score {source['score']:.2f}" if source["score"] >= 0.01 else "score under 0.01",
     )
+    _print_sentence(source, INDENT)
+    print()
+
+
+def _cited_in(source: dict[str, Any]) -> str:
+    return f"cited in {source['articles']:,} article{'' if source['articles'] == 1 else 's'}"
+
+
+def _print_sentence(source: dict[str, Any], first: str) -> None:
     sentence = source["sentence"]
     if len(sentence) > _LONGEST_QUOTE:
         sentence = f"{sentence[:_LONGEST_QUOTE]} …"
-    print_wrapped(f"{source['article'] or 'Wikipedia'}: “{sentence}”")
-    print()
+    print_wrapped(f"{source['article'] or 'Wikipedia'}: “{sentence}”", first)

@@ -151,6 +151,14 @@ identifiers = _table(
     "identifiers",
     *_key("corpus_id", "article_id", "source_id", "rank"),
     *_required(Text, "identifier"),
+    # A source is found by its primary identifier through identifier_key, and here by its others.
+    Index(
+        "identifiers_other_idx",
+        "corpus_id",
+        "identifier",
+        postgresql_include=["article_id"],
+        postgresql_where=text("rank > 1"),
+    ),
 )
 
 # The three levels flattened, as in CSP, with the warnings of the citations in between.

@@ -1,6 +1,6 @@
 """Ratings of publishers, by the addresses that they publish under."""
 
-from sqlalchemy import Boolean, Column, ForeignKey, Index, Table, Text, text
+from sqlalchemy import ARRAY, Boolean, Column, Computed, ForeignKey, Index, Table, Text, text
 
 from tdb.db.tables.base import metadata
 
@@ -17,6 +17,18 @@ ratings = Table(
     Column("publisher", Text),
     # The name of the file that the rating came from.
     Column("origin", Text),
+    # What a citation without a link may call it: "The Sun (UK)" gives "sun", "uk" and its domain.
+    Column(
+        "names",
+        ARRAY(Text),
+        Computed(
+            "regexp_split_to_array("
+            "lower(coalesce(publisher, '') || CASE path WHEN '' THEN ',' || domain ELSE '' END), "
+            "'(^| *[(),] *)+(the )?')",
+            persisted=True,
+        ),
+    ),
+    Index("ratings_names_idx", "names", postgresql_using="gin"),
     Index(None, "domain", "path", "corpus_id", unique=True, postgresql_nulls_not_distinct=True),
     # A domain shares this label with all of its subdomains.
     Index("ratings_label_idx", text("split_part(domain, '.', -2)")),

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from tdb import sql
 from tdb.db import Connection, Progress, Rows, TdbError, connect, locks
 from tdb.db.corpora import corpus_id
+from tdb.finding import citing
 from tdb.finding import claims as gather
 
 log = logging.getLogger("tdb")
@@ -34,7 +35,7 @@ def find(
     disputed: str | None = None,
     corpus: str = "wikipedia",
     mode: Mode = "hybrid",
-    k: int = 10,
+    k: int | None = None,
     kinds: str | Sequence[str] | None = None,
     domains: str | Sequence[str] | None = None,
     from_year: int | None = None,
@@ -45,8 +46,9 @@ def find(
     progress: Progress | None = None,
     db: str | None = None,
 ) -> Rows:
-    """The k best sources for each distinct claim. A claim with no good match has no rows.
+    """The k best sources, or else ten, for each distinct claim. No good match gives no rows.
 
+    For a DOI, ISBN, link or other identifier, the rows are the sentences that cite it.
     The claims are given, or read from a `file`, or are the `citation_needed` sentences of the
     corpus or of one `article`, or both sides of the close calls in the dataset `disputed`.
     `save` keeps the results in the view `tdb.found_sources`, in place of any of that name.
@@ -61,7 +63,8 @@ def find(
     texts = gather.in_file(file) if file else gather.given(() if claims is None else claims)
     options = {
         "corpus": corpus, "mode": mode,
-        "k": _capped(k), "from_year": _capped(from_year), "to_year": _capped(to_year),
+        "k": 10 if k is None else _capped(k),
+        "from_year": _capped(from_year), "to_year": _capped(to_year),
         "kinds": _listed(kinds), "domains": _listed(domains),
         "include_deprecated": include_deprecated, "include_weak": bool(include_weak),
     }  # fmt: skip
@@ -73,19 +76,34 @@ def find(
             texts = gather.disputed_in(conn, disputed)
         mention_unfinished_load(conn, wiki)
         _mention_absent_kinds(conn, wiki, _listed(kinds) or [])
-        texts = list(dict.fromkeys(texts))
+        found: _Found = {text: [] for text in texts}
+        cited = {text: each for text in found if (each := citing.as_identifier(text))}
+        for text, identifier in cited.items():
+            found[text] = _citing(conn, identifier, options, _capped(k))
+        texts = [text for text in found if text not in cited]
         if len(texts) == 1:
             _mention_reading(conn, wiki, texts[0])
-        found: _Found = {}
-        for text, vector in _with_vectors(conn, wiki, texts, mode):
+        for n, (text, vector) in enumerate(_with_vectors(conn, wiki, texts, mode), 1):
             asked = {"claim": text, "vector": vector, **options}
             found[text] = conn.execute(_SQL["find"], asked).fetchall()
             if progress:
-                progress(len(found), len(texts))
+                progress(n, len(texts))
         if save is not None:
             _save(conn, wiki, save, found, include_weak is True)
-    _mention_unmatched(found, any([kinds, domains, from_year, to_year]), bool(include_weak))
+    if texts or not cited:
+        filtered = any([kinds, domains, from_year, to_year])
+        _mention_unmatched({text: found[text] for text in texts}, filtered, bool(include_weak))
     return Rows(COLUMNS, [(text, *row) for text, rows in found.items() for row in rows])
+
+
+def _citing(
+    conn: Connection, identifier: str, options: dict[str, Any], k: int | None
+) -> list[tuple[Any, ...]]:
+    k = citing.DEFAULT_K if k is None else k
+    asked = {**options, "claim": identifier, "vector": None, "mode": "lexical", "k": k}
+    rows = conn.execute(_SQL["find"], asked).fetchall()
+    citing.mention_count(identifier, len(rows), k)
+    return rows
 
 
 def _listed(names: str | Sequence[str] | None) -> list[str] | None:
@@ -102,6 +120,8 @@ def _capped(number: int | None) -> int | None:
 def _with_vectors(
     conn: Connection, corpus: int, texts: list[str], mode: Mode
 ) -> Iterator[tuple[str, list[float] | None]]:
+    if not texts:
+        return
     if mode != "lexical" and conn.execute(_SQL["has_vectors"], {"corpus_id": corpus}).fetchone():
         from tdb.embedding.vectors import encode_claims  # NumPy and the model are slow to load.
 

@@ -1,5 +1,6 @@
 import pandas
 import pytest
+from dumps import dump, page
 
 import tdb
 from tdb.loaders import identifiers
@@ -100,3 +101,19 @@ def test_the_perennial_sources(cli, rating, data):
     assert rating("https://forbes.com/1") == ("Generally reliable; Generally unreliable", False)
     for site in ("books.google.com", "jstor.org", "en.wiktionary.org", "ncbi.nlm.nih.gov"):
         assert rating(f"https://{site}/1") is None, site
+
+
+def test_a_source_without_a_link_is_rated_by_its_publisher(load, tmp_path):
+    load('domain,rating,name\nmail.example,Deprecated,"The Daily Post (PostOnline, DP)"\n')
+    cited = [
+        "newspaper=[[Daily Post]]", "work=the daily post", "publisher=PostOnline",
+        "work=Mail.example", "work=Daily Post Gazette", "work=Daily Post|url=http://other.example",
+    ]  # fmt: skip
+    refs = "".join(f"<ref>{{{{cite news|title=Moss|{each}}}}}</ref>" for each in cited)
+    (tmp_path / "dump.xml").write_bytes(dump(page(1, "Moss", f"Moss is green.{refs}")))
+    tdb.load_wikipedia(tmp_path / "dump.xml")
+    ratings = tdb.query("SELECT rating FROM tdb.sources ORDER BY source_id").rows
+    assert ratings == [("Deprecated",)] * 4 + [(None,)] * 2
+    found = tdb.find("Moss is green", include_weak=True).dicts()
+    assert {row["publisher"] for row in found} == {"Daily Post Gazette", "Daily Post"}
+    assert not any(row["rating"] for row in found)

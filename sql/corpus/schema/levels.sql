@@ -104,7 +104,7 @@ COMMENT ON COLUMN tdb.sources.wikitext IS 'The entry as the article writes it.';
 COMMENT ON COLUMN tdb.sources.warnings IS
 'What the article says against it, such as retracted or usurped, separated by semicolons.';
 COMMENT ON COLUMN tdb.sources.rating IS
-'The loaded rating that fits its URL most closely, as in a search. May be NULL.';
+'The loaded rating that fits its URL most closely, or with no URL its publisher. May be NULL.';
 COMMENT ON COLUMN tdb.sources.site IS
 'The registered domain of its URL, by the Public Suffix List: bbc.co.uk for news.bbc.co.uk.';
 COMMENT ON COLUMN tdb.sources.link_status IS

@@ -1,25 +1,37 @@
 -- Ratings of publishers.
 
 -- Each source with the row of tdb_wiki.ratings that fits it most closely, if any does. A domain's
--- rating covers its subdomains. This is a view, since a function would read the ratings with the
--- rights of whoever reads tdb.sources.
+-- rating covers its subdomains. A source without a link is rated by the name of its publisher:
+-- "Daily Mail (MailOnline)" fits either name, with or without "The". This is a view, since a
+-- function would read the ratings with the rights of whoever reads tdb.sources.
 CREATE OR REPLACE VIEW tdb_wiki.rated_sources AS
 SELECT
     s.*,
-    (
-        SELECT r  -- noqa: RF03
-        FROM tdb_wiki.ratings AS r
-        WHERE
-            split_part(r.domain, '.', -2) = split_part(s.domain, '.', -2)
-            AND right('.' || s.domain, length(r.domain) + 1) = '.' || r.domain
-            AND (r.corpus_id IS NULL OR r.corpus_id = s.corpus_id)
-            AND (
-                r.path = ''
-                OR strpos(translate(lower(s.url), '?#', '//') || '/', r.domain || r.path || '/') > 0
+    CASE
+        WHEN s.domain IS NOT NULL
+            THEN (
+                SELECT r  -- noqa: RF03
+                FROM tdb_wiki.ratings AS r
+                WHERE
+                    split_part(r.domain, '.', -2) = split_part(s.domain, '.', -2)
+                    AND right('.' || s.domain, length(r.domain) + 1) = '.' || r.domain
+                    AND (r.corpus_id IS NULL OR r.corpus_id = s.corpus_id)
+                    AND (r.path = '' OR strpos(
+                        translate(lower(s.url), '?#', '//') || '/', r.domain || r.path || '/'
+                    ) > 0)
+                ORDER BY r.corpus_id NULLS LAST, length(r.domain) DESC, length(r.path) DESC
+                LIMIT 1
             )
-        ORDER BY r.corpus_id NULLS LAST, length(r.domain) DESC, length(r.path) DESC
-        LIMIT 1
-    ) AS rating
+        WHEN s.publisher IS NOT NULL THEN (
+            SELECT r  -- noqa: RF03
+            FROM tdb_wiki.ratings AS r
+            WHERE
+                r.names @> ARRAY[regexp_replace(lower(s.publisher), '^(the |www\.)', '')]
+                AND (r.corpus_id IS NULL OR r.corpus_id = s.corpus_id)
+            ORDER BY r.corpus_id NULLS LAST, length(r.path), length(r.domain), r.domain
+            LIMIT 1
+        )
+    END AS rating
 FROM tdb_wiki.sources AS s;
 
 CREATE OR REPLACE VIEW tdb.ratings AS

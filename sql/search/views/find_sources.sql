@@ -31,11 +31,16 @@ DECLARE
         WHEN from_year > to_year THEN 'The first year is after the last. Swap them.'
     END;
     meaning real[] := CASE WHEN mode <> 'lexical' THEN vector END;
+    cited text := tdb_wiki.as_identifier(claim);
     terms record;
     best record;
 BEGIN
     IF mistake IS NOT NULL THEN
         RAISE invalid_parameter_value USING MESSAGE = mistake;
+    END IF;
+    IF cited IS NOT NULL THEN
+        RETURN QUERY SELECT * FROM tdb_wiki.citing(wiki, cited, k);
+        RETURN;
     END IF;
     kinds := (SELECT array_agg(tdb_wiki.kind_facet(lower(trim(name)))) FROM unnest(kinds) AS name);
     domains := (
@@ -124,4 +129,5 @@ COMMENT ON FUNCTION tdb.find_sources IS
 'The k sources most likely to confirm or refute a claim, judged by what Wikipedia cites them for:
 tdb has not read them. Searches by words, and also by meaning if given the claim''s vector. Returns
 no rows for a claim that the corpus does not cover, unless include_weak. rating starts with any
-warnings, such as retracted. A notice names the sources that ratings left out.';
+warnings, such as retracted. A notice names the sources that ratings left out. Given a DOI, ISBN,
+link or other identifier for a claim, it returns the first k sentences that cite that.';
