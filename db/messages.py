@@ -68,10 +68,10 @@ def log_notice(notice: errors.Diagnostic) -> None:
 
 @contextmanager
 def watching(conn: psycopg.Connection[Any], handler: Callable[[str], None]) -> Iterator[None]:
-    """A transaction in which `handler` gets the text of each RAISE DEBUG and RAISE INFO."""
+    """A transaction in which `handler` gets the text of each RAISE DEBUG."""
 
     def pass_on(notice: errors.Diagnostic) -> None:
-        if is_raised(notice) and notice.severity_nonlocalized in ("DEBUG", "INFO"):
+        if is_raised(notice) and notice.severity_nonlocalized == "DEBUG":
             handler(notice.message_primary or "")
 
     conn.add_notice_handler(pass_on)

@@ -35,11 +35,11 @@ def solve_all(conn, graphs, method, **options):
     with workspace(conn) as work:
         work.execute(
             """
-            CREATE UNLOGGED TABLE input_fact AS
+            CREATE TEMPORARY TABLE input_fact AS
             SELECT * FROM json_to_recordset(%s)
                 AS fact (graph integer, object_id integer, fact_number integer, sources integer[]);
-            CREATE UNLOGGED TABLE input_source AS
-            SELECT DISTINCT graph, unnest(sources) AS origin_id, NULL::float8 AS prior
+            CREATE TEMPORARY TABLE input_source AS
+            SELECT DISTINCT graph, unnest(sources) AS origin_id
             FROM input_fact
             """,
             [json.dumps([dict(zip(columns, row, strict=True)) for row in rows])],

@@ -12,10 +12,10 @@ def _key(*names: str) -> list[sa.Column[Any]]:
     return [sa.Column(name, sa.Integer, primary_key=True) for name in names]
 
 
-def _fact(*, nullable: bool) -> list[sa.Column[Any]]:
+def _fact() -> list[sa.Column[Any]]:
     return [
-        sa.Column("key", sa.Text(collation="C"), nullable=nullable),
-        sa.Column("value", sa.Text, nullable=nullable),
+        sa.Column("key", sa.Text(collation="C")),
+        sa.Column("value", sa.Text),
         sa.Column("value_number", sa.Numeric),
         sa.Column("value_time", sa.DateTime(timezone=True)),
     ]
@@ -96,7 +96,7 @@ former_answers = sa.Table(
     "former_answers",
     metadata,
     *_key("dataset_id", "object_id", "run_id"),
-    *_fact(nullable=True),
+    *_fact(),
     schema="tdb_truth",
 )
 
@@ -116,6 +116,7 @@ alerts = sa.Table(
     sa.Column("message", sa.Text, nullable=False),
     sa.Column("since_run_id", sa.Integer, nullable=False),
     sa.Column("baseline_run_id", sa.Integer),
+    sa.Column("alert_id", sa.BigInteger, sa.Identity(always=True), primary_key=True),
     schema="tdb_truth",
 )
 
@@ -136,15 +137,18 @@ run_attributes = _result(
     sa.Column("reason", sa.Text),
 )
 
-# The ranking of each vote pattern. `place` is the rank, with ties broken by the values' bytes.
-run_ranks = _result(
-    "run_ranks",
-    *_key("pattern_id", "place"),
-    sa.Column("fact_number", sa.Integer, nullable=False),
-    sa.Column("rank", sa.Integer, nullable=False),
-    sa.Column("confidence", sa.Double, nullable=False),
-    sa.Column("probability", sa.Double),  # Only the winner has one.
-    sa.Column("known", sa.Boolean),  # Where a pin or a trusted source decided.
+# The ranking of each vote pattern. The arrays have an element for each fact, by its number.
+run_patterns = _result(
+    "run_patterns",
+    *_key("pattern_id"),
+    sa.Column("winner", sa.Integer, nullable=False),
+    sa.Column("runner_up", sa.Integer),
+    sa.Column("tied", sa.Boolean, nullable=False),
+    sa.Column("known", sa.Boolean, nullable=False),  # A pin or a trusted source decided.
+    sa.Column("margin", sa.Double),
+    sa.Column("probability", sa.Double),
+    sa.Column("standings", ARRAY(sa.Double), nullable=False),  # The highest ranks first.
+    sa.Column("confidences", ARRAY(sa.Double), nullable=False),
 )
 
 # The objects that the run gave a pattern of its own, since more than their votes mattered.
@@ -154,12 +158,13 @@ run_objects = _result(
     sa.Column("pattern_id", sa.Integer, nullable=False),
     sa.Column("pinned", sa.Boolean, nullable=False),
     *(sa.Column(name, sa.Double) for name in ("estimate", "low", "high")),
+    # The rule that chose the answer in place of the method, and the source that it followed.
+    sa.Column("rule", sa.Text),
+    sa.Column("source_id", sa.Integer),
 )
 
-# The values that nobody claimed: a pin, or a set that was chosen member by member.
-run_added_facts = _result(
-    "run_added_facts", *_key("object_id", "fact_number"), *_fact(nullable=False)
-)
+# The values that nobody claimed: a pin, or a set chosen member by member. NULL means no answer.
+run_added_facts = _result("run_added_facts", *_key("object_id", "fact_number"), *_fact())
 
 # The claims that counted for less than 1.
 run_weights = _result(

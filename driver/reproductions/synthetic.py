@@ -40,9 +40,7 @@ def table_4(setup: Setup, *, graphs: int = 1000, seed: int = 0) -> Table:
     """Each source's true and estimated reliability, where the average is 37%."""
     with _generated(setup, graphs, seed, [37]) as (work, fingerprint):
         columns = {"Probability": dict(work.execute(STEPS["true_reliability"], SIZE).fetchall())}
-        columns |= {
-            label: _measure(setup, work, label, "reliability") for label in list(TABLE_4)[1:]
-        }
+        columns |= {label: _measure(work, label, "reliability") for label in list(TABLE_4)[1:]}
     cells = [
         Cell(f"s{n + 1}", label, TABLE_4[label][n], column[f"s{n + 1}"])
         for n in range(SIZE["sources"])
@@ -65,7 +63,7 @@ def _figure(
             hashes[f"graphs from {points[0]}%"] = fingerprint
             for done, label in enumerate(labels):
                 setup.progress(start * len(labels) + done * len(points), len(POINTS) * len(labels))
-                lines[label] |= _measure(setup, work, label, measure)
+                lines[label] |= _measure(work, label, measure)
     return Table(
         "Average reliability (%)",
         [Cell(x, label, None, lines[label][x]) for x in map(str, POINTS) for label in labels],
@@ -91,8 +89,7 @@ def _generated(
         yield work, fingerprint
 
 
-def _measure(setup: Setup, work: Workspace, label: str, measure: str) -> dict[str, float]:
-    """The rows of one statement about one method's results, which are then discarded."""
-    with setup.conn.transaction(force_rollback=True):
-        solve(work, paper.method(label))
-        return dict(work.execute(STEPS[measure], SIZE).fetchall())
+def _measure(work: Workspace, label: str, measure: str) -> dict[str, float]:
+    """The rows of one statement about one method's results."""
+    solve(work, paper.method(label))
+    return dict(work.execute(STEPS[measure], SIZE).fetchall())

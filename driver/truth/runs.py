@@ -1,5 +1,6 @@
 """Call `tdb.iterate`, and show its progress."""
 
+import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -125,10 +126,10 @@ def _watched(conn: Connection, watch: Watcher | None) -> Iterator[None]:
     raised: list[BaseException] = []
 
     def report(message: str) -> None:
-        if watch and message.startswith("Iteration") and not raised:
-            _, number, *_, distance = message.split()
+        if watch and not raised:
+            progress = json.loads(message)
             try:
-                watch(int(number.rstrip(":")), float(distance))
+                watch(progress["iteration"], float(progress["distance"]))
             except BaseException as error:  # psycopg would swallow it
                 raised.append(error)
                 conn.cancel_safe()

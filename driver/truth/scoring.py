@@ -65,7 +65,8 @@ def evaluate(
             raise TdbError(
                 f"Dataset {dataset!r} has no known answers. Load them with `tdb load truth`."
             )
-        asked |= {"measured": _measured_attributes(conn, asked), "by_attribute": by == "attribute"}
+        [(measured,)] = conn.execute(STEPS["measured_attributes"], asked)
+        asked |= {"measured": measured, "by_attribute": by == "attribute"}
         if found.run_id and not found.stale and not has_options:
             rows = _score(conn, asked, by)
         else:
@@ -84,15 +85,6 @@ def evaluate(
             f"Not scored, as pinned or without claims: {skipped:,} of {known:,} known answers."
         )
     return scored
-
-
-def _measured_attributes(conn: Connection, asked: dict[str, Any]) -> list[int]:
-    """The attributes on which an answer has a numeric error."""
-    with conn.transaction(force_rollback=True):
-        conn.execute(STEPS["open_workspace"])
-        conn.execute(STEPS["view_dataset"], asked)
-        [(attribute_ids,)] = conn.execute(STEPS["measured_attributes"])
-    return list(attribute_ids)
 
 
 def _score(conn: Connection, asked: dict[str, Any], by: str | None) -> list[tuple[Any, ...]]:

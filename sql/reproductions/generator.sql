@@ -6,7 +6,7 @@
 
 -- name: prepare
 -- A number in [0, 1). Unlike random(), it depends on no plan, row order or server version.
-CREATE FUNCTION uniform(draw text, graph integer, a integer, b integer) RETURNS float8
+CREATE FUNCTION pg_temp.uniform(draw text, graph integer, a integer, b integer) RETURNS float8
 LANGUAGE sql STABLE
 RETURN (
     hashtextextended(concat_ws(' ', draw, graph, a, b), %(seed)s) & 9007199254740991
@@ -14,12 +14,12 @@ RETURN (
 
 -- name: free_sources
 -- One graph, of any size.
-CREATE UNLOGGED TABLE drawn_source AS
+CREATE TEMPORARY TABLE drawn_source AS
 WITH drawn AS (
     SELECT
         source,
-        (1 + floor(9 * uniform('probability', 0, source, 0))) / 10 AS probability,
-        1 + floor(%(objects)s * uniform('claims', 0, source, 0))::integer AS claims
+        (1 + floor(9 * pg_temp.uniform('probability', 0, source, 0))) / 10 AS probability,
+        1 + floor(%(objects)s * pg_temp.uniform('claims', 0, source, 0))::integer AS claims
     FROM generate_series(1, %(sources)s) AS source
 )
 
@@ -28,7 +28,7 @@ SELECT
     drawn.*,
     (
         SELECT count(*) FROM generate_series(1, drawn.claims) AS claim
-        WHERE uniform('correct', 0, drawn.source, claim) < drawn.probability
+        WHERE pg_temp.uniform('correct', 0, drawn.source, claim) < drawn.probability
     ) AS correct
 FROM drawn;
 
@@ -39,7 +39,7 @@ FROM drawn;
 -- source has its chance multiplied by exp(tilt * correct), with the tilt that makes the point the
 -- mean. That favours all graphs with the same total of correct claims alike: given that total, a
 -- graph is distributed exactly as under free drawing.
-CREATE UNLOGGED TABLE kind AS
+CREATE TEMPORARY TABLE kind AS
 SELECT
     row_number() OVER (ORDER BY tenths, claims, correct) AS kind_id,
     tenths / 10::float8 AS probability,
@@ -52,7 +52,7 @@ FROM generate_series(1, 9) AS tenths,
     generate_series(0, claims) AS correct;
 ANALYZE kind;
 
-CREATE UNLOGGED TABLE attempt AS
+CREATE TEMPORARY TABLE attempt AS
 WITH tilt AS (
     SELECT
         step / 100::float8 AS tilt,
@@ -84,13 +84,13 @@ SELECT
     point,
     attempt,
     place,
-    1 + width_bucket(total * uniform('kind', point, attempt, place), edges) AS kind_id
+    1 + width_bucket(total * pg_temp.uniform('kind', point, attempt, place), edges) AS kind_id
 FROM cumulative,
     generate_series(1, 7 * %(graphs)s + 200) AS attempt,
     generate_series(1, %(sources)s) AS place;
 ANALYZE attempt;
 
-CREATE UNLOGGED TABLE drawn_source AS
+CREATE TEMPORARY TABLE drawn_source AS
 WITH hit AS (
     SELECT point, attempt, row_number() OVER (PARTITION BY point ORDER BY attempt) AS number
     FROM attempt
@@ -115,20 +115,20 @@ WHERE number <= %(graphs)s;
 -- name: claims
 ANALYZE drawn_source;
 
-CREATE UNLOGGED TABLE drawn_object AS
+CREATE TEMPORARY TABLE drawn_object AS
 SELECT
-    graph, object, floor(%(facts)s * uniform('truth', graph, object, 0))::integer AS truth
+    graph, object, floor(%(facts)s * pg_temp.uniform('truth', graph, object, 0))::integer AS truth
 FROM (SELECT DISTINCT graph FROM drawn_source) AS graphs, generate_series(1, %(objects)s) AS object;
 ANALYZE drawn_object;
 
 -- Each source visits the objects in an order of its own. It is right on the first few, picks any
 -- false fact on the next few, and says nothing on the rest.
-CREATE UNLOGGED TABLE drawn_claim AS
+CREATE TEMPORARY TABLE drawn_claim AS
 WITH visit AS (
     SELECT
         graph, source, object, truth, claims, correct,
         row_number() OVER (
-            PARTITION BY graph, source ORDER BY uniform('visit', graph, source, object)
+            PARTITION BY graph, source ORDER BY pg_temp.uniform('visit', graph, source, object)
         ) AS turn
     FROM drawn_source
     INNER JOIN drawn_object USING (graph)
@@ -142,7 +142,7 @@ SELECT
         WHEN turn <= correct THEN truth
         ELSE mod(
             truth + 1
-            + floor((%(facts)s - 1) * uniform('error', graph, source, object))::integer,
+            + floor((%(facts)s - 1) * pg_temp.uniform('error', graph, source, object))::integer,
             %(facts)s
         )
     END AS fact

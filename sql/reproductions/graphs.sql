@@ -2,15 +2,15 @@
 
 -- name: stage
 -- Each graph is {"sources": [...], "objects": [[the sources of a fact, ...], ...]}.
-CREATE UNLOGGED TABLE written AS
+CREATE TEMPORARY TABLE written AS
 SELECT (place - 1)::integer AS graph, body
 FROM jsonb_array_elements(%(graphs)s::jsonb) WITH ORDINALITY AS graphs (body, place);
 
-CREATE UNLOGGED TABLE input_source AS
-SELECT graph, jsonb_array_elements(body -> 'sources')::integer AS origin_id, NULL::float8 AS prior
+CREATE TEMPORARY TABLE input_source AS
+SELECT graph, jsonb_array_elements(body -> 'sources')::integer AS origin_id
 FROM written;
 
-CREATE UNLOGGED TABLE input_fact AS
+CREATE TEMPORARY TABLE input_fact AS
 SELECT
     written.graph,
     (dense_rank() OVER (ORDER BY written.graph, objects.place))::integer AS object_id,

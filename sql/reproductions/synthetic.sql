@@ -1,14 +1,14 @@
 -- Pass generated graphs to the solver, and average its results over the graphs of each point.
 
 -- name: stage
-CREATE UNLOGGED TABLE input_source AS
-SELECT graph, source AS origin_id, NULL::float8 AS prior FROM drawn_source;
+CREATE TEMPORARY TABLE input_source AS
+SELECT graph, source AS origin_id FROM drawn_source;
 
-CREATE UNLOGGED TABLE input_gold AS
+CREATE TEMPORARY TABLE input_gold AS
 SELECT graph * %(objects)s + object AS object_id, truth + 1 AS true_number FROM drawn_object;
 
 -- A fact that nobody claims is still a fact: Borda's M counts it.
-CREATE UNLOGGED TABLE input_fact AS
+CREATE TEMPORARY TABLE input_fact AS
 SELECT
     graph,
     graph * %(objects)s + object AS object_id,
@@ -46,11 +46,11 @@ SELECT
     drawn.point::text,
     avg(abs(
         result.reliability - drawn.correct::float8
-        / CASE WHEN method.normalisation = 'C' THEN drawn.claims ELSE %(objects)s END
+        / CASE WHEN (used.method).normalisation = 'C' THEN drawn.claims ELSE %(objects)s END
     ))
 FROM drawn_source AS drawn
 INNER JOIN result_source AS result ON drawn.graph = result.graph AND drawn.source = result.origin_id
-CROSS JOIN method
+CROSS JOIN used
 GROUP BY drawn.point;
 
 -- name: true_reliability

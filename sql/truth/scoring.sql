@@ -4,21 +4,16 @@
 SELECT count(*) FROM tdb_truth.gold
 WHERE dataset_id = %(dataset_id)s;
 
--- name: open_workspace
-CALL tdb_truth.open_workspace();
-
--- name: view_dataset
-CALL tdb_truth.view_dataset(%(dataset_id)s);
-
 -- name: measured_attributes
 -- The quantities, or else all numbers. Every method's error is taken over the same attributes.
-WITH quantities AS (SELECT attribute_id FROM tdb_truth.quantity_attributes())
+WITH quantities AS (SELECT attribute_id FROM tdb_truth.quantity_attributes(%(dataset_id)s))
 
 SELECT array(
-    SELECT attribute_id FROM attributes
-    WHERE
+    SELECT attribute_id FROM tdb_truth.attributes
+    WHERE dataset_id = %(dataset_id)s AND (
         attribute_id IN (SELECT quantities.attribute_id FROM quantities)
         OR (comparison = 'number' AND NOT EXISTS (SELECT 1 FROM quantities))
+    )
 );
 
 -- name: answers

@@ -40,7 +40,7 @@ def test_notices_are_logged_and_progress_is_passed_on(conn, caplog):
             RAISE NOTICE '100%% done.';
             RAISE INFO '2';
         END $$""")
-    assert (caplog.messages, steps) == (["100% done."], ["1", "2"])
+    assert (caplog.messages, steps) == (["100% done."], ["1"])
     assert conn.execute("SHOW client_min_messages").fetchone() == ("notice",)
 
 

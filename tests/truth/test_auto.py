@@ -80,14 +80,9 @@ def test_copies_are_seen_among_a_thousand_sources(db, labels):
 
 @pytest.mark.slow
 def test_a_sample_of_a_large_dataset_shows_its_copies(db):
-    cases = load(with_copies(5, 4, 60_000, labels=False))
+    load(with_copies(5, 4, 60_000, labels=False))
     assert tdb.iterate("d").chosen_method == "accu"
     assert accuracy() > 90
-
-    # Checking the choice against pins must leave no discount behind for the method that wins.
-    tdb.load_pins([(item, said["copy0"]) for item, _, said in cases[:200]], dataset="d")
-    assert tdb.iterate("d").chosen_method == "plurality"
-    assert accuracy() == accuracy(method="plurality")
 
 
 def test_each_attribute_gets_its_own_method_and_each_source_one_reliability(db):
@@ -144,12 +139,3 @@ def test_labelling_rules_get_plurality(db):
     )
     run = tdb.iterate("d")
     assert (run.chosen_method, "only ever give one label" in run.reason) == ("plurality", True)
-
-
-def test_pins_overrule_a_choice_that_they_show_to_be_wrong(db):
-    cases = load(with_copies(3, 4, 300, labels=False))
-    assert tdb.iterate("d").chosen_method == "accu"
-    # By these pins, the sources that look like copies are simply always right.
-    tdb.load_pins([(item, said["copy0"]) for item, _, said in cases[:40]], dataset="d")
-    run = tdb.iterate("d")
-    assert (run.chosen_method, "found 40 of 40 pins" in run.reason) == ("plurality", True)

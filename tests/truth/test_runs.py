@@ -193,12 +193,12 @@ def test_results_outlast_later_loads_and_changes_compare_two_runs(capitals, cli)
 def test_old_runs_keep_their_reliabilities_but_not_their_ranks(capitals):
     runs = [tdb.iterate("d", max_iterations=limit).run_id for limit in (1, 2, 3)]
     kept = "SELECT DISTINCT run_id FROM {} ORDER BY 1"
-    assert rows(kept.format("tdb_truth.run_ranks")) == [(runs[-1],)]
+    assert rows(kept.format("tdb_truth.run_patterns")) == [(runs[-1],)]
     assert rows(kept.format("tdb.reliability_history")) == [(run,) for run in runs]
     tdb.load_pins([("Brazil", "Salvador")], dataset="d")
     tdb.iterate("d")
     tdb.drop_dataset("d")
-    for table in ("run_ranks", "run_objects", "run_added_facts", "former_answers"):
+    for table in ("run_patterns", "run_objects", "run_added_facts", "former_answers"):
         assert rows(kept.format(f"tdb_truth.{table}")) == []
 
 
@@ -213,7 +213,6 @@ def test_an_interrupted_run_leaves_nothing_and_blocks_no_reader(capitals, conn):
     with pytest.raises(KeyboardInterrupt):
         tdb.iterate("d", method="sums", watch=interrupt)
     assert rows("SELECT method FROM tdb.runs") == [("auto",)]
-    assert rows("SELECT nspname FROM pg_namespace WHERE nspname ~ 'workspace'") == []
 
 
 def test_a_dashboard_sees_old_answers_or_new_ones(db):

@@ -1,54 +1,55 @@
 -- Is there copying enough to call for `accu`?
 
--- Accu by name judges copying only in steps 1, 2, 4, 8 and so on. It can then seem to have
--- converged while its copy rates are out of date, so `auto` judges them in every step.
-CREATE OR REPLACE PROCEDURE tdb_truth.thorough_accu_step(iteration integer)
-LANGUAGE plpgsql AS $$
-BEGIN
-    CALL tdb_truth.accu_step(1);
-END
-$$;
-
--- Three shares of each graph's claims, judged by the view `chance`:
+-- Three shares of the graph's claims, given each fact's probability:
 --   copied      of the sources that copy more often than not
 --   family      the largest that one source and its near copies hold together
 --   dependent   of the sources that share errors beyond chance, yet are nobody's near copy
-CREATE OR REPLACE FUNCTION tdb_truth.measure_dependence()
-RETURNS TABLE (graph integer, copied float8, family float8, dependent float8)
-LANGUAGE plpgsql AS $$
-#variable_conflict use_column
+CREATE OR REPLACE FUNCTION tdb_truth.measure_dependence(
+    g tdb_truth.graph, pairs tdb_truth.source_pair[], probabilities float8[],
+    OUT copied float8, OUT family float8, OUT dependent float8
+)
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    suspects tdb_truth.copy[] := tdb_truth.suspect_shared_errors(g, pairs, probabilities);
+    total float8 := (SELECT sum(claims) FROM tdb_truth.sources_of(g));
 BEGIN
-    CALL tdb_truth.suspect_shared_errors();
-
-    RETURN QUERY
-    WITH shares AS (
-        SELECT graph, source_id, claims / sum(claims) OVER (PARTITION BY graph)::float8 AS share
-        FROM source
-        WHERE claims > 0
-    ),
-
-    related AS (
-        SELECT copier_id AS source_id, original_id AS other_id, is_near_copy, rate > 0.5 AS copies
-        FROM copying
+    WITH related AS (
+        SELECT copier AS source, original AS other, is_near_copy, rate > 0.5 AS copies
+        FROM unnest(suspects)
         UNION ALL
-        SELECT original_id, copier_id, is_near_copy, FALSE FROM copying
+        SELECT original, copier, is_near_copy, FALSE FROM unnest(suspects)
     ),
 
     joined AS (
         SELECT
-            one.graph, one.share, bool_or(copies) AS copies,
-            one.share + sum(other.share) FILTER (WHERE is_near_copy) AS total
+            g.claims[source] AS claims, bool_or(copies) AS copies,
+            g.claims[source] + sum(g.claims[other]) FILTER (WHERE is_near_copy) AS of_family
         FROM related
-        INNER JOIN shares AS one USING (source_id)
-        INNER JOIN shares AS other ON other_id = other.source_id
-        GROUP BY one.graph, one.source_id, one.share
+        GROUP BY source
     )
 
     SELECT
-        graph, sum(share * copies::integer), coalesce(max(total), 0),
-        sum(share * (total IS NULL)::integer)
-    FROM joined
-    GROUP BY graph;
+        coalesce(sum(claims) FILTER (WHERE copies), 0) / total,
+        coalesce(max(of_family), 0) / total,
+        coalesce(sum(claims) FILTER (WHERE of_family IS NULL), 0) / total
+    INTO copied, family, dependent
+    FROM joined;
+END
+$$;
+
+-- Accu on all the objects keeps the sample's copy rates, and starts from its reliabilities.
+CREATE OR REPLACE FUNCTION tdb_truth.accu_after_sample(
+    g tdb_truth.graph, method tdb_truth.methods, copies tdb_truth.copy[], reliabilities float8[]
+) RETURNS tdb_truth.solution
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    s tdb_truth.solution := tdb_truth.start(g);
+BEGIN
+    g := tdb_truth.discounted(g, copies);
+    s.weights := g.weights;
+    s.reliabilities := reliabilities;
+    s.probabilities := tdb_truth.expect_facts(g, reliabilities);
+    RETURN tdb_truth.fit_one_coin(g, method, s);
 END
 $$;
 
@@ -57,53 +58,61 @@ $$;
 -- claims, and the other sources have to be mostly independent, both by a first vote and by accu's
 -- own answers. Judges all err together to some degree, and to discount one family of them only
 -- hands the answers to another.
-CREATE OR REPLACE PROCEDURE tdb_truth.test_for_copying()
-LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION tdb_truth.consider_accu(
+    run tdb_truth.runs, part tdb_truth.part, g tdb_truth.graph
+) RETURNS tdb_truth.choice
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    limits tdb_truth.choice_limits := (SELECT choice_limits FROM tdb_truth.choice_limits);
+    sample tdb_truth.graph := tdb_truth.sample_of(run, part, g);
+    is_whole boolean := sample.object_count = g.object_count;
+    pairs tdb_truth.source_pair[] := tdb_truth.agreeing_pairs(sample);
+    choice tdb_truth.choice;
+    by_vote record;
+    by_accu record;
+    accu record;
+    too_wide CONSTANT text := 'the sources err together too widely to tell copies from originals';
 BEGIN
-    -- Fewer agreements than this prove nothing. In a large crowd there may be no more.
-    CALL tdb_truth.count_agreements();
-    IF NOT EXISTS (SELECT FROM agreement WHERE agreed >= 5) THEN
-        RETURN;
+    -- In a large crowd, no two sources may have met often enough to prove anything.
+    IF NOT EXISTS (SELECT FROM unnest(pairs) WHERE agreed >= limits.least_agreements) THEN
+        RETURN choice;
+    END IF;
+    pairs := tdb_truth.with_overlaps(sample, pairs);
+    by_vote := tdb_truth.measure_dependence(sample, pairs, tdb_truth.vote(
+        tdb_truth.discounted(sample, tdb_truth.suspect_lookalikes(sample, pairs)),
+        (tdb_truth.start(sample)).reliabilities
+    ));
+    IF part.labels IS NULL AND by_vote.copied < limits.least_copied
+        OR part.labels IS NOT NULL AND by_vote.family < limits.least_family
+    THEN
+        RETURN choice;
+    ELSIF part.labels IS NOT NULL AND by_vote.dependent > limits.most_dependent THEN
+        choice.reason := too_wide;
+        RETURN choice;
     END IF;
 
-    CALL tdb_truth.compare_sources();
-    CALL tdb_truth.suspect_lookalikes();
-    CALL tdb_truth.discount_copies();
-    CALL tdb_truth.restart(NULL);
-    CREATE VIEW chance AS SELECT *, coalesce(known::integer, share) AS chance FROM vote;
-    UPDATE choice SET copied = found.copied, family = found.family, dependent = found.dependent
-    FROM tdb_truth.measure_dependence() AS found
-    WHERE choice.graph = found.graph AND may_copy;
-    DROP VIEW chance;
-
-    IF EXISTS (
-        SELECT FROM choice, tdb_truth.choice_limits
-        WHERE has_labels AND family >= least_family AND dependent <= most_dependent
-    ) THEN
-        CALL tdb_truth.solve_once('accu');
-        CREATE VIEW chance AS SELECT *, confidence AS chance FROM belief;
-        UPDATE choice
-        SET
-            family = least(choice.family, coalesce(found.family, 0)),
-            dependent = greatest(choice.dependent, found.dependent)
-        FROM graph LEFT JOIN tdb_truth.measure_dependence() AS found USING (graph)
-        WHERE choice.graph = graph.graph;
-        DROP VIEW chance;
+    accu := tdb_truth.fit_accu(sample, CASE
+        WHEN is_whole THEN tdb_truth.find_method('accu', run.options)
+        ELSE tdb_truth.find_method('accu-on-sample')
+    END, pairs, is_thorough => TRUE);
+    IF part.labels IS NOT NULL THEN
+        by_accu := tdb_truth.measure_dependence(sample, pairs, (accu.s).probabilities);
+        IF by_accu.family < limits.least_family THEN
+            RETURN choice;
+        ELSIF by_accu.dependent > limits.most_dependent THEN
+            choice.reason := too_wide;
+            RETURN choice;
+        END IF;
     END IF;
 
-    UPDATE choice
-    SET method = 'accu', reason = format(
+    choice.method := CASE WHEN is_whole THEN 'accu' ELSE 'accu-after-sample' END;
+    choice.reason := format(
         '%s%% of claims come from sources that repeat another''s errors, a sign of copying',
-        round(100 * copied)
-    )
-    FROM tdb_truth.choice_limits
-    WHERE may_copy AND CASE
-        WHEN has_labels THEN family >= least_family AND dependent <= most_dependent
-        ELSE copied >= least_copied
-    END;
-
-    UPDATE choice SET reason = 'the sources err together too widely to tell copies from originals'
-    FROM tdb_truth.choice_limits
-    WHERE method <> 'accu' AND family >= least_family AND has_labels;
+        round(100 * by_vote.copied)
+    );
+    choice.solution := CASE WHEN is_whole THEN accu.s ELSE tdb_truth.accu_after_sample(
+        g, tdb_truth.find_method(choice.method, run.options), accu.copies, (accu.s).reliabilities
+    ) END;
+    RETURN choice;
 END
 $$;

@@ -4,58 +4,54 @@
 -- Where it ends depends on where it starts, and each simple rule has data that misleads it. Half
 -- the first belief follows plurality-a with look-alikes discounted, which trusts wide coverage. A
 -- quarter each follows the plain and the discounted vote, which do not.
-CREATE OR REPLACE PROCEDURE tdb_truth.accu_start()
-LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION tdb_truth.opening_of_accu(discounted tdb_truth.graph) RETURNS float8[]
+LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    accu tdb_truth.methods;
+    g ALIAS FOR discounted;
+    plurality tdb_truth.solution := tdb_truth.sf(g, tdb_truth.find_method('opening-of-accu'));
+    by_plurality float8[] := tdb_truth.ranks_first(g, tdb_truth.standings(g, plurality.scores));
+    by_discounted float8[] := tdb_truth.ranks_first(
+        g, tdb_truth.logarithms(tdb_truth.vote(g, (tdb_truth.start(g)).reliabilities))
+    );
+    by_plain float8[] := tdb_truth.ranks_first(g, tdb_truth.for_facts(g, g.set_sizes));
 BEGIN
-    SELECT * INTO accu FROM method;
-    IF to_regclass('pair') IS NULL THEN
-        CALL tdb_truth.compare_sources();
-    END IF;
-    CALL tdb_truth.suspect_lookalikes();
-    CALL tdb_truth.discount_copies();
-
-    CALL tdb_truth.solve(tdb_truth.configured('plurality-a', '{"max_iterations": 30}'));
-    CREATE UNLOGGED TABLE opening AS
-    SELECT pattern_id, fact_number, 1 AS by_plurality FROM ranked_belief WHERE rank = 1;
-    ANALYZE opening (pattern_id, fact_number);
-
-    CALL tdb_truth.restart(accu);
-    CALL tdb_truth.create_posterior();
-
-    WITH won AS (
+    RETURN array(
         SELECT
-            graph, pattern_id, fact_number, source_set_id, objects, facts, claims, supporters,
-            label, known, is_pinned, is_shared,
-            coalesce(by_plurality, 0) AS by_plurality,
-            (share >= max(share) OVER whole * (1 - 1e-12))::integer AS by_discounted,
-            (supporters = max(supporters) OVER whole)::integer AS by_plain
-        FROM vote LEFT JOIN opening USING (pattern_id, fact_number)
-        WINDOW whole AS (PARTITION BY pattern_id)
-    )
-
-    INSERT INTO posterior
-    SELECT
-        graph, pattern_id, fact_number, source_set_id, objects, facts, claims, supporters,
-        label, known, is_pinned, is_shared,
-        0.5::float8 * by_plurality / greatest(sum(by_plurality) OVER whole, 1)
-        + 0.25::float8 * by_discounted / sum(by_discounted) OVER whole
-        + 0.25::float8 * by_plain / sum(by_plain) OVER whole
-    FROM won
-    WINDOW whole AS (PARTITION BY pattern_id);
-    ANALYZE posterior (graph, pattern_id, source_set_id);
+            0.5 * unnest(tdb_truth.shares(g, by_plurality))
+            + 0.25 * unnest(tdb_truth.shares(g, by_discounted))
+            + 0.25 * unnest(tdb_truth.shares(g, by_plain))
+    );
 END
 $$;
 
-CREATE OR REPLACE PROCEDURE tdb_truth.accu_step(iteration integer)
-LANGUAGE plpgsql AS $$
+-- Copying is costly to judge and soon settles, so unless `is_thorough` that is done in steps 1, 2,
+-- 4, 8 and so on. Accu can then seem to have converged while its copy rates are out of date.
+CREATE OR REPLACE FUNCTION tdb_truth.fit_accu(
+    g tdb_truth.graph, method tdb_truth.methods, pairs tdb_truth.source_pair[], is_thorough boolean,
+    OUT s tdb_truth.solution, OUT copies tdb_truth.copy[]
+)
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    discounted tdb_truth.graph := tdb_truth.discounted(g, tdb_truth.suspect_lookalikes(g, pairs));
 BEGIN
-    -- Copying is costly to judge and soon settles, so that is done in steps 1, 2, 4, 8 and so on.
-    IF bit_count(iteration::bit(32)) = 1 THEN
-        CALL tdb_truth.suspect_shared_errors();
-        CALL tdb_truth.discount_copies();
-    END IF;
-    CALL tdb_truth.one_coin_step(iteration);
+    s := tdb_truth.start(g);
+    s.probabilities := tdb_truth.opening_of_accu(discounted);
+    WHILE s.is_running LOOP
+        IF is_thorough OR bit_count((cardinality(s.distances) + 1)::bit(32)) = 1 THEN
+            copies := tdb_truth.suspect_shared_errors(g, pairs, s.probabilities);
+            discounted := tdb_truth.discounted(g, copies);
+        END IF;
+        s := tdb_truth.advance(s, g, method, tdb_truth.expect_reliabilities(g, s.probabilities));
+        s.probabilities := tdb_truth.expect_facts(discounted, s.reliabilities);
+    END LOOP;
+    s.weights := discounted.weights;
+    s := tdb_truth.ranked_by_probability(g, s);
 END
 $$;
+
+CREATE OR REPLACE FUNCTION tdb_truth.accu(g tdb_truth.graph, method tdb_truth.methods)
+RETURNS tdb_truth.solution
+LANGUAGE sql STABLE
+RETURN (tdb_truth.fit_accu(
+    g, method, tdb_truth.with_overlaps(g, tdb_truth.agreeing_pairs(g)), is_thorough => FALSE
+)).s;

@@ -1,12 +1,23 @@
 -- Average.Log (Pasternack and Roth 2010): Sums, where a source is worth the average belief in its
 -- facts times the logarithm of their number.
 
-CREATE OR REPLACE PROCEDURE tdb_truth.average_log_step(iteration integer)
-LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION tdb_truth.average_log(g tdb_truth.graph, method tdb_truth.methods)
+RETURNS tdb_truth.solution
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    s tdb_truth.solution := tdb_truth.start(g);
+    counts tdb_truth.fact_counts := tdb_truth.count_facts(g);
+    credit float8[] := tdb_truth.opening_credit(g, counts);
+    averages float8[];
 BEGIN
-    INSERT INTO estimate
-    SELECT source_id, ln(claims) * total / claims FROM income INNER JOIN source USING (source_id);
-    CALL tdb_truth.scale_to_largest();
-    CALL tdb_truth.sum_beliefs();
+    WHILE s.is_running LOOP
+        averages := tdb_truth.per_claim(g, tdb_truth.sum_by_source(g, credit));
+        s := tdb_truth.advance(s, g, method, tdb_truth.scaled(array(
+            SELECT ln(greatest(claims, 1)) * averages[source] FROM tdb_truth.sources_of(g)
+        )));
+        credit := tdb_truth.credit(counts, tdb_truth.sums_beliefs(g, s.reliabilities));
+    END LOOP;
+    s.scores := tdb_truth.for_facts(g, tdb_truth.sums_beliefs(g, s.reliabilities));
+    RETURN s;
 END
 $$;

@@ -1,196 +1,219 @@
 -- Dawid and Skene (1979): each source has its own chance of saying each class when each class is
 -- true. Every label is a class, and the values too rare to be labels form one more.
---
--- An array here has an element for each class that may be the true one. Where a graph has fewer
--- classes than another, its last elements are NULL or next to 0.
 
-CREATE OR REPLACE PROCEDURE tdb_truth.classify_claims()
-LANGUAGE plpgsql AS $$
+DO $$
 BEGIN
-    CREATE UNLOGGED TABLE class AS
-    SELECT
-        graph, label,
-        (row_number() OVER (PARTITION BY graph ORDER BY label))::integer AS class,
-        (count(*) OVER (PARTITION BY graph))::integer AS classes
-    FROM candidate
-    GROUP BY graph, label;
-    ANALYZE class;
-
-    -- Rare values share their class's probability by their votes.
-    CREATE UNLOGGED TABLE classed AS
-    SELECT
-        candidate.*, class,
-        coalesce(supporters::float8 / nullif(sum(supporters) OVER per_class, 0), 1) AS portion
-    FROM candidate INNER JOIN class USING (graph, label)
-    WINDOW per_class AS (PARTITION BY pattern_id, label);
-    ANALYZE classed (graph, pattern_id, fact_number, source_set_id);
-
-    CREATE UNLOGGED TABLE saying AS
-    SELECT pattern_id, source_id, class AS said, weight
-    FROM classed INNER JOIN supporter USING (source_set_id);
-
-    -- A source's matrix is needed only for the classes that it says.
-    CREATE UNLOGGED TABLE sayable AS SELECT DISTINCT source_id, said FROM saying;
-
-    -- A lone claim is no example to learn from.
-    CREATE UNLOGGED TABLE pattern AS
-    SELECT
-        graph, pattern_id, min(objects * is_shared::integer) AS examples,
-        min(class) FILTER (WHERE known) AS known_class
-    FROM classed
-    GROUP BY graph, pattern_id;
-    ANALYZE saying (pattern_id, source_id, said), sayable, pattern (graph, pattern_id);
+    CREATE TYPE tdb_truth.label_model AS (
+        classes integer,
+        -- For each fact. Rare values share their class's probability by their votes.
+        fact_classes integer[],
+        portions float8[],
+        -- For each cell, which is a source and a class that it says:
+        cell_sources integer[],
+        cell_classes integer[],
+        -- For each claim. A lone claim is no example to learn from.
+        claim_patterns integer[],
+        claim_cells integer[],
+        claim_weights float8[],
+        claim_examples float8[],
+        -- What is fitted. These matrices have a column for each class that may be the true one.
+        log_chances float8[],   -- For each cell, the chance that the source says so.
+        truths float8[]         -- For each pattern, the probability of the class.
+    );
+EXCEPTION WHEN duplicate_object THEN
+    NULL;
 END
 $$;
 
-CREATE OR REPLACE PROCEDURE tdb_truth.dawid_skene_start()
-LANGUAGE plpgsql AS $$
+-- The model before it is fitted, with the shares of the vote as its truths. To fit it, a source
+-- needs cells only for the classes that it says.
+CREATE OR REPLACE FUNCTION tdb_truth.label_model_of(g tdb_truth.graph, has_all_cells boolean)
+RETURNS tdb_truth.label_model
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    model tdb_truth.label_model;
+    labels integer[] := array(SELECT DISTINCT unnest(g.labels) ORDER BY 1);
+    classes integer := cardinality(labels);
+    rare_claims float8[] := tdb_truth.sum_by_pattern(
+        g, array(SELECT supporters * (label = 0)::integer FROM tdb_truth.facts_of(g))
+    );
+    sayings integer[];  -- A source and a class, as one number.
+    cells integer[];
 BEGIN
-    CALL tdb_truth.classify_claims();
+    model.classes := classes;
+    SELECT
+        array_agg(array_position(labels, label)),
+        array_agg(CASE
+            WHEN label = 0 THEN coalesce(supporters / nullif(rare_claims[pattern], 0), 1) ELSE 1
+        END)
+    INTO model.fact_classes, model.portions
+    FROM tdb_truth.facts_of(g);
 
-    CREATE UNLOGGED TABLE first_vote AS SELECT pattern_id, fact_number, share FROM vote;
-    CREATE UNLOGGED TABLE frequency (graph integer, log_counts float8[]);
-    CREATE UNLOGGED TABLE confusion (source_id integer, said integer, log_chances float8[]);
-    ANALYZE first_vote (pattern_id, fact_number);
-
-    EXECUTE tdb_truth.written_out($sql$
-        -- `expected` is how many of the pattern's objects are thought to be of each class.
-        CREATE UNLOGGED TABLE truth (
-            LIKE pattern,
-            probabilities float8[],
-            expected float8[] GENERATED ALWAYS AS (
-                ARRAY[{examples * coalesce((known_class = k)::integer, probabilities[k]), ...}]
-            ) STORED
-        );
-
-        INSERT INTO truth
-        SELECT pattern.*, shares
-        FROM pattern
-        INNER JOIN (
-            SELECT
-                pattern_id, ARRAY[{coalesce(sum(share) FILTER (WHERE class = k), 0), ...}] AS shares
-            FROM classed INNER JOIN first_vote USING (pattern_id, fact_number)
-            GROUP BY pattern_id
-        ) AS voted USING (pattern_id);
-
-        CREATE VIEW next_frequency AS
-        SELECT graph, ARRAY[{ln(sum(expected[k]) + 1), ...}] FROM truth GROUP BY graph;
-
-        -- How often each source said each class while each class was true.
-        CREATE VIEW tally AS
-        SELECT source_id, said, ARRAY[{sum(expected[k]), ...}] AS counts
-        FROM saying INNER JOIN truth USING (pattern_id)
-        GROUP BY source_id, said;
-
-        -- Bayes's rule. Odds are taken relative to the best, and floored, to stay within range.
-        CREATE VIEW next_truth AS
-        WITH likelihood AS (
-            SELECT pattern_id, ARRAY[{sum(weight * log_chances[k]), ...}] AS logs
-            FROM saying INNER JOIN confusion USING (source_id, said)
-            GROUP BY pattern_id
-        ),
-
-        relative AS MATERIALIZED (
-            SELECT
-                pattern_id, logs, log_counts, pattern,
-                greatest({logs[k] + log_counts[k], ...}) AS best
-            FROM likelihood
-            INNER JOIN pattern USING (pattern_id)
-            INNER JOIN frequency USING (graph)
-        ),
-
-        weighed AS MATERIALIZED (
-            SELECT
-                pattern, ARRAY[{exp(greatest(logs[k] + log_counts[k] - best, -600)), ...}] AS odds
-            FROM relative
-        ),
-
-        summed AS MATERIALIZED (SELECT *, {odds[k] + ...} AS total FROM weighed)
-
-        SELECT (pattern).*, ARRAY[{odds[k] / total, ...}] FROM summed
-    $sql$, (SELECT max(classes) FROM class));
-    ANALYZE truth (graph, pattern_id);
-
-    CREATE VIEW chance AS
-    SELECT *, coalesce(known::integer, probability) AS chance
+    SELECT
+        array_agg(pattern), array_agg((source - 1) * classes + class - 1),
+        array_agg(weight) FILTER (WHERE weight IS NOT NULL), array_agg(examples)
+    INTO model.claim_patterns, sayings, model.claim_weights, model.claim_examples
     FROM (
-        SELECT classed.*, coalesce(probabilities[class], 0) * portion AS probability
-        FROM classed LEFT JOIN truth USING (graph, pattern_id)
-    ) AS posterior;
-END
-$$;
-
-CREATE OR REPLACE PROCEDURE tdb_truth.learn_confusions()
-LANGUAGE plpgsql AS $$
-BEGIN
-    CALL tdb_truth.empty('frequency');
-    CALL tdb_truth.empty('confusion');
-    INSERT INTO frequency TABLE next_frequency;
-
-    WITH seen AS (
-        SELECT graph, classes, source_id, said, class, coalesce(counts[class], 0) AS times
-        FROM sayable
-        LEFT JOIN tally USING (source_id, said)
-        INNER JOIN source USING (source_id)
-        INNER JOIN class USING (graph)
-    ),
-
-    everyone AS (
         SELECT
-            graph, said, class,
-            (sum(times) + 1) / (sum(sum(times)) OVER per_class + classes) AS share,
-            (coalesce(sum(sum(times)) FILTER (WHERE said = class) OVER per_class, 0) + 1)
-            / (sum(sum(times)) OVER per_class + classes) AS recall,
-            (coalesce(sum(sum(times)) FILTER (WHERE said = class) OVER per_graph, 0) + 1)
-            / (coalesce(sum(sum(times)) FILTER (WHERE said <> class) OVER per_graph, 0) + 1) AS odds
-        FROM seen
-        GROUP BY graph, classes, said, class
-        WINDOW per_graph AS (PARTITION BY graph), per_class AS (PARTITION BY graph, class)
-    ),
-
-    -- Few sources have claims enough for a matrix of their own. Each is shrunk toward everyone's
-    -- matrix, with the diagonal raised or lowered by the source's overall skill.
-    likely AS (
-        SELECT
-            *,
-            CASE WHEN said = class THEN skill ELSE 1 END * share / (1 + recall * (skill - 1))
-                AS chance,
-            sum(times) OVER (PARTITION BY source_id, class) AS asked
+            pattern, class, examples, unnest(tdb_truth.sources_in(g, source_set)) AS source,
+            unnest(tdb_truth.in_set(g, source_set, g.weights)) AS weight
         FROM (
-            SELECT *, reliability / (1 - reliability) / odds AS skill
+            SELECT
+                pattern, source_set, model.fact_classes[fact] AS class,
+                (objects * is_shared::integer)::float8 AS examples
+            FROM tdb_truth.facts_of(g)
+            OFFSET 0
+        ) AS fact
+    ) AS claim;
+
+    cells := array(
+        SELECT unnest(sayings)
+        UNION
+        SELECT generate_series(0, cardinality(g.source_ids) * classes - 1) WHERE has_all_cells
+        ORDER BY 1
+    );
+    model.cell_sources := array(SELECT unnest(cells) / classes + 1);
+    model.cell_classes := array(SELECT unnest(cells) % classes + 1);
+    cells := tdb_truth.places(cells);
+    model.claim_cells := array(SELECT cells[unnest(sayings)]);
+
+    model.truths := tdb_truth.sum_rows_by(
+        g.fact_patterns,
+        array(
+            SELECT array(SELECT (i = k)::integer::float8 FROM generate_series(1, classes) AS i)
+            FROM generate_series(1, classes) AS k
+        ),
+        model.fact_classes, tdb_truth.vote(g, (tdb_truth.start(g)).reliabilities),
+        cardinality(g.pattern_ids)
+    );
+    RETURN model;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION tdb_truth.label_probabilities(
+    g tdb_truth.graph, model tdb_truth.label_model
+) RETURNS float8[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RETURN array(
+        SELECT
+            model.truths[unnest(g.fact_patterns)][unnest(model.fact_classes)]
+            * unnest(model.portions)
+    );
+END
+$$;
+
+-- Each source's confusion matrix, from how often it said each class while each class was true.
+-- Few sources have claims enough for a matrix of their own. Each is shrunk toward everyone's
+-- matrix, with the diagonal raised or lowered by the source's overall skill.
+CREATE OR REPLACE FUNCTION tdb_truth.learn_confusions(
+    model tdb_truth.label_model, tally float8[], reliabilities float8[]
+) RETURNS float8[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    classes integer := model.classes;
+BEGIN
+    RETURN array(
+        WITH seen AS MATERIALIZED (
+            SELECT
+                cell, model.cell_sources[cell] AS source, model.cell_classes[cell] AS said, class,
+                tally[cell][class] AS times
+            FROM (
+                SELECT cell, generate_series(1, classes) AS class
+                FROM generate_subscripts(tally, 1) AS cell
+            ) AS listed
+        ),
+
+        everyone AS (
+            SELECT
+                said, class,
+                (sum(times) + 1) / (sum(sum(times)) OVER per_class + classes) AS share,
+                (sum(sum(times) * (said = class)::integer) OVER per_class + 1)
+                / (sum(sum(times)) OVER per_class + classes) AS recall,
+                (sum(sum(times) * (said = class)::integer) OVER () + 1)
+                / (sum(sum(times) * (said <> class)::integer) OVER () + 1) AS odds
             FROM seen
-            INNER JOIN everyone USING (graph, said, class)
-            INNER JOIN estimate USING (source_id)
-        ) AS skilled
-    )
+            GROUP BY said, class
+            WINDOW per_class AS (PARTITION BY class)
+        ),
 
-    INSERT INTO confusion
-    SELECT
-        source_id, said,
-        array_agg(ln((times + classes * chance) / (asked + classes)) ORDER BY class)
-    FROM likely
-    GROUP BY source_id, said;
-    ANALYZE frequency (graph), confusion (source_id, said);
+        likely AS (
+            SELECT
+                cell, class, times, sum(times) OVER (PARTITION BY source, class) AS asked,
+                CASE WHEN said = class THEN skill ELSE 1 END * share / (1 + recall * (skill - 1))
+                    AS chance
+            FROM seen INNER JOIN everyone USING (said, class),
+                LATERAL (
+                    SELECT reliabilities[source] / (1 - reliabilities[source]) / odds AS skill
+                ) AS skilled
+        )
+
+        SELECT array_agg(ln((times + classes * chance) / (asked + classes)) ORDER BY class)
+        FROM likely
+        GROUP BY cell
+        ORDER BY cell
+    );
 END
 $$;
 
-CREATE OR REPLACE PROCEDURE tdb_truth.dawid_skene_step(iteration integer)
-LANGUAGE plpgsql AS $$
+-- Learn the confusions from the model's truths, and then the truths from the confusions.
+CREATE OR REPLACE FUNCTION tdb_truth.dawid_skene_step(
+    g tdb_truth.graph, model tdb_truth.label_model, reliabilities float8[]
+) RETURNS tdb_truth.label_model
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    truths float8[] := model.truths;
+    answer record;
+    log_frequencies float8[];
 BEGIN
-    CALL tdb_truth.expect_reliabilities();
-    CALL tdb_truth.learn_confusions();
-    CALL tdb_truth.empty('truth');
-    INSERT INTO truth TABLE next_truth;
+    FOR answer IN
+        SELECT pattern, model.fact_classes[fact] AS class FROM tdb_truth.facts_of(g)
+        WHERE g.known IS NOT NULL AND known
+    LOOP
+        FOR k IN 1..model.classes LOOP
+            truths[answer.pattern][k] := (k = answer.class)::integer;
+        END LOOP;
+    END LOOP;
+
+    log_frequencies := array(
+        SELECT ln(1 + (
+            SELECT sum(objects * is_shared::integer * truths[pattern][k])
+            FROM tdb_truth.patterns_of(g)
+        ))
+        FROM generate_series(1, model.classes) AS k
+    );
+    model.log_chances := tdb_truth.learn_confusions(model, tdb_truth.sum_rows_by(
+        model.claim_cells, truths, model.claim_patterns, model.claim_examples,
+        cardinality(model.cell_sources)
+    ), reliabilities);
+    model.truths := tdb_truth.posteriors(tdb_truth.sum_rows_by(
+        model.claim_patterns, model.log_chances, model.claim_cells, model.claim_weights,
+        cardinality(g.pattern_ids)
+    ), log_frequencies);
+    RETURN model;
 END
 $$;
 
-CREATE OR REPLACE PROCEDURE tdb_truth.dawid_skene_finish()
-LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION tdb_truth.fit_dawid_skene(
+    g tdb_truth.graph, method tdb_truth.methods, INOUT model tdb_truth.label_model,
+    OUT s tdb_truth.solution
+)
+LANGUAGE plpgsql STABLE AS $$
 BEGIN
-    INSERT INTO belief
-    SELECT
-        graph, pattern_id, fact_number, source_set_id, objects, facts, claims, supporters,
-        label, known, is_pinned, is_shared, probability, chance, probability
-    FROM chance INNER JOIN stopped USING (graph);
+    s := tdb_truth.start(g);
+    s.probabilities := tdb_truth.label_probabilities(g, model);
+    WHILE s.is_running LOOP
+        s := tdb_truth.advance(s, g, method, tdb_truth.expect_reliabilities(g, s.probabilities));
+        model := tdb_truth.dawid_skene_step(g, model, s.reliabilities);
+        s.probabilities := tdb_truth.label_probabilities(g, model);
+    END LOOP;
+    s := tdb_truth.ranked_by_probability(g, s);
 END
 $$;
+
+CREATE OR REPLACE FUNCTION tdb_truth.dawid_skene(g tdb_truth.graph, method tdb_truth.methods)
+RETURNS tdb_truth.solution
+LANGUAGE sql STABLE
+RETURN (
+    tdb_truth.fit_dawid_skene(g, method, tdb_truth.label_model_of(g, has_all_cells => FALSE))
+).s;

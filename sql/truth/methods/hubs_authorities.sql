@@ -1,30 +1,34 @@
 -- Hubs and Authorities (Kleinberg 1999): Sums, scaled to a Euclidean length of 1.
 
-CREATE OR REPLACE PROCEDURE tdb_truth.hubs_step(iteration integer)
-LANGUAGE plpgsql AS $$
+-- Each figure stands so many times in the vector, or once if `times` is NULL.
+CREATE OR REPLACE FUNCTION tdb_truth.at_unit_length(figures float8[], times float8[])
+RETURNS float8[]
+LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
-    CALL tdb_truth.sums_step(iteration);
-
-    UPDATE estimate SET reliability = reliability / length
-    FROM (
-        SELECT source_id, sqrt(sum(reliability ^ 2) OVER (PARTITION BY graph)) AS length
-        FROM estimate INNER JOIN source USING (source_id)
-    ) AS norm
-    WHERE estimate.source_id = norm.source_id AND length > 0;
+    RETURN array(
+        SELECT coalesce(figure / nullif(sqrt(sum(coalesce(n, 1) * figure ^ 2) OVER ()), 0), 0)
+        FROM unnest(figures, times) AS listed (figure, n)
+    );
 END
 $$;
 
-CREATE OR REPLACE PROCEDURE tdb_truth.hubs_finish()
-LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION tdb_truth.hubs_authorities(g tdb_truth.graph, method tdb_truth.methods)
+RETURNS tdb_truth.solution
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    s tdb_truth.solution := tdb_truth.start(g);
+    counts tdb_truth.fact_counts := tdb_truth.count_facts(g);
+    credit float8[] := tdb_truth.opening_credit(g, counts);
+    hubs float8[];
+    authorities float8[];
 BEGIN
-    WITH authority AS (
-        SELECT source_set_id, score, sqrt(sum(facts * score ^ 2) OVER per_graph) AS length
-        FROM support
-        WINDOW per_graph AS (PARTITION BY graph)
-    )
-
-    INSERT INTO belief
-    SELECT candidate.*, coalesce(score, 0), coalesce(score / nullif(length, 0), 0)
-    FROM candidate INNER JOIN stopped USING (graph) LEFT JOIN authority USING (source_set_id);
+    WHILE s.is_running LOOP
+        hubs := tdb_truth.scaled(tdb_truth.sum_by_source(g, credit));
+        s := tdb_truth.advance(s, g, method, tdb_truth.at_unit_length(hubs, NULL));
+        authorities := tdb_truth.sums_beliefs(g, hubs);
+        credit := tdb_truth.credit(counts, authorities);
+    END LOOP;
+    s.scores := tdb_truth.for_facts(g, tdb_truth.at_unit_length(authorities, counts.facts));
+    RETURN s;
 END
 $$;

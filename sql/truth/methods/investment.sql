@@ -1,70 +1,48 @@
 -- Investment (Pasternack and Roth 2010): a source spreads its reliability evenly over its facts.
 -- Belief grows faster than what was invested, and goes back to each source by its share.
 
--- What PooledInvestment needs too.
-CREATE OR REPLACE PROCEDURE tdb_truth.open_investments()
-LANGUAGE plpgsql AS $$
-BEGIN
-    -- The belief in all the facts of a source set.
-    CREATE UNLOGGED TABLE credit (source_set_id bigint, total float8);
+-- What the sources of each set have invested in each of its facts.
+CREATE OR REPLACE FUNCTION tdb_truth.stakes(g tdb_truth.graph, reliabilities float8[])
+RETURNS float8[]
+LANGUAGE sql IMMUTABLE
+RETURN tdb_truth.sum_by_set(g, tdb_truth.per_claim(g, reliabilities));
 
-    -- What the sources of a set have invested in each of its facts.
-    CREATE UNLOGGED TABLE invested AS
-    SELECT source_set_id, sum(weight * reliability / claims) AS stake
-    FROM supporter INNER JOIN trust USING (source_id) INNER JOIN source USING (source_id)
-    GROUP BY source_set_id;
-    ANALYZE invested (source_set_id);
+-- Pay each source its share of `credit`, which is the belief in all the facts of each source set.
+CREATE OR REPLACE FUNCTION tdb_truth.investment_step(
+    g tdb_truth.graph, credit float8[], reliabilities float8[]
+) RETURNS float8[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    invested float8[] := tdb_truth.per_claim(g, reliabilities);
+    stakes float8[] := tdb_truth.sum_by_set(g, invested);
+    rates float8[] := tdb_truth.sum_by(g.supporter_sources, array(
+        SELECT weight * credit[source_set] / nullif(stakes[source_set], 0)
+        FROM tdb_truth.supporters_of(g)
+    ), cardinality(reliabilities));
+BEGIN
+    RETURN tdb_truth.scaled(array(SELECT unnest(invested) * unnest(rates)));
 END
 $$;
 
--- Pay each source its share of the beliefs, and let it invest that again.
-CREATE OR REPLACE PROCEDURE tdb_truth.reinvest()
-LANGUAGE plpgsql AS $$
-BEGIN
-    WITH yield AS (
-        SELECT source_id, sum(weight * total / nullif(stake, 0)) AS rate
-        FROM supporter
-        INNER JOIN (invested INNER JOIN credit USING (source_set_id)) USING (source_set_id)
-        GROUP BY source_id
-    )
-
-    INSERT INTO estimate
-    SELECT source_id, reliability / claims * rate
-    FROM yield INNER JOIN trust USING (source_id) INNER JOIN source USING (source_id);
-    CALL tdb_truth.scale_to_largest();
-
-    TRUNCATE invested, credit;
-    INSERT INTO invested
-    SELECT source_set_id, sum(weight * reliability / claims)
-    FROM supporter INNER JOIN estimate USING (source_id) INNER JOIN source USING (source_id)
-    GROUP BY source_set_id;
-END
-$$;
-
-CREATE OR REPLACE PROCEDURE tdb_truth.investment_start()
-LANGUAGE plpgsql AS $$
-BEGIN
-    CALL tdb_truth.count_known_facts();
-    CALL tdb_truth.open_investments();
-
+CREATE OR REPLACE FUNCTION tdb_truth.investment(g tdb_truth.graph, method tdb_truth.methods)
+RETURNS tdb_truth.solution
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    s tdb_truth.solution := tdb_truth.start(g);
+    counts tdb_truth.fact_counts := tdb_truth.count_facts(g);
     -- A fact starts with its share of its object's votes.
-    INSERT INTO credit SELECT source_set_id, sum(objects * share) FROM vote GROUP BY source_set_id;
-
-    CREATE VIEW support AS
-    SELECT *, score AS confidence
-    FROM (
-        SELECT
-            claimed.*,
-            stake ^ 1.2 / greatest(max(stake ^ 1.2) OVER (PARTITION BY graph), 1e-300) AS score
-        FROM claimed INNER JOIN invested USING (source_set_id)
-    ) AS scaled;
-END
-$$;
-
-CREATE OR REPLACE PROCEDURE tdb_truth.investment_step(iteration integer)
-LANGUAGE plpgsql AS $$
+    beliefs float8[] := tdb_truth.vote(g, s.reliabilities);
+    credit float8[] := tdb_truth.sum_of_facts(
+        g, array(SELECT objects * beliefs[fact] FROM tdb_truth.facts_of(g))
+    );
 BEGIN
-    CALL tdb_truth.reinvest();
-    INSERT INTO credit SELECT source_set_id, true_facts + open_facts * score FROM support;
+    WHILE s.is_running LOOP
+        s := tdb_truth.advance(s, g, method, tdb_truth.investment_step(g, credit, s.reliabilities));
+        beliefs := tdb_truth.stakes(g, s.reliabilities);
+        beliefs := tdb_truth.scaled(array(SELECT unnest(beliefs) ^ 1.2), floor => 0);
+        credit := tdb_truth.credit(counts, beliefs);
+    END LOOP;
+    s.scores := tdb_truth.for_facts(g, beliefs);
+    RETURN s;
 END
 $$;

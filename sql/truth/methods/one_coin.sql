@@ -6,117 +6,91 @@ CREATE OR REPLACE FUNCTION tdb_truth.false_values(most_facts integer) RETURNS in
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN least(greatest(most_facts - 1, 1), 10);
 
--- `probability` takes no notice of the object's own pin, and `chance` does.
-CREATE OR REPLACE PROCEDURE tdb_truth.create_posterior()
-LANGUAGE plpgsql AS $$
-BEGIN
-    CREATE UNLOGGED TABLE posterior (LIKE candidate, probability float8);
-    CREATE VIEW chance AS SELECT *, coalesce(known::integer, probability) AS chance FROM posterior;
-END
-$$;
-
-CREATE OR REPLACE PROCEDURE tdb_truth.one_coin_start()
-LANGUAGE plpgsql AS $$
-BEGIN
-    CALL tdb_truth.create_posterior();
-    INSERT INTO posterior SELECT * FROM vote;
-    ANALYZE posterior (graph, pattern_id, source_set_id);
-END
-$$;
-
--- A source's reliability is the share of its claims that are expected to be true. A claim that
--- nobody could have contradicted says nothing about it.
-CREATE OR REPLACE PROCEDURE tdb_truth.expect_reliabilities()
-LANGUAGE plpgsql AS $$
-BEGIN
-    WITH per_source AS (
-        SELECT source_id, sum(hits) AS hits
-        FROM supporter
-        INNER JOIN (
-            SELECT source_set_id, sum(objects * chance) AS hits FROM chance
-            WHERE is_shared
-            GROUP BY source_set_id
-        ) AS per_set USING (source_set_id)
-        GROUP BY source_id
-    ),
-
+-- A source's reliability is the share of its claims that are expected to be true, given each
+-- fact's probability. A claim that nobody could have contradicted says nothing about it.
+CREATE OR REPLACE FUNCTION tdb_truth.expect_reliabilities(g tdb_truth.graph, probabilities float8[])
+RETURNS float8[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    hits float8[] := tdb_truth.sum_by_source(g, tdb_truth.sum_of_facts(g, array(
+        SELECT objects * is_shared::integer * coalesce(known::integer, probabilities[fact])
+        FROM tdb_truth.facts_of(g)
+    )));
+    average float8 := (
+        SELECT (sum(hits[source]) + 2 * 0.8) / (sum(overlapping_claims) + 2)
+        FROM tdb_truth.sources_of(g)
+    );
     -- Each source also gets two imagined claims as good as the average, or ten at its prior.
-    smoothed AS (
-        SELECT
-            source_id,
-            overlapping_claims AS claims,
-            coalesce(hits, 0) AS hits,
-            CASE WHEN prior IS NULL THEN 2 ELSE 10 END AS imagined,
-            coalesce(
-                prior,
-                (coalesce(sum(hits) OVER everyone, 0) + 2 * 0.8)
-                / (sum(overlapping_claims) OVER everyone + 2)
-            ) AS expected
-        FROM trust INNER JOIN source USING (source_id) LEFT JOIN per_source USING (source_id)
-        WINDOW everyone AS (PARTITION BY graph)
-    )
-
-    INSERT INTO estimate
-    SELECT
-        source_id,
-        least(greatest((hits + imagined * expected) / (claims + imagined), 1e-6), 1 - 1e-6)
-    FROM smoothed;
+    imagined integer := CASE WHEN g.priors IS NULL THEN 2 ELSE 10 END;
+BEGIN
+    RETURN array(
+        SELECT least(greatest(
+            (hits[source] + imagined * coalesce(prior, average)) / (overlapping_claims + imagined),
+            1e-6
+        ), 1 - 1e-6)
+        FROM tdb_truth.sources_of(g)
+    );
 END
 $$;
 
--- The probability of each fact, given the reliabilities in `estimate`.
-CREATE OR REPLACE PROCEDURE tdb_truth.expect_facts()
-LANGUAGE plpgsql AS $$
-BEGIN
-    CALL tdb_truth.empty('posterior');
-
+-- The probability of each fact, which takes no notice of the object's own pin.
+CREATE OR REPLACE FUNCTION tdb_truth.expect_facts(g tdb_truth.graph, reliabilities float8[])
+RETURNS float8[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    n integer := tdb_truth.false_values(g.most_facts);
     -- A source that does worse than chance still counts a little for its fact, never against it.
-    WITH skill AS MATERIALIZED (
-        SELECT
-            source_id,
-            greatest(ln(tdb_truth.false_values(most_facts) * reliability / (1 - reliability)), 0.01)
-                AS log_odds
-        FROM estimate INNER JOIN source USING (source_id) INNER JOIN graph USING (graph)
-    ),
-
-    evidence AS MATERIALIZED (
-        SELECT source_set_id, sum(weight * log_odds) AS total
-        FROM supporter INNER JOIN skill USING (source_id)
-        GROUP BY source_set_id
-    ),
-
+    evidence float8[] := tdb_truth.for_facts(g, tdb_truth.sum_by_set(g, array(
+        SELECT greatest(ln(n * r / (1 - r)), 0.01) FROM unnest(reliabilities) AS r
+    )));
+    best float8[] := tdb_truth.max_by_pattern(g, evidence);
     -- Odds are taken relative to the best, and floored, to stay within a float's range.
-    relative AS (
+    odds float8[] := array(
+        SELECT exp(greatest(unnest(evidence) - best[unnest(g.fact_patterns)], -600))
+    );
+    claimed float8[] := tdb_truth.sum_by_pattern(g, odds);
+    -- The values that nobody claims have no evidence.
+    totals float8[] := array(
         SELECT
-            candidate.*,
-            exp(greatest(coalesce(total, 0) - max(total) OVER whole, -600)) AS odds,
-            greatest(tdb_truth.false_values(most_facts) + 1 - facts, 0)
-            * exp(greatest(-max(total) OVER whole, -600)) AS odds_of_unclaimed
-        FROM candidate INNER JOIN graph USING (graph) LEFT JOIN evidence USING (source_set_id)
-        WINDOW whole AS (PARTITION BY pattern_id)
-    )
-
-    INSERT INTO posterior
-    SELECT
-        graph, pattern_id, fact_number, source_set_id, objects, facts, claims, supporters,
-        label, known, is_pinned, is_shared,
-        odds / (sum(odds) OVER (PARTITION BY pattern_id) + odds_of_unclaimed)
-    FROM relative;
+            claimed[pattern] + greatest(n + 1 - facts, 0) * exp(greatest(-best[pattern], -600))
+        FROM tdb_truth.patterns_of(g)
+    );
+BEGIN
+    RETURN array(SELECT unnest(odds) / totals[unnest(g.fact_patterns)]);
 END
 $$;
 
-CREATE OR REPLACE PROCEDURE tdb_truth.one_coin_step(iteration integer)
-LANGUAGE plpgsql AS $$
+-- Fit the model from a solution that has first reliabilities and probabilities.
+CREATE OR REPLACE FUNCTION tdb_truth.fit_one_coin(
+    g tdb_truth.graph, method tdb_truth.methods, s tdb_truth.solution
+) RETURNS tdb_truth.solution
+LANGUAGE plpgsql STABLE AS $$
 BEGIN
-    CALL tdb_truth.expect_reliabilities();
-    CALL tdb_truth.expect_facts();
+    WHILE s.is_running LOOP
+        s := tdb_truth.advance(s, g, method, tdb_truth.expect_reliabilities(g, s.probabilities));
+        s.probabilities := tdb_truth.expect_facts(g, s.reliabilities);
+    END LOOP;
+    RETURN tdb_truth.ranked_by_probability(g, s);
 END
 $$;
 
-CREATE OR REPLACE PROCEDURE tdb_truth.one_coin_finish()
-LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION tdb_truth.ranked_by_probability(g tdb_truth.graph, s tdb_truth.solution)
+RETURNS tdb_truth.solution
+LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
-    INSERT INTO belief
-    SELECT chance.*, probability FROM chance INNER JOIN stopped USING (graph);
+    s.scores := s.probabilities;
+    s.confidences := tdb_truth.with_known(g, s.probabilities);
+    RETURN s;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION tdb_truth.one_coin(g tdb_truth.graph, method tdb_truth.methods)
+RETURNS tdb_truth.solution
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    s tdb_truth.solution := tdb_truth.start(g);
+BEGIN
+    s.probabilities := tdb_truth.vote(g, s.reliabilities);
+    RETURN tdb_truth.fit_one_coin(g, method, s);
 END
 $$;

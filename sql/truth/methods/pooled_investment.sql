@@ -1,50 +1,27 @@
 -- PooledInvestment (Pasternack and Roth 2010): Investment, where what was invested in a fact, H,
 -- becomes the belief H * H^g / sum(H^g) over the facts of its object, with g = 1.4.
 
-CREATE OR REPLACE PROCEDURE tdb_truth.pooled_investment_start()
-LANGUAGE plpgsql AS $$
-BEGIN
-    CALL tdb_truth.open_investments();
-
+CREATE OR REPLACE FUNCTION tdb_truth.pooled_investment(g tdb_truth.graph, method tdb_truth.methods)
+RETURNS tdb_truth.solution
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    s tdb_truth.solution := tdb_truth.start(g);
     -- The facts of an object start level.
-    INSERT INTO credit
-    SELECT source_set_id, sum(objects::float8 / facts) FROM candidate GROUP BY source_set_id;
-
-    CREATE VIEW pooled AS
-    SELECT
-        candidate.*,
-        stake * (stake ^ 1.4 / nullif(sum(stake ^ 1.4) OVER (PARTITION BY pattern_id), 0)) AS amount
-    FROM candidate LEFT JOIN invested USING (source_set_id);
-END
-$$;
-
-CREATE OR REPLACE PROCEDURE tdb_truth.pooled_investment_step(iteration integer)
-LANGUAGE plpgsql AS $$
+    credit float8[] := tdb_truth.sum_of_facts(
+        g, array(SELECT objects::float8 / facts FROM tdb_truth.facts_of(g))
+    );
+    stakes float8[];
+    shares float8[];
 BEGIN
-    CALL tdb_truth.reinvest();
-
-    INSERT INTO credit
-    SELECT
-        source_set_id,
-        sum(objects * (known IS TRUE)::integer)
-        + sum(objects * (known IS NULL)::integer * amount) / max(max(amount)) OVER per_graph
-    FROM pooled
-    GROUP BY graph, source_set_id
-    WINDOW per_graph AS (PARTITION BY graph);
-END
-$$;
-
-CREATE OR REPLACE PROCEDURE tdb_truth.pooled_investment_finish()
-LANGUAGE plpgsql AS $$
-BEGIN
-    WITH scaled AS (
-        SELECT pattern_id, fact_number, coalesce(amount / max(amount) OVER per_graph, 0) AS score
-        FROM pooled INNER JOIN stopped USING (graph)
-        WINDOW per_graph AS (PARTITION BY graph)
-    )
-
-    INSERT INTO belief
-    SELECT candidate.*, score, score
-    FROM candidate INNER JOIN scaled USING (pattern_id, fact_number);
+    WHILE s.is_running LOOP
+        s := tdb_truth.advance(s, g, method, tdb_truth.investment_step(g, credit, s.reliabilities));
+        stakes := tdb_truth.for_facts(g, tdb_truth.stakes(g, s.reliabilities));
+        shares := tdb_truth.shares(g, array(SELECT unnest(stakes) ^ 1.4));
+        s.scores := tdb_truth.scaled(array(SELECT unnest(stakes) * unnest(shares)), floor => 0);
+        credit := tdb_truth.sum_of_facts(g, array(
+            SELECT objects * coalesce(known::integer, s.scores[fact]) FROM tdb_truth.facts_of(g)
+        ));
+    END LOOP;
+    RETURN s;
 END
 $$;

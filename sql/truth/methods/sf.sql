@@ -1,59 +1,27 @@
 -- Sources and Facts (Elsaesser, Everaere and Konieczny 2023): each object ranks its facts by
 -- confidence, and a scoring rule turns the ranks into rewards for the sources.
 
-CREATE OR REPLACE PROCEDURE tdb_truth.sf_step(iteration integer)
-LANGUAGE plpgsql AS $$
-DECLARE
-    paid_places integer := (SELECT max(place) FROM scoring_rule WHERE points > 0);
-    pays_lone_claims boolean := (SELECT normalisation <> 'overlap' FROM method);
+-- The points for each place, with the best as 1. They are rounded, so that no reliability is too
+-- small for a float.
+CREATE OR REPLACE FUNCTION tdb_truth.scoring_rule(scores numeric[], most_facts integer)
+RETURNS float8[]
+LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
-    TRUNCATE confidence;
-
-    -- c(f) is the summed reliability of a fact's sources. Sums that agree to twelve digits differ
-    -- only by rounding, so they are made equal.
-    INSERT INTO confidence
-    SELECT source_set_id, first_value(c) OVER (ORDER BY ln(c + 1e-300) RANGE 1e-12 PRECEDING)
-    FROM (
-        SELECT source_set_id, coalesce(sum(weight * reliability), 0) AS c
-        FROM supporter INNER JOIN trust USING (source_id)
-        GROUP BY source_set_id
-    ) AS summed;
-    ANALYZE confidence (source_set_id);
-
-    WITH ranked AS (
-        SELECT
-            graph, pattern_id, source_set_id, objects,
-            rank() OVER by_c AS rank, row_number() OVER by_c AS place
-        FROM candidate LEFT JOIN confidence USING (source_set_id)
-        WHERE is_shared OR pays_lone_claims
-        WINDOW by_c AS (PARTITION BY pattern_id ORDER BY known IS FALSE, coalesce(c, 0) DESC)
-    ),
-
-    -- Tied facts share the points of their places.
-    reward AS (
-        SELECT source_set_id, objects * avg(points) OVER (PARTITION BY pattern_id, rank) AS v
-        FROM ranked INNER JOIN scoring_rule USING (graph, place)
-        WHERE rank <= paid_places
-    ),
-
-    paid AS MATERIALIZED (SELECT source_set_id, sum(v) AS v FROM reward GROUP BY source_set_id),
-
-    -- r(s) is what a source's facts earned, as a share of what they could have.
-    reliability AS MATERIALIZED (
-        SELECT source_id, sum(v) AS earned FROM supporter INNER JOIN paid USING (source_set_id)
-        GROUP BY source_id
-    )
-
-    INSERT INTO estimate
-    SELECT source_id, coalesce(earned, 0) / attainable
-    FROM trust INNER JOIN normalisation USING (source_id) LEFT JOIN reliability USING (source_id);
+    RETURN array(
+        SELECT round(CASE
+            WHEN scores IS NOT NULL THEN scores[place] / scores[1]
+            WHEN most_facts = 1 THEN 1
+            ELSE (most_facts - place)::numeric / (most_facts - 1)
+        END, 30)::float8
+        FROM generate_series(1, coalesce(cardinality(scores), most_facts)) AS place
+    );
 END
 $$;
 
--- The number of points that a source could have earned, with the best score as 1.
+-- The number of points that a source could have earned. With none, it cannot be judged.
 CREATE OR REPLACE FUNCTION tdb_truth.attainable(
-    normalisation text, objects bigint, claims bigint, overlapping_claims bigint
-) RETURNS bigint
+    normalisation text, objects integer, claims integer, overlapping_claims integer
+) RETURNS integer
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE normalisation
     WHEN 'A' THEN objects
@@ -61,42 +29,111 @@ RETURN CASE normalisation
     WHEN 'overlap' THEN nullif(overlapping_claims, 0)
 END;
 
-CREATE OR REPLACE PROCEDURE tdb_truth.sf_start()
-LANGUAGE plpgsql AS $$
+-- Which patterns have to be ranked. Where only the first place earns points, a pattern whose
+-- most claimed fact is clearly ahead of all others need not be.
+CREATE OR REPLACE FUNCTION tdb_truth.needs_ranking(
+    g tdb_truth.graph, confidence float8[], pays_losers boolean
+) RETURNS boolean[]
+LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
-    scores numeric[] := (SELECT method.scores FROM method);
-    rule text := (SELECT method.normalisation FROM method);
+    needs_ranking boolean[] := array_fill(pays_losers, ARRAY[cardinality(g.pattern_ids)]);
+    challenged integer;
 BEGIN
-    -- The points are rounded so that no reliability is too small for a float.
-    CREATE UNLOGGED TABLE scoring_rule AS
-    SELECT
-        graph,
-        place::bigint,
-        round(CASE
-            WHEN scores IS NOT NULL THEN coalesce(scores[place], 0) / scores[1]
-            WHEN most_facts = 1 THEN 1
-            ELSE (most_facts - place)::numeric / (most_facts - 1)
-        END, 30)::float8 AS points
-    FROM graph, generate_series(1, most_facts) AS place;
-
-    CREATE UNLOGGED TABLE normalisation AS
-    SELECT source_id, tdb_truth.attainable(rule, objects, claims, overlapping_claims) AS attainable
-    FROM source INNER JOIN graph USING (graph);
-    ANALYZE scoring_rule (graph, place), normalisation (source_id);
-
-    -- A source that can earn nothing cannot be judged.
-    UPDATE trust SET reliability = NULL
-    WHERE source_id IN (SELECT source_id FROM normalisation WHERE attainable IS NULL);
-
-    CREATE UNLOGGED TABLE confidence (source_set_id bigint, c float8);
+    FOR challenged IN
+        SELECT pattern
+        FROM (SELECT unnest(g.fact_patterns) AS pattern, unnest(g.fact_sets) AS rival) AS fact
+        WHERE
+            NOT pays_losers AND rival <> g.leading_sets[pattern]
+            AND NOT tdb_truth.is_ahead(confidence[g.leading_sets[pattern]], confidence[rival])
+    LOOP
+        needs_ranking[challenged] := TRUE;
+    END LOOP;
+    RETURN needs_ranking;
 END
 $$;
 
-CREATE OR REPLACE PROCEDURE tdb_truth.sf_finish()
-LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION tdb_truth.sf_step(
+    g tdb_truth.graph, method tdb_truth.methods, reliabilities float8[]
+) RETURNS float8[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    points float8[] := tdb_truth.scoring_rule(method.scores, g.most_facts);
+    -- c(f) is the summed reliability of a fact's sources.
+    confidence float8[] := tdb_truth.sum_by_set(g, array_replace(reliabilities, NULL, 0));
+    needs_ranking boolean[] := tdb_truth.needs_ranking(g, confidence, cardinality(points) > 1);
 BEGIN
-    INSERT INTO belief
-    SELECT candidate.*, coalesce(c, 0), coalesce(c, 0)
-    FROM candidate INNER JOIN stopped USING (graph) LEFT JOIN confidence USING (source_set_id);
+    RETURN array(
+        WITH judged AS NOT MATERIALIZED (
+            SELECT * FROM tdb_truth.patterns_of(g)
+            WHERE is_shared OR method.normalisation <> 'overlap'
+        ),
+
+        -- Confidences that differ only by rounding are made equal.
+        levelled AS (
+            SELECT
+                pattern, source_set, objects, g.known[fact] = 0 AS is_false,
+                first_value(confidence[source_set]) OVER (
+                    PARTITION BY pattern ORDER BY tdb_truth.logarithm(confidence[source_set])
+                    RANGE tdb_truth.tie_width() PRECEDING
+                ) AS c
+            FROM (
+                SELECT pattern, objects, generate_series(first_fact, last_fact) AS fact
+                FROM judged WHERE needs_ranking[pattern]
+            ) AS listed, LATERAL (SELECT g.fact_sets[fact] AS source_set) AS claimed
+        ),
+
+        ranked AS (
+            SELECT *, rank() OVER by_c AS rank, row_number() OVER by_c AS place
+            FROM levelled
+            WINDOW by_c AS (PARTITION BY pattern ORDER BY is_false, c DESC)
+        ),
+
+        -- Tied facts share the points of their places.
+        reward AS (
+            SELECT
+                source_set,
+                objects * avg(coalesce(points[place], 0)) OVER (PARTITION BY pattern, rank) AS v
+            FROM ranked WHERE rank <= cardinality(points)
+            UNION ALL
+            SELECT leading_set, objects::float8 FROM judged WHERE NOT needs_ranking[pattern]
+        ),
+
+        -- r(s) is what a source's facts earned, as a share of what they could have.
+        reliability AS (
+            SELECT unnest(tdb_truth.sources_in(g, source_set)) AS source, sum(v) AS earned
+            FROM (SELECT source_set, sum(v) AS v FROM reward GROUP BY source_set) AS paid
+            GROUP BY source
+        )
+
+        SELECT
+            coalesce(earned, 0)
+            / tdb_truth.attainable(method.normalisation, g.object_count, claims, overlapping_claims)
+        FROM tdb_truth.sources_of(g) LEFT JOIN reliability USING (source)
+        ORDER BY source
+    );
+END
+$$;
+
+-- The facts keep the confidences by which the last step ranked them.
+CREATE OR REPLACE FUNCTION tdb_truth.sf(g tdb_truth.graph, method tdb_truth.methods)
+RETURNS tdb_truth.solution
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    s tdb_truth.solution := tdb_truth.start(g);
+    before float8[];
+BEGIN
+    s.reliabilities := array(
+        SELECT CASE
+            WHEN overlapping_claims > 0 OR method.normalisation <> 'overlap'
+                THEN s.reliabilities[source]
+        END
+        FROM tdb_truth.sources_of(g)
+    );
+    WHILE s.is_running LOOP
+        before := s.reliabilities;
+        s := tdb_truth.advance(s, g, method, tdb_truth.sf_step(g, method, before));
+    END LOOP;
+    s.scores := tdb_truth.for_facts(g, tdb_truth.sum_by_set(g, array_replace(before, NULL, 0)));
+    RETURN s;
 END
 $$;

@@ -1,50 +1,37 @@
 -- Sums (Pasternack and Roth 2010): a source is worth the sum of the beliefs in its facts, and a
 -- fact the sum of its sources' reliabilities. Each is scaled so that the largest is 1.
 
-CREATE OR REPLACE PROCEDURE tdb_truth.sums_start()
-LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION tdb_truth.sums_beliefs(g tdb_truth.graph, reliabilities float8[])
+RETURNS float8[]
+LANGUAGE sql IMMUTABLE
+RETURN tdb_truth.scaled(tdb_truth.sum_by_set(g, reliabilities), floor => 0);
+
+-- The belief in all the facts of each source set. Each starts at a half, or less given priors.
+CREATE OR REPLACE FUNCTION tdb_truth.opening_credit(g tdb_truth.graph, counts tdb_truth.fact_counts)
+RETURNS float8[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    support float8[] := tdb_truth.sum_by_set(g, (tdb_truth.start(g)).reliabilities);
 BEGIN
-    CALL tdb_truth.count_known_facts();
-
-    -- The belief in all the facts of a source set. Each starts at a half, or less given priors.
-    CREATE UNLOGGED TABLE credit AS
-    SELECT source_set_id, facts * 0.5 * avg(weight * reliability) AS total
-    FROM supporter INNER JOIN trust USING (source_id) INNER JOIN claimed USING (source_set_id)
-    GROUP BY source_set_id, facts;
-    ANALYZE credit (source_set_id);
-
-    CREATE VIEW income AS
-    SELECT source_id, sum(total) AS total
-    FROM supporter INNER JOIN credit USING (source_set_id)
-    GROUP BY source_id;
-
-    CREATE VIEW support AS
-    SELECT *, score AS confidence
-    FROM (
-        SELECT claimed.*, total / greatest(max(total) OVER (PARTITION BY graph), 1e-300) AS score
-        FROM claimed
-        INNER JOIN (
-            SELECT source_set_id, sum(weight * reliability) AS total
-            FROM supporter INNER JOIN estimate USING (source_id)
-            GROUP BY source_set_id
-        ) AS summed USING (source_set_id)
-    ) AS scaled;
+    RETURN array(
+        SELECT unnest(counts.facts) * 0.5 * (unnest(support) / greatest(unnest(g.set_sizes), 1))
+    );
 END
 $$;
 
-CREATE OR REPLACE PROCEDURE tdb_truth.sums_step(iteration integer)
-LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION tdb_truth.sums(g tdb_truth.graph, method tdb_truth.methods)
+RETURNS tdb_truth.solution
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    s tdb_truth.solution := tdb_truth.start(g);
+    counts tdb_truth.fact_counts := tdb_truth.count_facts(g);
+    credit float8[] := tdb_truth.opening_credit(g, counts);
 BEGIN
-    INSERT INTO estimate SELECT source_id, total FROM income;
-    CALL tdb_truth.scale_to_largest();
-    CALL tdb_truth.sum_beliefs();
-END
-$$;
-
-CREATE OR REPLACE PROCEDURE tdb_truth.sum_beliefs()
-LANGUAGE plpgsql AS $$
-BEGIN
-    TRUNCATE credit;
-    INSERT INTO credit SELECT source_set_id, true_facts + open_facts * score FROM support;
+    WHILE s.is_running LOOP
+        s := tdb_truth.advance(s, g, method, tdb_truth.scaled(tdb_truth.sum_by_source(g, credit)));
+        credit := tdb_truth.credit(counts, tdb_truth.sums_beliefs(g, s.reliabilities));
+    END LOOP;
+    s.scores := tdb_truth.for_facts(g, tdb_truth.sums_beliefs(g, s.reliabilities));
+    RETURN s;
 END
 $$;

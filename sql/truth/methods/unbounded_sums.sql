@@ -1,13 +1,21 @@
 -- Unbounded-Sums (Singleton and Booth 2022): Sums from the count of claims, until the order of the
 -- sources repeats. Only orders matter to it, so scaling changes nothing and avoids an overflow.
 
-CREATE OR REPLACE PROCEDURE tdb_truth.unbounded_sums_start()
-LANGUAGE plpgsql AS $$
+CREATE OR REPLACE FUNCTION tdb_truth.unbounded_sums(g tdb_truth.graph, method tdb_truth.methods)
+RETURNS tdb_truth.solution
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    s tdb_truth.solution := tdb_truth.start(g);
+    counts tdb_truth.fact_counts := tdb_truth.count_facts(g);
+    beliefs float8[] := tdb_truth.sum_by_set(g, s.reliabilities);
+    credit float8[] := array(SELECT unnest(counts.facts) * unnest(beliefs));
 BEGIN
-    CALL tdb_truth.sums_start();
-
-    UPDATE credit SET total = total * 2 * supporters
-    FROM claimed
-    WHERE credit.source_set_id = claimed.source_set_id;
+    WHILE s.is_running LOOP
+        s := tdb_truth.advance(s, g, method, tdb_truth.scaled(tdb_truth.sum_by_source(g, credit)));
+        beliefs := tdb_truth.sums_beliefs(g, s.reliabilities);
+        credit := tdb_truth.credit(counts, beliefs);
+    END LOOP;
+    s.scores := tdb_truth.for_facts(g, beliefs);
+    RETURN s;
 END
 $$;

@@ -1,227 +1,256 @@
--- Present some attributes of a dataset to the solver. `part (attribute_id, graph)` lists them.
+-- Read the parts of a dataset as graphs.
 --
 -- Loads have already grouped the objects by vote pattern. An object leaves its pattern only where
--- more than the votes matter: it has a pin or weighted claims, or the method reads its values.
+-- more than the votes matter: it has a pin or weighted claims, or the method reads its values. A
+-- pattern that holds one object alone has the negative of that object's id.
 
--- The facts of those objects, with their pins. A pin that nobody claims is one more fact.
-CREATE OR REPLACE PROCEDURE tdb_truth.single_out_facts(reads text)
-LANGUAGE plpgsql AS $$
+-- A pin that nobody claims is one more fact of its object.
+CREATE OR REPLACE PROCEDURE tdb_truth.add_pinned_facts(run tdb_truth.runs)
+LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
 BEGIN
-    CREATE UNLOGGED TABLE singled_out AS
-    SELECT object_id, bool_or(is_weighted) AS is_weighted
-    FROM (
-        SELECT object_id, FALSE AS is_weighted FROM objects WHERE reads <> 'votes'
-        UNION ALL
-        SELECT object_id, FALSE FROM pins
-        UNION ALL
-        SELECT object_id, TRUE FROM claim_weight
-    ) AS listed
-    GROUP BY object_id;
-    ANALYZE singled_out;
-
-    CREATE UNLOGGED TABLE singled_fact AS
-    WITH chosen AS (
-        SELECT graph, attribute_id, object_id, is_weighted, pins.key AS pin
-        FROM objects
-        INNER JOIN singled_out USING (object_id)
-        INNER JOIN part USING (attribute_id)
-        LEFT JOIN pins USING (object_id)
-    ),
-
-    stored AS (
-        SELECT
-            chosen.*, pattern_id AS stored_pattern_id, fact_number, source_set_id AS set_id,
-            key, value, value_number, value_time
-        FROM facts INNER JOIN chosen USING (object_id)
-        WHERE until_revision IS NULL
-    ),
-
-    pinned AS (
-        SELECT object_id, min(stored_pattern_id) AS pattern_id, count(*)::integer AS facts,
-            bool_or(key = pin) AS is_claimed
-        FROM stored
-        WHERE pin IS NOT NULL
-        GROUP BY object_id
+    INSERT INTO tdb_truth.run_added_facts (
+        run_id, object_id, fact_number, key, value, value_number, value_time
     )
-
-    SELECT *, FALSE AS is_added FROM stored
-    UNION ALL
-    SELECT
-        chosen.*, pinned.pattern_id, coalesce(pinned.facts, 0) + 1, 0,
-        key, value, value_number, value_time, TRUE
-    FROM chosen INNER JOIN pins USING (object_id) LEFT JOIN pinned USING (object_id)
-    WHERE is_claimed IS NOT TRUE;
-    ANALYZE singled_fact (object_id, set_id, graph);
+    SELECT run.run_id, object_id, claimed.facts + 1, key, value, value_number, value_time
+    FROM tdb_truth.pins
+    CROSS JOIN LATERAL (
+        SELECT count(*) AS facts, bool_or(facts.key = pins.key) AS has_pin
+        FROM tdb_truth.facts
+        WHERE
+            (facts.dataset_id, facts.object_id) = (run.dataset_id, pins.object_id)
+            AND until_revision IS NULL
+    ) AS claimed
+    WHERE pins.dataset_id = run.dataset_id AND claimed.has_pin IS NOT TRUE;
 END
 $$;
 
 -- A fact with weighted claims gets a source set of its own, without the claims of no weight.
-CREATE OR REPLACE PROCEDURE tdb_truth.weigh_source_sets()
-LANGUAGE plpgsql AS $$
-DECLARE
-    last_set integer := (SELECT coalesce(max(source_set_id), 0) FROM source_sets);
+CREATE OR REPLACE FUNCTION tdb_truth.weighted_sets(run tdb_truth.runs)
+RETURNS TABLE (
+    object_id integer, fact_number integer, source_set_id integer, sources integer[],
+    weights float8[]
+)
+LANGUAGE plpgsql STABLE AS $$
+#variable_conflict use_column
 BEGIN
-    CREATE UNLOGGED TABLE weighted_set AS
-    SELECT
-        object_id,
-        fact_number,
-        last_set + (row_number() OVER ())::integer AS set_id,
-        coalesce(array_agg(source_id) FILTER (WHERE weight IS DISTINCT FROM 0), '{}') AS sources,
-        array_agg(weight) FILTER (WHERE weight IS DISTINCT FROM 0) AS weights
-    FROM (
-        SELECT object_id, fact_number, unnest(sources) AS source_id
-        FROM singled_fact INNER JOIN source_sets ON source_set_id = set_id
-        WHERE is_weighted
-    ) AS claim
-    LEFT JOIN claim_weight USING (object_id, source_id)
-    GROUP BY object_id, fact_number;
-    ANALYZE weighted_set (object_id, set_id);
-
-    CREATE VIEW input_source_set AS
-    SELECT source_set_id AS set_id, sources, NULL::float8[] AS weights FROM source_sets
-    UNION ALL
-    SELECT set_id, sources, weights FROM weighted_set
-    UNION ALL
-    SELECT 0, '{}', NULL;
-END
-$$;
-
--- Group the singled-out objects again, by all that the method will see of them. A method that reads
--- labels knows those in the table `label (graph, label, key)`, and takes other values for label 0.
-CREATE OR REPLACE PROCEDURE tdb_truth.group_singled_facts(reads text)
-LANGUAGE plpgsql AS $$
-DECLARE
-    last_pattern integer := (SELECT coalesce(max(pattern_id), 0) FROM vote_patterns);
-BEGIN
-    CREATE VIEW labelled_fact AS
-    SELECT singled_fact.*, coalesce(label, 0) AS label
-    FROM singled_fact LEFT JOIN label USING (graph, key);
-
-    CREATE UNLOGGED TABLE own_object AS
-    SELECT
-        graph, object_id, stored_pattern_id, pin_number IS NOT NULL AS is_pinned,
-        last_pattern + min(object_id) OVER alike AS pattern_id,
-        object_id = min(object_id) OVER alike AS is_first,
-        (count(*) OVER alike)::integer AS objects
-    FROM (
-        SELECT
-            object_id,
-            min(graph) AS graph,
-            min(stored_pattern_id) AS stored_pattern_id,
-            min(fact_number) FILTER (WHERE key = pin) AS pin_number,
-            array_agg(label ORDER BY fact_number) FILTER (WHERE reads = 'labels') AS labels,
-            CASE
-                WHEN reads = 'values' OR bool_or(is_weighted OR is_added) THEN object_id
-            END AS alone
-        FROM labelled_fact
-        GROUP BY object_id
-    ) AS described
-    WINDOW alike AS (PARTITION BY alone, stored_pattern_id, pin_number, labels);
-    ANALYZE own_object (graph, object_id, is_first);
-
-    CREATE UNLOGGED TABLE own_fact AS
-    SELECT
-        graph, object_id, pattern_id, fact_number, key, value, value_number, value_time, is_added
-    FROM singled_fact INNER JOIN own_object USING (graph, object_id)
-    WHERE reads = 'values' OR is_added;
-    ANALYZE own_fact (graph, object_id, pattern_id, fact_number);
-
-    CREATE UNLOGGED TABLE own_estimate (
-        pattern_id integer, estimate float8, low float8, high float8
-    );
-END
-$$;
-
-CREATE OR REPLACE PROCEDURE tdb_truth.list_candidates()
-LANGUAGE plpgsql AS $$
-BEGIN
-    CREATE VIEW listed_candidate AS
-    SELECT
-        graph, attribute_id, pattern_id,
-        generate_subscripts(source_sets, 1) AS fact_number,
-        unnest(source_sets) AS set_id,
-        object_count - coalesce(departed, 0) AS objects,
-        0 AS label, NULL::boolean AS known, FALSE AS is_pinned
-    FROM vote_patterns
-    INNER JOIN part USING (attribute_id)
-    LEFT JOIN (
-        SELECT stored_pattern_id AS pattern_id, count(*)::integer AS departed
-        FROM own_object
-        GROUP BY stored_pattern_id
-    ) AS singled USING (pattern_id)
-    WHERE object_count <> coalesce(departed, 0)
-    UNION ALL
-    SELECT
-        graph, attribute_id, pattern_id, fact_number, coalesce(weighted.set_id, fact.set_id),
-        objects, label, key = pin, is_pinned
-    FROM labelled_fact AS fact
-    INNER JOIN own_object USING (graph, object_id)
-    LEFT JOIN weighted_set AS weighted USING (object_id, fact_number)
-    WHERE is_first;
-
-    -- `backing` counts the trusted sources that claim a fact.
-    CREATE VIEW backed_candidate AS
-    SELECT
-        listed_candidate.*,
-        (SELECT count(*) FROM unnest(sources) AS id WHERE id = any(source_ids)) AS backing
-    FROM listed_candidate
-    INNER JOIN input_source_set USING (set_id)
-    LEFT JOIN trusted USING (attribute_id);
-
-    IF NOT EXISTS (SELECT FROM trusted) THEN
-        CREATE VIEW input_candidate AS SELECT * FROM listed_candidate;
+    IF NOT EXISTS (SELECT FROM tdb_truth.run_weights WHERE run_id = run.run_id) THEN
         RETURN;
     END IF;
+    RETURN QUERY
+    WITH weighted AS (SELECT * FROM tdb_truth.run_weights WHERE run_id = run.run_id),
 
-    -- The fact that most trusted sources claim is true. If several are level, the method chooses
-    -- among them. A pin outranks them all.
-    CREATE VIEW input_candidate AS
-    SELECT
-        graph, pattern_id, fact_number, set_id, objects, label, is_pinned,
-        CASE
-            WHEN is_pinned THEN known
-            WHEN backing < max(backing) OVER whole THEN FALSE
-            WHEN backing > 0 AND count(*) OVER (PARTITION BY pattern_id, backing) = 1 THEN TRUE
-        END AS known
-    FROM backed_candidate
-    WINDOW whole AS (PARTITION BY pattern_id);
-END
-$$;
-
--- Graph 0 is the whole dataset, and so has its silent sources too.
-CREATE OR REPLACE PROCEDURE tdb_truth.list_sources()
-LANGUAGE plpgsql AS $$
-BEGIN
-    CREATE VIEW input_source AS
-    WITH present AS (
-        SELECT 0 AS graph, source_id FROM sources
-        WHERE NOT is_dropped AND EXISTS (SELECT FROM part WHERE graph = 0)
-        UNION
-        SELECT graph, unnest(sources)
-        FROM (SELECT DISTINCT graph, set_id FROM listed_candidate) AS used
-        INNER JOIN input_source_set USING (set_id)
-        WHERE EXISTS (SELECT FROM part WHERE graph > 0)
+    claim AS (
+        SELECT object_id, fact_number, unnest(sources) AS source_id
+        FROM tdb_truth.facts INNER JOIN tdb_truth.source_sets USING (dataset_id, source_set_id)
+        WHERE
+            dataset_id = run.dataset_id AND until_revision IS NULL
+            AND object_id IN (SELECT object_id FROM weighted)
     )
 
-    SELECT graph, source_id AS origin_id, prior
-    FROM present INNER JOIN sources USING (source_id) LEFT JOIN given_prior USING (name)
-    -- No choice between equals then depends on the order of loading.
-    ORDER BY name COLLATE "C", graph;
+    SELECT
+        object_id, fact_number, -(row_number() OVER (ORDER BY object_id, fact_number))::integer,
+        coalesce(array_agg(source_id) FILTER (WHERE weight IS DISTINCT FROM 0), '{}'),
+        array_agg(weight) FILTER (WHERE weight IS DISTINCT FROM 0)
+    FROM claim LEFT JOIN weighted USING (object_id, source_id)
+    GROUP BY object_id, fact_number;
 END
 $$;
 
-CREATE OR REPLACE PROCEDURE tdb_truth.present_part(reads text)
-LANGUAGE plpgsql AS $$
+-- The objects that leave their patterns, each with all that the method will see of it. A fact that
+-- nobody claims has source set 0, and a value that is no label has label 0.
+CREATE OR REPLACE FUNCTION tdb_truth.singled_out(
+    run tdb_truth.runs, parts tdb_truth.part[], reads_values boolean
+) RETURNS TABLE (
+    object_id integer, attribute_id integer, stored_pattern_id integer, is_alone boolean,
+    source_sets integer[], known boolean[], labels integer[], numbers float8[]
+)
+LANGUAGE plpgsql STABLE AS $$
+#variable_conflict use_column
+DECLARE
+    takes_all boolean := reads_values
+        OR EXISTS (SELECT FROM unnest(parts) WHERE labels IS NOT NULL);
 BEGIN
-    ANALYZE part, label;
-    CALL tdb_truth.single_out_facts(reads);
-    CALL tdb_truth.weigh_source_sets();
-    CALL tdb_truth.group_singled_facts(reads);
-    CALL tdb_truth.list_candidates();
-    CALL tdb_truth.list_sources();
-    CALL tdb_truth.build_graphs();
+    IF NOT takes_all
+        AND NOT EXISTS (SELECT FROM tdb_truth.pins WHERE dataset_id = run.dataset_id)
+        AND NOT EXISTS (SELECT FROM tdb_truth.run_weights WHERE run_id = run.run_id)
+    THEN
+        RETURN;
+    END IF;
+    RETURN QUERY
+    WITH chosen AS MATERIALIZED (
+        SELECT
+            object_id, attribute_id, labels,
+            pins.key AS pin, pins.object_id IS NOT NULL AS is_pinned
+        FROM tdb_truth.objects
+        INNER JOIN tdb_truth.attributes_in(parts) USING (attribute_id)
+        LEFT JOIN tdb_truth.pins USING (dataset_id, object_id)
+        LEFT JOIN (
+            SELECT DISTINCT object_id FROM tdb_truth.run_weights WHERE run_id = run.run_id
+        ) AS weighted USING (object_id)
+        WHERE dataset_id = run.dataset_id AND (
+            reads_values OR labels IS NOT NULL
+            OR pins.object_id IS NOT NULL OR weighted.object_id IS NOT NULL
+        )
+    ),
 
-    CREATE VIEW settings AS
-    SELECT run_id, dataset_id, name AS method, method.* FROM run, method;
+    fact AS (
+        SELECT object_id, fact_number, pattern_id, source_set_id, key, value_number
+        FROM tdb_truth.facts WHERE dataset_id = run.dataset_id AND until_revision IS NULL
+        UNION ALL
+        SELECT object_id, fact_number, NULL, 0, key, value_number
+        FROM tdb_truth.run_added_facts WHERE run_id = run.run_id
+    ),
+
+    described AS (
+        SELECT
+            object_id, attribute_id, pattern_id,
+            coalesce(weighted.source_set_id, fact.source_set_id) AS set_id,
+            CASE WHEN is_pinned THEN key IS NOT DISTINCT FROM pin END AS known,
+            CASE WHEN labels IS NOT NULL THEN coalesce(array_position(labels, key), 0) END AS label,
+            -- A number whose square no float could hold counts as text.
+            CASE
+                WHEN NOT reads_values THEN NULL
+                WHEN abs(value_number) BETWEEN 1e-40 AND 1e40 OR value_number = 0
+                    THEN value_number::float8
+                ELSE 'NaN'
+            END AS number
+        FROM fact
+        INNER JOIN chosen USING (object_id)
+        LEFT JOIN tdb_truth.weighted_sets(run) AS weighted USING (object_id, fact_number)
+        ORDER BY object_id, fact_number
+    )
+
+    SELECT
+        object_id, min(attribute_id), min(pattern_id), reads_values OR min(set_id) <= 0,
+        array_agg(set_id),
+        array_agg(known) FILTER (WHERE known IS NOT NULL),
+        array_agg(label) FILTER (WHERE label IS NOT NULL),
+        array_agg(number) FILTER (WHERE number IS NOT NULL)
+    FROM described
+    GROUP BY object_id;
+END
+$$;
+
+-- The patterns of some parts. The objects that leave theirs are grouped again, and `run_objects`
+-- records where they went. A method that reads values adds estimates, so that is left to it.
+CREATE OR REPLACE FUNCTION tdb_truth.read_patterns(
+    run tdb_truth.runs, parts tdb_truth.part[], reads_values boolean
+) RETURNS TABLE (graph integer, patterns tdb_truth.pattern[])
+LANGUAGE plpgsql AS $$
+#variable_conflict use_column
+DECLARE
+    last_id integer := (
+        SELECT coalesce(max(pattern_id), 0) FROM tdb_truth.vote_patterns
+        WHERE dataset_id = run.dataset_id
+    );
+BEGIN
+    RETURN QUERY
+    WITH own AS MATERIALIZED (
+        SELECT
+            coalesce(-alone_id, last_id + min(object_id)) AS pattern_id, attribute_id,
+            stored_pattern_id, array_agg(object_id) AS object_ids,
+            source_sets, known, labels, numbers
+        FROM tdb_truth.singled_out(run, parts, reads_values),
+            LATERAL (SELECT CASE WHEN is_alone THEN object_id END AS alone_id) AS alone
+        GROUP BY alone_id, stored_pattern_id, attribute_id, source_sets, known, labels, numbers
+    ),
+
+    recorded AS (
+        INSERT INTO tdb_truth.run_objects (run_id, object_id, pattern_id, pinned)
+        SELECT run.run_id, unnest(object_ids), pattern_id, known IS NOT NULL
+        FROM own WHERE NOT reads_values
+    ),
+
+    listed AS (
+        SELECT attribute_id, (
+            pattern_id, attribute_id, object_count - coalesce(departed, 0), source_sets,
+            NULL, FALSE, NULL, NULL, NULL
+        )::tdb_truth.pattern AS pattern
+        FROM tdb_truth.vote_patterns
+        LEFT JOIN (
+            SELECT stored_pattern_id AS pattern_id, sum(cardinality(object_ids)) AS departed
+            FROM own GROUP BY stored_pattern_id
+        ) AS left_behind USING (pattern_id)
+        WHERE dataset_id = run.dataset_id AND object_count > coalesce(departed, 0)
+        UNION ALL
+        SELECT attribute_id, (
+            pattern_id, attribute_id, cardinality(object_ids), source_sets,
+            known, known IS NOT NULL, NULL, labels, numbers
+        )::tdb_truth.pattern
+        FROM own
+    )
+
+    SELECT graph, array_agg(pattern)
+    FROM listed INNER JOIN tdb_truth.attributes_in(parts) USING (attribute_id)
+    GROUP BY graph;
+END
+$$;
+
+-- Graph 0 is the whole dataset, and so has its silent sources too. Sources are numbered by name, so
+-- that no choice between equals depends on the order of loading.
+CREATE OR REPLACE FUNCTION tdb_truth.read_graphs(
+    run tdb_truth.runs, parts tdb_truth.part[], reads_values boolean DEFAULT FALSE
+) RETURNS TABLE (part tdb_truth.part, g tdb_truth.graph)
+LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
+DECLARE
+    trusted tdb_truth.trust[];
+BEGIN
+    IF cardinality(parts) = 0 THEN
+        RETURN;
+    END IF;
+    trusted := tdb_truth.trusted(run);
+
+    RETURN QUERY
+    WITH listed AS MATERIALIZED (SELECT * FROM tdb_truth.read_patterns(run, parts, reads_values)),
+
+    used AS MATERIALIZED (
+        SELECT graph, source_set_id, sources, weights
+        FROM (
+            SELECT DISTINCT graph, unnest((pattern).source_sets) AS source_set_id
+            FROM (SELECT graph, unnest(patterns) AS pattern FROM listed) AS each
+        ) AS named
+        INNER JOIN (
+            SELECT source_set_id, sources, NULL::float8[] AS weights
+            FROM tdb_truth.source_sets WHERE dataset_id = run.dataset_id
+            UNION ALL
+            SELECT source_set_id, sources, weights FROM tdb_truth.weighted_sets(run)
+            UNION ALL
+            SELECT 0, '{}', NULL
+        ) AS stored USING (source_set_id)
+    ),
+
+    sets AS (
+        SELECT graph, array_agg((source_set_id, sources, weights)::tdb_truth.source_set) AS sets
+        FROM used GROUP BY graph
+    ),
+
+    present AS (
+        SELECT 0 AS graph, source_id FROM tdb_truth.sources
+        WHERE dataset_id = run.dataset_id AND NOT is_dropped
+        UNION
+        SELECT graph, unnest(sources) FROM used WHERE graph > 0
+    ),
+
+    named AS (
+        SELECT
+            graph, array_agg(source_id ORDER BY name COLLATE "C") AS source_ids,
+            array_agg(prior ORDER BY name COLLATE "C") AS priors
+        FROM present
+        INNER JOIN tdb_truth.sources USING (source_id)
+        LEFT JOIN (
+            SELECT normalize(key) AS name, max(value::float8) AS prior
+            FROM jsonb_each_text(run.options -> 'priors') GROUP BY 1
+        ) AS given USING (name)
+        WHERE dataset_id = run.dataset_id
+        GROUP BY graph
+    )
+
+    SELECT asked, tdb_truth.graph_of(
+        coalesce(source_ids, '{}'), priors, sets, tdb_truth.with_trust(patterns, sets, trusted)
+    )
+    FROM listed
+    INNER JOIN sets USING (graph)
+    LEFT JOIN named USING (graph)
+    INNER JOIN unnest(parts) AS asked USING (graph);
 END
 $$;

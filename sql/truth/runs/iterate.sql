@@ -1,136 +1,90 @@
 -- A run, from its options to its publication.
 
--- Start on some attributes. Each is a graph of its own, or else they form one together.
-CREATE OR REPLACE PROCEDURE tdb_truth.open_part(attribute_ids integer[], apart boolean)
+CREATE OR REPLACE FUNCTION tdb_truth.run_method(run tdb_truth.runs) RETURNS SETOF tdb_truth.outcome
 LANGUAGE plpgsql AS $$
 DECLARE
-    is_whole boolean := NOT EXISTS (SELECT FROM outcome);
-    kept name[] := (SELECT lasting FROM run);
+    asked tdb_truth.methods := tdb_truth.find_method(run.method, run.options);
+    parts tdb_truth.part[] := tdb_truth.remaining_parts(run);
+    read record;
+    used tdb_truth.methods;
+    reason text;
 BEGIN
-    CALL tdb_truth.clear_workspace(kept);
-
-    CREATE UNLOGGED TABLE part AS
-    SELECT
-        attribute_id,
-        CASE
-            WHEN apart OR (SELECT options ? 'per_attribute' FROM run) THEN attribute_id
-            WHEN is_whole THEN 0
-            ELSE min(attribute_id) OVER ()
-        END AS graph,
-        NULL::text AS method,
-        NULL::text AS reason
-    FROM unnest(attribute_ids) AS attribute_id;
-
-    CREATE UNLOGGED TABLE label (graph integer, label integer, key text COLLATE "C");
-END
-$$;
-
-CREATE OR REPLACE PROCEDURE tdb_truth.run_part(wanted text)
-LANGUAGE plpgsql AS $$
-DECLARE
-    chosen tdb_truth.methods := (SELECT tdb_truth.configured(wanted, options) FROM run);
-BEGIN
-    UPDATE part SET method = wanted;
-    CALL tdb_truth.present_part(chosen.reads);
-    CALL tdb_truth.solve(chosen, shows_progress => TRUE);
-    CALL tdb_truth.store_part();
-END
-$$;
-
--- The attributes that have claims or pins, and no results yet.
-CREATE OR REPLACE FUNCTION tdb_truth.unsolved_attributes() RETURNS integer[]
-LANGUAGE plpgsql AS $$
-BEGIN
-    RETURN array(
-        SELECT attribute_id FROM vote_patterns
-        UNION
-        SELECT attribute_id FROM objects INNER JOIN pins USING (object_id)
-        EXCEPT
-        SELECT attribute_id FROM tdb_truth.run_attributes WHERE run_id = (SELECT run_id FROM run)
-    );
-END
-$$;
-
-CREATE OR REPLACE PROCEDURE tdb_truth.run_method(wanted text)
-LANGUAGE plpgsql AS $$
-DECLARE
-    attribute_ids integer[] := tdb_truth.unsolved_attributes();
-BEGIN
-    CALL tdb_truth.open_part(attribute_ids, apart => FALSE);
-    IF (tdb_truth.find_method(wanted)).reads = 'labels' THEN
-        CALL tdb_truth.count_values(attribute_ids);
-        CALL tdb_truth.find_labels();
-        IF NOT EXISTS (SELECT FROM label_coverage WHERE has_labels) THEN
-            wanted := 'one-coin';
-            UPDATE part SET reason =
+    IF asked.reads = 'labels' THEN
+        parts := tdb_truth.with_labels(
+            parts, tdb_truth.count_values(run.dataset_id, tdb_truth.unsolved_attributes(run))
+        );
+    END IF;
+    FOR read IN SELECT * FROM tdb_truth.read_graphs(run, parts) LOOP
+        used := asked;
+        reason := NULL;
+        IF asked.reads = 'labels' AND (read.part).labels IS NULL THEN
+            used := tdb_truth.find_method('one-coin', run.options);
+            reason :=
                 'the values are not a few recurring labels, so each source has a single accuracy';
         END IF;
-    END IF;
-    CALL tdb_truth.run_part(wanted);
+        RETURN NEXT tdb_truth.store_solution(
+            run, read.part, read.g, used, tdb_truth.solve(read.g, used), reason
+        );
+    END LOOP;
 END
 $$;
 
--- Open a workspace, and store a run under this id. Options that are NULL in `given` were not given.
-CREATE OR REPLACE PROCEDURE tdb_truth.compute_run(
-    dataset_name text, given jsonb, defaults boolean, INOUT id integer
-)
-LANGUAGE plpgsql AS $$
+-- Check the options, and record a run under this id or a new one. Options that are NULL in `given`
+-- were not given.
+CREATE OR REPLACE FUNCTION tdb_truth.begin_run(
+    dataset_name text, given jsonb, defaults boolean, id integer
+) RETURNS tdb_truth.runs
+LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
     started timestamptz := clock_timestamp();
     target integer;
     in_force jsonb;
+    run tdb_truth.runs;
 BEGIN
     given := jsonb_strip_nulls(given);
     PERFORM tdb_meta.lock('dataset', dataset_name) WHERE dataset_name IS NOT NULL;
     target := tdb_truth.find_dataset(dataset_name);
     in_force := tdb_truth.options_in_force(target, given, defaults);
     CALL tdb_truth.check_options(in_force);
-
-    CALL tdb_truth.open_workspace();
-    CALL tdb_truth.view_dataset(target);
-    CALL tdb_truth.check_named_sources(in_force, given);
-    IF NOT EXISTS (SELECT FROM claims) THEN
+    CALL tdb_truth.check_named_sources(target, in_force, given);
+    IF NOT EXISTS (SELECT FROM tdb_truth.claims WHERE dataset_id = target) THEN
         RAISE no_data_found USING MESSAGE = format(
             'Dataset ''%s'' has no claims. Load some with `tdb load claims`.', dataset_name
         );
     END IF;
 
-    id := coalesce(id, nextval(pg_get_serial_sequence('tdb_truth.runs', 'run_id')));
     -- `conclude_run` fills in the last five.
     INSERT INTO tdb_truth.runs (
         run_id, dataset_id, revision, method, options, started_at,
         chosen_method, settings, distances, converged, finished_at
     ) OVERRIDING SYSTEM VALUE
     SELECT
-        id, target, revision, in_force ->> 'method', in_force, started,
-        '', '{}', '{}', FALSE, started
-    FROM this_dataset;
+        coalesce(id, nextval(pg_get_serial_sequence('tdb_truth.runs', 'run_id'))),
+        target, revision, in_force ->> 'method', in_force, started, '', '{}', '{}', FALSE, started
+    FROM tdb_truth.datasets
+    WHERE dataset_id = target
+    RETURNING * INTO run;
+    RETURN run;
+END
+$$;
 
-    CREATE UNLOGGED TABLE run AS
-    SELECT id AS run_id, target AS dataset_id, in_force AS options, NULL::name[] AS lasting;
-    CREATE UNLOGGED TABLE given_prior AS
-    SELECT normalize(key) AS name, max(value::float8) AS prior
-    FROM jsonb_each_text(in_force -> 'priors')
-    GROUP BY 1;
-    CREATE UNLOGGED TABLE trusted AS
-    SELECT attribute_id, array_agg(source_id) AS source_ids
-    FROM tdb_truth.trusted(in_force)
-    GROUP BY attribute_id;
-    CREATE UNLOGGED TABLE outcome (
-        method tdb_truth.methods, converged boolean, distances float8[],
-        objects integer, contested integer, ties integer
-    );
-    ANALYZE run (run_id), given_prior (name), trusted (attribute_id);
-    CALL tdb_truth.weigh_claims((in_force ->> 'half_life')::interval);
-    UPDATE run SET lasting = tdb_truth.workspace_contents();
-
-    CALL tdb_truth.plan_for_whole_tables();
-    IF in_force ->> 'method' = 'auto' THEN
-        CALL tdb_truth.run_auto();
+-- Solve a dataset and store the results, with the settings that `solve` explains. A routine that
+-- reads the dataset's partitions asks for a custom plan, which skips those of other datasets.
+CREATE OR REPLACE PROCEDURE tdb_truth.compute_run(run tdb_truth.runs)
+LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan SET enable_nestloop = off SET enable_mergejoin = off
+SET jit = off SET work_mem = '128MB' SET max_parallel_workers_per_gather = 0 AS $$
+DECLARE
+    outcomes tdb_truth.outcome[];
+BEGIN
+    CALL tdb_truth.weigh_claims(run);
+    CALL tdb_truth.add_pinned_facts(run);
+    IF run.method = 'auto' THEN
+        outcomes := array(SELECT tdb_truth.run_auto(run));
     ELSE
-        CALL tdb_truth.run_method(in_force ->> 'method');
+        outcomes := array(SELECT tdb_truth.run_method(run));
     END IF;
-    CALL tdb_truth.conclude_run();
+    CALL tdb_truth.conclude_run(run, outcomes);
 END
 $$;
 
@@ -187,11 +141,12 @@ $$;
 CREATE OR REPLACE PROCEDURE tdb_truth.try_run(dataset text, given jsonb, defaults boolean)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    id integer := -tdb_truth.find_dataset(dataset);
+    run tdb_truth.runs := tdb_truth.begin_run(
+        dataset, given, defaults, -tdb_truth.find_dataset(dataset)
+    );
 BEGIN
-    CALL tdb_truth.compute_run(dataset, given, defaults, id);
-    CALL tdb_truth.point_at_run(id);
-    CALL tdb_truth.close_workspace();
+    CALL tdb_truth.compute_run(run);
+    CALL tdb_truth.point_at_run(run);
     -- No statistics know of this run, so the planner would take it for a few rows and loop.
     SET LOCAL enable_nestloop = off;
 END
@@ -216,15 +171,14 @@ DECLARE
         'method', method, 'epsilon', epsilon, 'max_iterations', max_iterations, 'scores', scores,
         'per_attribute', per_attribute, 'priors', priors, 'trust', trust, 'half_life', half_life
     );
-    id integer;
+    run tdb_truth.runs := tdb_truth.begin_run(dataset, given, defaults, id => NULL);
     alert text;
 BEGIN
-    CALL tdb_truth.compute_run(dataset, given, defaults, id);
-    CALL tdb_truth.publish_run(id);
-    CALL tdb_truth.close_workspace();
+    CALL tdb_truth.compute_run(run);
+    CALL tdb_truth.publish_run(run);
     CALL tdb_truth.analyze_results();
-    RAISE INFO '%', tdb_truth.describe_run(id);
-    FOR alert IN SELECT * FROM tdb_truth.record_alerts(id) LOOP
+    RAISE INFO '%', tdb_truth.describe_run(run.run_id);
+    FOR alert IN SELECT * FROM tdb_truth.record_alerts(run.run_id) LOOP
         RAISE NOTICE '%', alert;
     END LOOP;
 END

@@ -4,7 +4,7 @@ CREATE OR REPLACE PROCEDURE tdb_truth.check_options(options jsonb)
 LANGUAGE plpgsql AS $$
 DECLARE
     asked text := options ->> 'method';
-    scores numeric[] := array(SELECT jsonb_array_elements_text(options -> 'scores'));
+    scores numeric[] := array(SELECT jsonb_array_elements_text(options -> 'scores')::numeric);
 BEGIN
     IF asked NOT IN (SELECT name FROM tdb_truth.method_names) THEN
         RAISE invalid_parameter_value USING MESSAGE = format(
@@ -49,7 +49,7 @@ CREATE OR REPLACE FUNCTION tdb_truth.options_in_force(id integer, given jsonb, d
 RETURNS jsonb
 LANGUAGE plpgsql AS $$
 DECLARE
-    remembered jsonb := '{"method": "auto"}';
+    remembered jsonb := '{"method": "auto"}'::jsonb;
 BEGIN
     SELECT remembered || coalesce(min(options::text)::jsonb, '{}') INTO remembered
     FROM tdb_truth.current_runs INNER JOIN tdb_truth.runs USING (dataset_id, run_id)
@@ -77,30 +77,25 @@ BEGIN
 END
 $$;
 
--- A method, with the user's options in place of its own.
-CREATE OR REPLACE FUNCTION tdb_truth.configured(wanted text, options jsonb)
-RETURNS tdb_truth.methods
-LANGUAGE sql STABLE
-RETURN jsonb_populate_record(tdb_truth.find_method(wanted), options);
-
 -- What --trust names. An entry is a source, or else ATTRIBUTE=SOURCE, and names may hold a `=`.
 -- The case of an attribute does not matter.
-CREATE OR REPLACE FUNCTION tdb_truth.trusted(options jsonb)
+CREATE OR REPLACE FUNCTION tdb_truth.trust_entries(id integer, options jsonb)
 RETURNS TABLE (entry text, attribute_id integer, source_id integer)
 LANGUAGE plpgsql AS $$
 BEGIN
     RETURN QUERY
     SELECT given, attributes.attribute_id, sources.source_id
     FROM jsonb_array_elements_text(options -> 'trust') AS given, normalize(given) AS written
-    INNER JOIN sources ON right(written, length(sources.name)) = sources.name AND NOT is_dropped
-    INNER JOIN attributes
+    INNER JOIN tdb_truth.sources ON right(written, length(sources.name)) = sources.name
+    INNER JOIN tdb_truth.attributes
         ON written = sources.name
-        OR lower(left(written, -length(sources.name))) = lower(attributes.name || '=');
+        OR lower(left(written, -length(sources.name))) = lower(attributes.name || '=')
+    WHERE sources.dataset_id = id AND attributes.dataset_id = id AND NOT is_dropped;
 END
 $$;
 
 -- A source that an earlier run named may since have been dropped. That is no reason to fail.
-CREATE OR REPLACE PROCEDURE tdb_truth.check_named_sources(options jsonb, given jsonb)
+CREATE OR REPLACE PROCEDURE tdb_truth.check_named_sources(id integer, options jsonb, given jsonb)
 LANGUAGE plpgsql AS $$
 DECLARE
     stray record;
@@ -120,14 +115,16 @@ BEGIN
 
     FOR stray IN
         SELECT 'priors' AS option, name FROM jsonb_object_keys(options -> 'priors') AS name
-        WHERE normalize(name) NOT IN (SELECT sources.name FROM sources WHERE NOT is_dropped)
+        WHERE normalize(name) NOT IN (
+            SELECT sources.name FROM tdb_truth.sources WHERE dataset_id = id AND NOT is_dropped
+        )
         UNION ALL
         SELECT 'trust', name FROM jsonb_array_elements_text(options -> 'trust') AS name
-        WHERE name IS NULL OR name NOT IN (SELECT entry FROM tdb_truth.trusted(options))
+        WHERE name IS NULL OR name NOT IN (SELECT entry FROM tdb_truth.trust_entries(id, options))
     LOOP
         problem := format(
             '--%s names ''%s'', which is not a source of ''%s''%s.',
-            stray.option, stray.name, (SELECT name FROM this_dataset),
+            stray.option, stray.name, (SELECT name FROM tdb_truth.datasets WHERE dataset_id = id),
             CASE stray.option WHEN 'trust' THEN ', nor ATTRIBUTE=SOURCE' END
         );
         IF given ? stray.option THEN

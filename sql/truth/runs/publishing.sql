@@ -4,7 +4,7 @@ CREATE OR REPLACE PROCEDURE tdb_truth.forget_results(id integer)
 LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM tdb_truth.run_attributes WHERE run_id = id;
-    DELETE FROM tdb_truth.run_ranks WHERE run_id = id;
+    DELETE FROM tdb_truth.run_patterns WHERE run_id = id;
     DELETE FROM tdb_truth.run_objects WHERE run_id = id;
     DELETE FROM tdb_truth.run_added_facts WHERE run_id = id;
     DELETE FROM tdb_truth.run_weights WHERE run_id = id;
@@ -28,7 +28,7 @@ FOR EACH ROW EXECUTE FUNCTION tdb_truth.delete_results();
 
 -- A run's number picks out a whole dataset's results, however few rows the last ANALYZE saw. A
 -- planner that took it for a narrow key would read them all again for each object.
-ALTER TABLE tdb_truth.run_ranks ALTER run_id SET (n_distinct = 1);
+ALTER TABLE tdb_truth.run_patterns ALTER run_id SET (n_distinct = 1);
 ALTER TABLE tdb_truth.run_objects ALTER run_id SET (n_distinct = 1);
 ALTER TABLE tdb_truth.run_added_facts ALTER run_id SET (n_distinct = 1);
 ALTER TABLE tdb_truth.run_weights ALTER run_id SET (n_distinct = 1);
@@ -44,7 +44,7 @@ BEGIN
         tdb_truth.former_answers (dataset_id, object_id, run_id),
         tdb_truth.run_attributes (run_id, attribute_id, graph),
         tdb_truth.run_sources (run_id, source_id, graph),
-        tdb_truth.run_ranks (run_id, pattern_id, place, fact_number),
+        tdb_truth.run_patterns (run_id, pattern_id, winner, runner_up),
         tdb_truth.run_objects (run_id, object_id, pattern_id),
         tdb_truth.run_added_facts (run_id, object_id, fact_number),
         tdb_truth.run_weights (run_id, object_id, source_id),
@@ -52,22 +52,21 @@ BEGIN
 END
 $$;
 
--- The answers that a run gave, for the objects in the table `suspect`.
-CREATE OR REPLACE FUNCTION tdb_truth.suspects_answers(run tdb_truth.runs)
+-- The answers that a run gave for some objects.
+CREATE OR REPLACE FUNCTION tdb_truth.answers_of(run tdb_truth.runs, object_ids integer[])
 RETURNS TABLE (
     object_id integer, key text, value text, value_number numeric, value_time timestamptz
 )
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql STABLE AS $$
 #variable_conflict use_column
 BEGIN
     RETURN QUERY
-    WITH seen AS (
-        SELECT facts.* FROM facts INNER JOIN suspect USING (object_id)
-        WHERE since_revision <= run.revision AND coalesce(until_revision > run.revision, TRUE)
-    ),
-
-    fact AS (
-        SELECT object_id, fact_number, pattern_id, key, value, value_number, value_time FROM seen
+    WITH fact AS (
+        SELECT object_id, fact_number, pattern_id, key, value, value_number, value_time
+        FROM tdb_truth.facts
+        WHERE
+            dataset_id = run.dataset_id
+            AND since_revision <= run.revision AND coalesce(until_revision > run.revision, TRUE)
         UNION ALL
         SELECT object_id, fact_number, NULL, key, value, value_number, value_time
         FROM tdb_truth.run_added_facts
@@ -78,45 +77,69 @@ BEGIN
     FROM fact
     LEFT JOIN tdb_truth.run_objects AS own
         ON own.run_id = run.run_id AND own.object_id = fact.object_id
-    INNER JOIN tdb_truth.run_ranks AS winner
-        ON winner.run_id = run.run_id AND winner.place = 1
-        AND winner.pattern_id = coalesce(own.pattern_id, fact.pattern_id)
-        AND winner.fact_number = fact.fact_number;
+    INNER JOIN tdb_truth.run_patterns AS ranked
+        ON ranked.run_id = run.run_id
+        AND ranked.pattern_id = coalesce(own.pattern_id, fact.pattern_id)
+        AND ranked.winner = fact.fact_number
+    WHERE fact.object_id IN (SELECT unnest(object_ids));
 END
 $$;
 
--- An answer can have changed only if the object's facts did, if its pattern has another winner, or
--- if either run gave it a pattern of its own.
-CREATE OR REPLACE PROCEDURE tdb_truth.keep_former_answers(old tdb_truth.runs, new tdb_truth.runs)
-LANGUAGE plpgsql AS $$
+-- An answer can have changed only if the object's facts did, or if the two runs put different facts
+-- first. A fact that a run added may differ under the same number.
+CREATE OR REPLACE FUNCTION tdb_truth.suspect_objects(old tdb_truth.runs, new tdb_truth.runs)
+RETURNS integer[]
+LANGUAGE plpgsql STABLE AS $$
 BEGIN
-    CREATE UNLOGGED TABLE suspect AS
-    WITH overturned AS (
-        SELECT pattern_id FROM tdb_truth.run_ranks
-        WHERE run_id IN (old.run_id, new.run_id) AND place = 1
-        GROUP BY pattern_id
-        HAVING min(fact_number) <> max(fact_number)
-    )
+    RETURN array(
+        WITH overturned AS (
+            SELECT pattern_id FROM tdb_truth.run_patterns
+            WHERE run_id IN (old.run_id, new.run_id)
+            GROUP BY pattern_id
+            HAVING min(winner) <> max(winner)
+        ),
 
-    SELECT object_id FROM facts
-    WHERE fact_number = 1 AND (
-        since_revision > old.revision
-        OR until_revision > old.revision
-        OR pattern_id IN (SELECT pattern_id FROM overturned)
-    )
-    UNION
-    SELECT object_id FROM tdb_truth.run_objects WHERE run_id IN (old.run_id, new.run_id);
-    ANALYZE suspect;
+        own AS (
+            SELECT object_id, pattern_id FROM tdb_truth.run_objects
+            WHERE run_id IN (old.run_id, new.run_id)
+        )
 
+        SELECT object_id FROM tdb_truth.facts
+        WHERE dataset_id = new.dataset_id AND fact_number = 1 AND (
+            since_revision > old.revision
+            OR until_revision > old.revision
+            OR pattern_id IN (SELECT pattern_id FROM overturned)
+        )
+        UNION
+        SELECT object_id FROM own
+        GROUP BY object_id
+        HAVING count(*) = 1 OR min(pattern_id) <> max(pattern_id)
+        UNION
+        SELECT object_id FROM own INNER JOIN overturned USING (pattern_id)
+        UNION
+        SELECT object_id FROM tdb_truth.run_added_facts WHERE run_id IN (old.run_id, new.run_id)
+    );
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE tdb_truth.keep_former_answers(old tdb_truth.runs, new tdb_truth.runs)
+LANGUAGE plpgsql
+SET plan_cache_mode = force_custom_plan SET enable_nestloop = off SET enable_mergejoin = off
+SET jit = off SET work_mem = '128MB' AS $$
+DECLARE
+    suspects integer[] := tdb_truth.suspect_objects(old, new);
+BEGIN
     WITH changed AS (
         SELECT object_id, earlier, later
-        FROM tdb_truth.suspects_answers(old) AS earlier
-        FULL JOIN tdb_truth.suspects_answers(new) AS later USING (object_id)
-        WHERE earlier.value IS DISTINCT FROM later.value
+        FROM tdb_truth.answers_of(old, suspects) AS earlier
+        FULL JOIN tdb_truth.answers_of(new, suspects) AS later USING (object_id)
+        WHERE suspects <> '{}' AND earlier.value IS DISTINCT FROM later.value
     ),
 
     kept AS (
-        INSERT INTO tdb_truth.former_answers
+        INSERT INTO tdb_truth.former_answers (
+            dataset_id, object_id, run_id, key, value, value_number, value_time
+        )
         SELECT
             new.dataset_id, object_id, new.run_id,
             (earlier).key, (earlier).value, (earlier).value_number, (earlier).value_time
@@ -129,19 +152,18 @@ BEGIN
 END
 $$;
 
-CREATE OR REPLACE PROCEDURE tdb_truth.point_at_run(id integer)
+CREATE OR REPLACE PROCEDURE tdb_truth.point_at_run(run tdb_truth.runs)
 LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO tdb_truth.current_runs AS pointer (dataset_id, run_id, first_run_id)
-    SELECT dataset_id, id, id FROM this_dataset
-    ON CONFLICT (dataset_id) DO UPDATE SET run_id = id;
+    INSERT INTO tdb_truth.current_runs (dataset_id, run_id, first_run_id)
+    VALUES (run.dataset_id, run.run_id, run.run_id)
+    ON CONFLICT (dataset_id) DO UPDATE SET run_id = run.run_id;
 END
 $$;
 
-CREATE OR REPLACE PROCEDURE tdb_truth.publish_run(id integer)
+CREATE OR REPLACE PROCEDURE tdb_truth.publish_run(new tdb_truth.runs)
 LANGUAGE plpgsql AS $$
 DECLARE
-    new tdb_truth.runs := (SELECT runs FROM tdb_truth.runs WHERE run_id = id);
     old tdb_truth.runs := (
         SELECT runs FROM tdb_truth.current_runs INNER JOIN tdb_truth.runs USING (run_id)
         WHERE current_runs.dataset_id = new.dataset_id
@@ -157,14 +179,14 @@ BEGIN
             OR (old.revision, old.options) <> (new.revision, new.options)
             OR EXISTS (
                 SELECT FROM tdb_truth.former_answers
-                WHERE dataset_id = new.dataset_id AND run_id = id
+                WHERE dataset_id = new.dataset_id AND run_id = new.run_id
             )
         );
         CALL tdb_truth.forget_results(old.run_id);
     END IF;
 
-    CALL tdb_truth.point_at_run(id);
+    CALL tdb_truth.point_at_run(new);
     CALL tdb_truth.forget_facts_before(new.dataset_id, new.revision);
-    UPDATE tdb_truth.runs SET finished_at = clock_timestamp() WHERE run_id = id;
+    UPDATE tdb_truth.runs SET finished_at = clock_timestamp() WHERE run_id = new.run_id;
 END
 $$;

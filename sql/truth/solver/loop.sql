@@ -1,184 +1,118 @@
--- The loop that every method runs in, and the ranking that it ends with.
+-- What the loops of all methods share: where they start, and when they stop.
 --
--- A method is a row of tdb_truth.methods and three procedures, which that row names:
---   ROUTINE_start()           creates what the method needs. That is dropped afterwards
---   ROUTINE_step(iteration)   reads `trust`, and writes the next reliabilities to `estimate`
---   ROUTINE_finish()          adds the facts of the graphs in `stopped` to `belief`
+-- A method is a row of tdb_truth.methods, and the function (graph, method) that this row names:
+--
+--     s := tdb_truth.start(g);
+--     WHILE s.is_running LOOP
+--         s := tdb_truth.advance(s, g, method, its_step(g, s.reliabilities));
+--     END LOOP;
+--     s.scores := ...;
 
-CREATE OR REPLACE PROCEDURE tdb_truth.create_loop_tables()
-LANGUAGE plpgsql AS $$
+DO $$
 BEGIN
-    CREATE UNLOGGED TABLE method (LIKE tdb_truth.methods);
-
-    -- Only the graphs that still run have rows in these two.
-    CREATE UNLOGGED TABLE trust (source_id integer, reliability float8);
-    CREATE UNLOGGED TABLE estimate (LIKE trust);
-    CREATE UNLOGGED TABLE history (iteration integer, LIKE trust);
-    CREATE UNLOGGED TABLE movement (iteration integer, graph integer, distance float8);
-
-    CREATE VIEW stopped AS
-    SELECT graph FROM graph
-    WHERE NOT running AND iterations = (SELECT max(iterations) FROM graph);
-
-    -- Each fact's share of the reliability of all who speak on its object.
-    CREATE VIEW vote AS
-    SELECT
-        candidate.*,
-        coalesce(total / nullif(sum(total) OVER (PARTITION BY pattern_id), 0), 0) AS share
-    FROM candidate
-    LEFT JOIN (
-        SELECT source_set_id, sum(weight * reliability) AS total
-        FROM supporter INNER JOIN trust USING (source_id)
-        GROUP BY source_set_id
-    ) AS summed USING (source_set_id);
-
-    -- The score ranks the facts. It is never negative, and takes no notice of the object's own pin.
-    CREATE UNLOGGED TABLE belief (
-        LIKE candidate, score float8, confidence float8, probability float8
+    CREATE TYPE tdb_truth.solution AS (
+        -- `advance` keeps these.
+        reliabilities float8[],
+        history float8[],   -- The reliabilities of each iteration, one after the other.
+        distances float8[],
+        converged boolean,
+        is_running boolean,
+        -- The method gives these for each fact. The score ranks the facts. It is never negative,
+        -- and takes no notice of the object's own pin.
+        scores float8[],
+        confidences float8[],   -- What users see, if that is not the score.
+        probabilities float8[], -- If the method has a model that gives them.
+        -- For each supporter, if the method discounted some claims:
+        weights float8[],
+        -- For each pattern, if it holds a quantity. These may hold NULLs.
+        estimates float8[],
+        lows float8[],
+        highs float8[]
     );
-
-    -- A fact that is known to be false, or that nobody claims, yields to the others. Scores that
-    -- agree to twelve digits tie. `place` breaks ties by the byte order of the values.
-    CREATE VIEW ranked_belief AS
-    SELECT
-        belief.*,
-        (rank() OVER (
-            PARTITION BY pattern_id ORDER BY known IS FALSE, supporters = 0, level DESC
-        ))::integer AS rank,
-        (row_number() OVER (
-            PARTITION BY pattern_id ORDER BY known IS FALSE, supporters = 0, level DESC, fact_number
-        ))::integer AS place
-    FROM belief, LATERAL (SELECT round(1e12 * ln(score + 1e-300)) AS level) AS rounded
-    WHERE claims > 0 OR is_pinned;
-
-    CREATE VIEW result_source AS
-    SELECT source.*, history, history[cardinality(history)] AS reliability
-    FROM source
-    INNER JOIN (
-        SELECT source_id, array_agg(reliability ORDER BY iteration) AS history
-        FROM history
-        GROUP BY source_id
-    ) AS course USING (source_id);
+EXCEPTION WHEN duplicate_object THEN
+    NULL;
 END
 $$;
 
--- Forget any earlier method's results, and start each source at its prior, or else at 1.
-CREATE OR REPLACE PROCEDURE tdb_truth.restart(chosen tdb_truth.methods)
-LANGUAGE plpgsql AS $$
+-- Each source starts at its prior, or else at `usual`.
+CREATE OR REPLACE FUNCTION tdb_truth.start(g tdb_truth.graph, usual float8 DEFAULT 1)
+RETURNS tdb_truth.solution
+LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
-    relation text;
+    s tdb_truth.solution;
 BEGIN
-    FOREACH relation IN ARRAY ARRAY['method', 'trust', 'history', 'movement', 'belief'] LOOP
-        CALL tdb_truth.empty(relation::regclass);
-    END LOOP;
-    INSERT INTO method SELECT chosen.*;
-    UPDATE graph SET running = TRUE, iterations = 0;
-    INSERT INTO trust
-    SELECT source_id, coalesce(prior, 1) FROM source INNER JOIN graph USING (graph);
-
-    -- Statistics outlast the rows. Without them, joins hash the claims and not the sources.
-    INSERT INTO estimate SELECT * FROM trust;
-    ANALYZE method (name), trust (source_id), estimate (source_id);
-    CALL tdb_truth.empty('estimate');
+    s.reliabilities := coalesce(g.priors, array_fill(usual, ARRAY[cardinality(g.source_ids)]));
+    s.distances := '{}';
+    s.is_running := TRUE;
+    RETURN s;
 END
 $$;
 
--- How far each graph's reliabilities moved from `trust` to `estimate`.
-CREATE OR REPLACE PROCEDURE tdb_truth.measure_movement(measure text, this_iteration integer)
-LANGUAGE plpgsql AS $$
+-- How far the reliabilities moved. Where they only approach their limit, the measure is a mean over
+-- claims, since a Euclidean distance takes longer to shrink the more sources there are.
+CREATE OR REPLACE FUNCTION tdb_truth.distance(
+    measure text, before float8[], after float8[], claims integer[]
+) RETURNS float8
+LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
     IF measure = 'order' THEN
         -- The number of sources whose rank changed.
-        INSERT INTO movement
-        SELECT this_iteration, graph, count(*) FILTER (WHERE ahead_before <> ahead_now)
-        FROM (
-            SELECT
-                graph,
-                count(*) OVER (
-                    PARTITION BY graph ORDER BY ln(trust.reliability + 1e-300) DESC
-                    RANGE BETWEEN UNBOUNDED PRECEDING AND 1e-12 PRECEDING
-                ) AS ahead_before,
-                count(*) OVER (
-                    PARTITION BY graph ORDER BY ln(estimate.reliability + 1e-300) DESC
-                    RANGE BETWEEN UNBOUNDED PRECEDING AND 1e-12 PRECEDING
-                ) AS ahead_now
-            FROM source
-            INNER JOIN trust USING (source_id)
-            INNER JOIN estimate USING (source_id)
-        ) AS ranked
-        GROUP BY graph;
-        RETURN;
+        RETURN count(*) FROM tdb_truth.ranked(tdb_truth.logarithms(before)) AS earlier
+        INNER JOIN tdb_truth.ranked(tdb_truth.logarithms(after)) AS later USING (item)
+        WHERE earlier.rank <> later.rank;
     END IF;
 
-    -- The last digits of a float do not count. Where reliabilities only approach their limit, the
-    -- distance is a mean over claims: a Euclidean one takes longer the more sources there are.
-    INSERT INTO movement
-    SELECT
-        this_iteration,
-        graph,
-        CASE measure
-            WHEN 'euclidean' THEN sqrt(sum(squared))
-            WHEN 'rms' THEN sqrt(sum(claims * squared) / greatest(sum(claims), 1))
-            WHEN 'none' THEN 0
-        END
-    FROM source
-    INNER JOIN trust USING (source_id)
-    INNER JOIN estimate USING (source_id)
-    CROSS JOIN LATERAL (
-        SELECT CASE
-            WHEN abs(estimate.reliability - trust.reliability) > 1e-12 * trust.reliability
-                THEN (estimate.reliability - trust.reliability) ^ 2
-            ELSE 0
-        END AS squared
-    ) AS change
-    GROUP BY graph;
+    RETURN coalesce(CASE measure
+        WHEN 'euclidean' THEN sqrt(sum((new - old) ^ 2))
+        WHEN 'rms' THEN sqrt(sum(n * (new - old) ^ 2) / (SELECT sum(c) FROM unnest(claims) AS c))
+    END, 0)
+    FROM (SELECT unnest(before) AS old, unnest(after) AS new, unnest(claims) AS n) AS source
+    WHERE (tdb_truth.is_ahead(old, new) OR tdb_truth.is_ahead(new, old))
+        AND (n > 0 OR measure = 'euclidean');
 END
 $$;
 
--- Run a method until each graph has converged or run out of iterations. Its results are then in
--- the views `ranked_belief` and `result_source`.
-CREATE OR REPLACE PROCEDURE tdb_truth.solve(
-    chosen tdb_truth.methods, shows_progress boolean DEFAULT FALSE
-)
-LANGUAGE plpgsql AS $$
+-- Record an iteration's reliabilities, and stop if they have settled or the limit is reached.
+CREATE OR REPLACE FUNCTION tdb_truth.advance(
+    s tdb_truth.solution, g tdb_truth.graph, method tdb_truth.methods, reliabilities float8[]
+) RETURNS tdb_truth.solution
+LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    kept name[] := tdb_truth.workspace_contents();
+    moved float8 := tdb_truth.distance(method.distance, s.reliabilities, reliabilities, g.claims);
+    iteration integer := cardinality(s.distances) + 1;
 BEGIN
-    CALL tdb_truth.restart(chosen);
-    EXECUTE format('CALL tdb_truth.%I()', chosen.starts_as || '_start');
-
-    FOR turn IN 1..chosen.max_iterations LOOP
-        EXECUTE format('CALL tdb_truth.%I(%s)', chosen.routine || '_step', turn);
-        CALL tdb_truth.measure_movement(chosen.distance, turn);
-        IF shows_progress THEN
-            RAISE DEBUG 'Iteration %: reliabilities moved %',
-                turn, (SELECT max(distance) FROM movement WHERE iteration = turn);
-        END IF;
-
-        UPDATE graph
-        SET
-            iterations = turn,
-            converged = turn >= chosen.first_test AND graph NOT IN (
-                SELECT graph FROM movement WHERE iteration = turn AND distance > chosen.epsilon
-            )
-        WHERE running;
-        UPDATE graph SET running = FALSE
-        WHERE running AND (converged OR turn = chosen.max_iterations);
-
-        IF EXISTS (SELECT FROM stopped) THEN
-            EXECUTE format('CALL tdb_truth.%I()', chosen.finishes_as || '_finish');
-        END IF;
-
-        INSERT INTO history SELECT turn, source_id, reliability FROM estimate;
-        CALL tdb_truth.empty('trust');
-        INSERT INTO trust
-        SELECT estimate.*
-        FROM estimate INNER JOIN source USING (source_id) INNER JOIN graph USING (graph)
-        WHERE running;
-        CALL tdb_truth.empty('estimate');
-        EXIT WHEN NOT EXISTS (SELECT FROM graph WHERE running);
-    END LOOP;
-
-    CALL tdb_truth.clear_workspace(kept);
+    s.reliabilities := reliabilities;
+    s.history := s.history || reliabilities;
+    s.distances := s.distances || moved;
+    s.converged := iteration >= method.first_test AND moved <= method.epsilon;
+    s.is_running := NOT s.converged AND iteration < method.max_iterations;
+    IF NOT method.is_trial THEN
+        RAISE DEBUG '%', json_build_object('iteration', iteration, 'distance', moved);
+    END IF;
+    RETURN s;
 END
+$$;
+
+-- A plan made for particular arrays would hold copies of them, so plans are generic. They cannot
+-- know the graph's size, and hash joins take linear time whatever the planner guesses.
+CREATE OR REPLACE FUNCTION tdb_truth.solve(g tdb_truth.graph, method tdb_truth.methods)
+RETURNS tdb_truth.solution
+LANGUAGE plpgsql STABLE
+SET plan_cache_mode = force_generic_plan SET enable_nestloop = off SET enable_mergejoin = off
+SET jit = off AS $$
+DECLARE
+    s tdb_truth.solution;
+BEGIN
+    EXECUTE format('SELECT * FROM tdb_truth.%I($1, $2)', method.routine) INTO s USING g, method;
+    RETURN s;
+END
+$$;
+
+-- Each source's reliability after each iteration.
+CREATE OR REPLACE FUNCTION tdb_truth.histories(s tdb_truth.solution)
+RETURNS TABLE (source integer, history float8[])
+LANGUAGE sql IMMUTABLE AS $$
+SELECT (place - 1)::integer % cardinality(s.reliabilities) + 1, array_agg(figure ORDER BY place)
+FROM unnest(s.history) WITH ORDINALITY AS listed (figure, place)
+GROUP BY 1
 $$;

@@ -23,7 +23,9 @@ SELECT
     coalesce(own.pinned, FALSE) AS has_pin,
     own.estimate,
     own.low,
-    own.high
+    own.high,
+    own.rule,
+    own.source_id AS rule_source_id
 FROM tdb_truth.objects
 LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
 LEFT JOIN tdb_truth.current_runs USING (dataset_id)
@@ -39,6 +41,24 @@ LEFT JOIN tdb_truth.facts AS seen
         AND runs.revision >= seen.since_revision
         AND coalesce(runs.revision < seen.until_revision, TRUE);
 
+-- A run stores only each pattern's two best facts, so the others are ranked here. `place` is the
+-- rank with its ties broken: the winner first, and then by the byte order of the values.
+CREATE OR REPLACE VIEW tdb_truth.pattern_ranks AS
+SELECT
+    stored.run_id,
+    stored.pattern_id,
+    fact.item AS fact_number,
+    fact.place,
+    fact.rank,
+    stored.confidences[fact.item] AS confidence,
+    CASE WHEN fact.place = 1 THEN stored.probability END AS probability,
+    fact.place = 1 AND stored.known AS known
+FROM tdb_truth.run_patterns AS stored
+CROSS JOIN LATERAL (
+    SELECT *, (row_number() OVER (ORDER BY item <> stored.winner, rank, item))::integer AS place
+    FROM tdb_truth.ranked(stored.standings)
+) AS fact;
+
 CREATE OR REPLACE VIEW tdb_truth.ranked_facts AS
 SELECT
     published.*,
@@ -53,9 +73,10 @@ SELECT
     coalesce(fact.value_number, added.value_number) AS value_number,
     coalesce(fact.value_time, added.value_time) AS value_time,
     coalesce(backing.sources, '{}') AS sources,
-    coalesce(cardinality(backing.sources), 0) AS supporters
+    coalesce(cardinality(backing.sources), 0) AS supporters,
+    tdb_truth.or_null(ranked.fact_number) AS fact_number
 FROM tdb_truth.published_objects AS published
-LEFT JOIN tdb_truth.run_ranks AS ranked USING (run_id, pattern_id)
+LEFT JOIN tdb_truth.pattern_ranks AS ranked USING (run_id, pattern_id)
 LEFT JOIN tdb_truth.facts AS fact
     ON
         (published.dataset, published.dataset_id, published.local_id, published.since_revision)
@@ -75,49 +96,41 @@ WHERE tdb_truth.is_found(ranked.place);
 CREATE OR REPLACE VIEW tdb_truth.object_answers AS
 SELECT
     published.*,
-    tdb_truth.or_null(winner.place) AS place,
-    tdb_truth.or_null(winner.confidence) AS confidence,
-    tdb_truth.or_null(winner.probability) AS probability,
-    tdb_truth.or_null(winner.known) AS known,
+    CASE WHEN ranked.winner IS NOT NULL THEN 1 END AS place,
+    tdb_truth.or_null(ranked.confidences[ranked.winner]) AS confidence,
+    tdb_truth.or_null(ranked.probability) AS probability,
+    tdb_truth.or_null(ranked.known) AS known,
     published.has_pin AS pinned,
     coalesce(fact.key, added.key) AS key,
     coalesce(fact.value, added.value) AS value,
     coalesce(fact.value_number, added.value_number) AS value_number,
     coalesce(fact.value_time, added.value_time) AS value_time,
     coalesce(cardinality(backing.sources), 0) AS supporters,
-    coalesce(rival.rank = 1, FALSE) AS tied,
-    CASE
-        WHEN rival.rank = 1 THEN 0
-        WHEN coalesce(winner.known, rival.known) IS NULL
-            THEN winner.confidence - coalesce(rival.confidence, 0)
-    END AS margin,
+    coalesce(ranked.tied, FALSE) AS tied,
+    tdb_truth.or_null(ranked.margin) AS margin,
     other.key AS rival_key,
-    tdb_truth.or_null(other.value) AS runner_up
+    tdb_truth.or_null(other.value) AS runner_up,
+    tdb_truth.or_null(ranked.winner) AS fact_number
 FROM tdb_truth.published_objects AS published
-LEFT JOIN tdb_truth.run_ranks AS winner
-    ON
-        (published.run_id, published.pattern_id, 1)
-        = (winner.run_id, winner.pattern_id, winner.place)
+LEFT JOIN tdb_truth.run_patterns AS ranked USING (run_id, pattern_id)
 LEFT JOIN tdb_truth.facts AS fact
     ON
         (published.dataset, published.dataset_id, published.local_id, published.since_revision)
         = (fact.dataset, fact.dataset_id, fact.object_id, fact.since_revision)
-        AND winner.fact_number = fact.fact_number
+        AND ranked.winner = fact.fact_number
 LEFT JOIN tdb_truth.run_added_facts AS added
     ON
-        (published.run_id, published.local_id, winner.fact_number)
+        (published.run_id, published.local_id, ranked.winner)
         = (added.run_id, added.object_id, added.fact_number)
 LEFT JOIN tdb_truth.source_sets AS backing
     ON
         (published.dataset, published.dataset_id, fact.source_set_id)
         = (backing.dataset, backing.dataset_id, backing.source_set_id)
-LEFT JOIN tdb_truth.run_ranks AS rival
-    ON (published.run_id, published.pattern_id, 2) = (rival.run_id, rival.pattern_id, rival.place)
 LEFT JOIN tdb_truth.facts AS other
     ON
         (published.dataset, published.dataset_id, published.local_id, published.since_revision)
         = (other.dataset, other.dataset_id, other.object_id, other.since_revision)
-        AND rival.fact_number = other.fact_number;
+        AND ranked.runner_up = other.fact_number;
 
 CREATE OR REPLACE VIEW tdb_truth.answers AS
 SELECT * FROM tdb_truth.object_answers
@@ -126,13 +139,14 @@ WHERE tdb_truth.is_found(place);
 CREATE OR REPLACE VIEW tdb.truths AS
 SELECT
     dataset, object, attribute, value, confidence, margin, tied, supporters, runner_up, run_id,
-    pinned, object_id, value_number, value_time, probability, estimate, low, high, method
+    pinned, object_id, value_number, value_time, probability, estimate, low, high, method,
+    (value_time AT TIME ZONE 'UTC')::date AS value_date
 FROM tdb_truth.answers;
 
 CREATE OR REPLACE VIEW tdb.facts AS
 SELECT
     dataset, object, attribute, value, confidence, rank, supporters, run_id, pinned,
-    object_id, value_number, value_time
+    object_id, value_number, value_time, (value_time AT TIME ZONE 'UTC')::date AS value_date
 FROM tdb_truth.ranked_facts;
 
 CREATE OR REPLACE VIEW tdb.votes AS
@@ -181,6 +195,7 @@ COMMENT ON COLUMN tdb.truths.low IS
 'For a quantity, the lower end of the range around the estimate.';
 COMMENT ON COLUMN tdb.truths.high IS 'Its upper end.';
 COMMENT ON COLUMN tdb.truths.method IS 'The method that decided this attribute.';
+COMMENT ON COLUMN tdb.truths.value_date IS 'The day of `value_time`, which no time zone moves.';
 
 COMMENT ON VIEW tdb.facts IS 'Every candidate value, in the current run.';
 COMMENT ON COLUMN tdb.facts.dataset IS 'The dataset''s name.';
@@ -197,6 +212,7 @@ COMMENT ON COLUMN tdb.facts.pinned IS 'Whether the user pinned this value.';
 COMMENT ON COLUMN tdb.facts.object_id IS 'A key for the object and attribute, to join views on.';
 COMMENT ON COLUMN tdb.facts.value_number IS 'The value as a number, if it surely is one.';
 COMMENT ON COLUMN tdb.facts.value_time IS 'The value as a date or moment, if it surely is one.';
+COMMENT ON COLUMN tdb.facts.value_date IS 'The day of `value_time`, which no time zone moves.';
 
 COMMENT ON VIEW tdb.votes IS 'Who claimed each candidate value, as the current run saw it.';
 COMMENT ON COLUMN tdb.votes.dataset IS 'The dataset''s name.';

@@ -1,9 +1,9 @@
--- Tell numbers that measure something from codes, ids and numbered classes. This runs in a run's
--- workspace, and looks only at the claims, of up to 2,000 objects for each attribute.
+-- Tell numbers that measure something from codes, ids and numbered classes. This looks only at
+-- the claims, of up to 2,000 objects for each attribute.
 
-CREATE OR REPLACE FUNCTION tdb_truth.quantity_attributes()
+CREATE OR REPLACE FUNCTION tdb_truth.quantity_attributes(id integer)
 RETURNS TABLE (attribute_id integer, reason text)
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql STABLE SET plan_cache_mode = force_custom_plan SET enable_nestloop = off AS $$
 #variable_conflict use_column
 DECLARE
     code_names CONSTANT text := '(?x) (?:^|[^a-z])
@@ -12,9 +12,11 @@ DECLARE
 BEGIN
     RETURN QUERY
     SELECT attribute_id, 'it was loaded as a quantity'
-    FROM attributes
-    WHERE comparison = 'quantity';
-    IF NOT EXISTS (SELECT FROM attributes WHERE comparison = 'number') THEN
+    FROM tdb_truth.attributes
+    WHERE dataset_id = id AND comparison = 'quantity';
+    IF NOT EXISTS (
+        SELECT FROM tdb_truth.attributes WHERE dataset_id = id AND comparison = 'number'
+    ) THEN
         RETURN;
     END IF;
 
@@ -23,15 +25,16 @@ BEGIN
         SELECT
             object_id, attribute_id,
             row_number() OVER (PARTITION BY attribute_id ORDER BY hashtext(objects.name)) AS place
-        FROM objects INNER JOIN attributes USING (attribute_id)
+        FROM tdb_truth.objects INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
         WHERE
-            comparison = 'number'
+            dataset_id = id AND comparison = 'number'
             AND tdb_truth.fold(regexp_replace(
                 coalesce(attributes.name, ''), '([a-z])([A-Z])', '\1 \2', 'g'
             )) COLLATE "C" !~ code_names
             -- Sums in different currencies have no mean.
             AND attribute_id NOT IN (
-                SELECT attribute_id FROM spellings WHERE currency IS NOT NULL
+                SELECT attribute_id FROM tdb_truth.spellings
+                WHERE dataset_id = id AND currency IS NOT NULL
                 GROUP BY attribute_id
                 HAVING NOT tdb_truth.is_one_currency(array_agg(DISTINCT currency))
             )
@@ -43,10 +46,12 @@ BEGIN
             value <> key AND (
                 value ~ '[%a-df-zA-DF-Z]' OR tdb_truth.currency_spelling(value) IS NOT NULL
             ) AS has_unit
-        FROM facts
+        FROM tdb_truth.facts
         INNER JOIN (SELECT * FROM sample WHERE place <= 2000) AS sampled USING (object_id)
-        INNER JOIN source_sets USING (source_set_id)
-        WHERE until_revision IS NULL AND value_number IS NOT NULL AND sources != '{}'
+        INNER JOIN tdb_truth.source_sets USING (dataset_id, source_set_id)
+        WHERE
+            dataset_id = id AND until_revision IS NULL
+            AND value_number IS NOT NULL AND sources != '{}'
     ),
 
     -- Each object's most claimed number, and that of an unrelated object.
@@ -102,7 +107,8 @@ BEGIN
                     AND rivals >= 20
                     THEN 'its numbers are mostly round, as guesses and ratings are'
             END AS reason
-        FROM evidence INNER JOIN attributes USING (attribute_id)
+        FROM evidence INNER JOIN tdb_truth.attributes USING (attribute_id)
+        WHERE dataset_id = id
     )
 
     SELECT attribute_id, reason FROM judged WHERE reason IS NOT NULL;

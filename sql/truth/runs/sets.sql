@@ -1,0 +1,165 @@
+-- Run the method for sets: read their members, and store those chosen. The chosen set may be one
+-- that no source claims whole, which then becomes a fact of the run.
+
+-- The key and the spelling of each fact of a graph whose patterns are single objects.
+CREATE OR REPLACE FUNCTION tdb_truth.read_values(
+    run tdb_truth.runs, pattern_ids integer[], OUT keys text[], OUT spellings text[]
+)
+LANGUAGE plpgsql STABLE SET plan_cache_mode = force_custom_plan AS $$
+BEGIN
+    SELECT array_agg(key), array_agg(value) INTO keys, spellings
+    FROM (
+        SELECT key, value
+        FROM (
+            SELECT object_id, fact_number, key, value FROM tdb_truth.facts
+            WHERE dataset_id = run.dataset_id AND until_revision IS NULL
+            UNION ALL
+            SELECT object_id, fact_number, key, value FROM tdb_truth.run_added_facts
+            WHERE run_id = run.run_id
+        ) AS fact
+        INNER JOIN unnest(pattern_ids) WITH ORDINALITY AS listed (id, pattern) ON object_id = -id
+        ORDER BY pattern, fact_number
+    ) AS sorted;
+END
+$$;
+
+-- The members that are more likely than not. One that nobody disputes stays. Failing one, the
+-- likeliest does, unless a source claims the empty set.
+CREATE OR REPLACE FUNCTION tdb_truth.choose_members(m tdb_truth.membership, probabilities float8[])
+RETURNS boolean[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RETURN array(
+        SELECT probability > 0.5 + 1e-9 OR vote > 1 - 1e-9 OR (
+            NOT m.may_be_empty[pattern] AND row_number() OVER (
+                PARTITION BY pattern ORDER BY vote > 1 - 1e-9 DESC, probability DESC, member
+            ) = 1
+        )
+        FROM unnest(m.patterns, m.votes, probabilities)
+            WITH ORDINALITY AS listed (pattern, vote, probability, member)
+        ORDER BY member
+    );
+END
+$$;
+
+-- For each pattern, the chance that the chosen set is exactly right. For each fact, its odds
+-- against the chosen set, which do not vanish where sets are long as its own chance would.
+CREATE OR REPLACE FUNCTION tdb_truth.score_sets(
+    g tdb_truth.graph, m tdb_truth.membership, probabilities float8[], chosen boolean[],
+    OUT chances float8[], OUT scores float8[]
+)
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    odds float8[] := array(SELECT tdb_truth.logit(p) FROM unnest(probabilities) AS p);
+    own float8[] := tdb_truth.sum_by(
+        m.naming_facts, array(SELECT odds[unnest(m.naming_members)]), cardinality(g.fact_sets)
+    );
+    best float8[] := tdb_truth.sum_by(
+        m.patterns, array(SELECT unnest(odds) * unnest(chosen)::integer), cardinality(g.pattern_ids)
+    );
+BEGIN
+    scores := array(
+        SELECT exp(greatest(own[fact] - best[pattern], -300)) FROM tdb_truth.facts_of(g)
+    );
+
+    -- Members that the same sources name are equally likely, and stand or fall together.
+    SELECT tdb_truth.sum_by(array_agg(pattern), array_agg(log / 1e9), cardinality(g.pattern_ids))
+    INTO chances
+    FROM (
+        SELECT DISTINCT pattern, round(1e9 * ln(CASE WHEN is_chosen THEN p ELSE 1 - p END)) AS log
+        FROM unnest(m.patterns, probabilities, chosen) AS member (pattern, p, is_chosen)
+    ) AS different;
+    chances := array(SELECT exp(greatest(unnest(chances), -300)));
+END
+$$;
+
+CREATE OR REPLACE FUNCTION tdb_truth.run_set(
+    run tdb_truth.runs, part tdb_truth.part, g tdb_truth.graph
+) RETURNS tdb_truth.outcome
+LANGUAGE plpgsql AS $$
+DECLARE
+    method tdb_truth.methods := tdb_truth.find_method('set', run.options);
+    read record := tdb_truth.read_values(run, g.pattern_ids);
+    m tdb_truth.membership := tdb_truth.membership_of(g, read.keys, read.spellings);
+    fitted record := tdb_truth.fit_members(g, method, m);
+    s tdb_truth.solution := fitted.s;
+    chosen boolean[] := tdb_truth.choose_members(m, fitted.probabilities);
+    scored record := tdb_truth.score_sets(g, m, fitted.probabilities, chosen);
+    chances float8[] := scored.chances;
+    scores float8[] := scored.scores;
+    winners integer[] := (tdb_truth.first_places(g, tdb_truth.standings(g, scores))).winners;
+    -- The patterns whose chosen set beats every claimed one, and that no pin or trust decided.
+    is_new boolean[] := array(
+        SELECT max(scores[fact]) < 1 - 1e-9 AND bool_and(known IS NULL)
+        FROM tdb_truth.facts_of(g) GROUP BY pattern ORDER BY pattern
+    );
+BEGIN
+    -- The members shown as chosen are those of the set that ranks first.
+    WITH member AS MATERIALIZED (
+        SELECT
+            pattern, number::integer, key COLLATE "C", spelling,
+            coalesce(nullif(known, -1), probability) AS probability,
+            CASE WHEN is_new[pattern] THEN chosen[number] ELSE won.id IS NOT NULL END AS is_chosen
+        FROM unnest(m.patterns, m.keys, m.spellings, m.known, fitted.probabilities)
+            WITH ORDINALITY AS listed (pattern, key, spelling, known, probability, number)
+        LEFT JOIN (
+            SELECT DISTINCT id FROM unnest(m.naming_members, m.naming_facts) AS naming (id, fact)
+            WHERE fact = winners[g.fact_patterns[fact]]
+        ) AS won ON number = won.id
+    ),
+
+    stored AS (
+        INSERT INTO tdb_truth.run_members (
+            run_id, object_id, member_number, key, member, chosen, probability
+        )
+        SELECT run.run_id, -g.pattern_ids[pattern], number, key, spelling, is_chosen, probability
+        FROM member
+    )
+
+    INSERT INTO tdb_truth.run_added_facts (run_id, object_id, fact_number, key, value)
+    SELECT
+        run.run_id, -g.pattern_ids[pattern], g.fact_counts[pattern] + 1,
+        coalesce(jsonb_agg(key ORDER BY key) FILTER (WHERE is_chosen), '[]'),
+        coalesce(jsonb_agg(spelling ORDER BY key) FILTER (WHERE is_chosen), '[]')
+    FROM member
+    WHERE is_new[pattern]
+    GROUP BY pattern;
+
+    -- A new set joins the graph. It borrows a source set, since a fact without one would lose.
+    SELECT
+        array_agg(pattern), array_agg(source_set),
+        array_agg(known) FILTER (WHERE g.known IS NOT NULL),
+        array_agg(score), array_agg(score * chances[pattern])
+    INTO g.fact_patterns, g.fact_sets, g.known, s.scores, s.confidences
+    FROM (
+        SELECT pattern, fact, source_set, g.known[fact] AS known, scores[fact] AS score
+        FROM tdb_truth.facts_of(g)
+        UNION ALL
+        SELECT pattern, NULL, leading_set, -1, 1 FROM tdb_truth.patterns_of(g) WHERE is_new[pattern]
+        ORDER BY pattern, fact
+    ) AS listed;
+    g.fact_counts := array(SELECT unnest(g.fact_counts) + unnest(is_new)::integer);
+    g.first_facts := tdb_truth.starts(g.fact_counts);
+    s.probabilities := s.confidences;
+
+    RETURN tdb_truth.store_solution(
+        run, part, g, method, s, 'its values are sets, judged member by member'
+    );
+END
+$$;
+
+CREATE OR REPLACE FUNCTION tdb_truth.run_sets(run tdb_truth.runs) RETURNS SETOF tdb_truth.outcome
+LANGUAGE plpgsql AS $$
+DECLARE
+    read record;
+BEGIN
+    FOR read IN
+        SELECT * FROM tdb_truth.read_graphs(run, tdb_truth.each_apart(array(
+            SELECT attribute_id FROM tdb_truth.attributes
+            WHERE dataset_id = run.dataset_id AND comparison = 'set'
+        )), reads_values => TRUE)
+    LOOP
+        RETURN NEXT tdb_truth.run_set(run, read.part, read.g);
+    END LOOP;
+END
+$$;
