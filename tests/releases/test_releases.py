@@ -64,6 +64,8 @@ def test_an_upgrade_keeps_the_data_and_the_views_built_on_it(vector_db, backup, 
     assert tdb.find(CLAIM, corpus=NAME, k=1).dicts()[0]["publisher"] == "Lighthouse Trust"
     assert snapshot(vector_db, list(mine)) == mine
     assert tdb.iterate(NAME).objects == 12
+    if backup.stem != "0.1.0":
+        assert "With --half-life 2 days --trust height=survey" in str(tdb.iterate("peaks"))
 
 
 @pytest.mark.parametrize("backup", HISTORIES, ids=lambda backup: backup.stem)

@@ -148,6 +148,26 @@ def test_trusted_sources_that_disagree_leave_doubt(db):
     claims = [(s, o, "Tone", v) for o in said for s, v in zip("abc", said[o], strict=True)]
     tdb.load_claims(claims, dataset="d")
     run = tdb.iterate("d", trust=["a", "tone=b", "c"])
-    assert "With --trust a, tone=b, c, which later runs repeat" in str(run)
+    assert "With --trust a, c, Tone=a, Tone=b, Tone=c, which later runs repeat" in str(run)
     probabilities = dict(rows("SELECT object, probability FROM tdb.truths"))
     assert probabilities == pytest.approx({"x": 2 / 3, "y": 1})
+
+
+def test_trust_is_a_rule_and_defaults_removes_only_what_the_option_wrote(db):
+    tdb.load_claims([(s.replace("c", "c, Inc"), *rest) for s, *rest in CLAIMS], dataset="d")
+    trust = "SELECT value, reason FROM tdb.rules WHERE rule = 'trust'"
+    tdb.iterate("d", trust="c, Inc")
+    assert (rows(trust), answers()["o0"]) == ([('["c, Inc"]', "Set by --trust.")], "few")
+    tdb.iterate("d", defaults=True)
+    assert (rows(trust), answers()["o0"]) == ([], "most")
+
+    tdb.query("""CALL tdb.set_rule('d', 'trust', '["c, Inc"]')""")
+    assert "--trust" not in str(tdb.iterate("d", defaults=True))
+    assert (settings()["trust"], answers()["o0"]) == (["c, Inc"], "few")
+
+
+def test_an_option_that_is_only_evaluated_writes_no_rule(db):
+    tdb.load_claims(CLAIMS, dataset="d")
+    tdb.load_truth([("o0", "few")], dataset="d")
+    assert tdb.evaluate("d", trust="c").dicts()[0]["accuracy"] == 100
+    assert rows("SELECT value FROM tdb.rules WHERE rule = 'trust'") == []

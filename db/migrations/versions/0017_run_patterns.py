@@ -1,4 +1,4 @@
-"""Store a run as one row for each vote pattern."""
+"""Store a run as one row for each vote pattern, and two of its options as rules."""
 
 from alembic import op
 
@@ -32,6 +32,38 @@ ALTER VIEW IF EXISTS tdb_truth.object_answers SET SCHEMA tdb_retired;
 ALTER VIEW IF EXISTS tdb_truth.answers SET SCHEMA tdb_retired;
 ALTER VIEW IF EXISTS tdb_truth.graded_facts SET SCHEMA tdb_retired;
 DELETE FROM tdb_meta.definitions WHERE file LIKE 'truth/%';
+"""
+
+# An attribute's own rule repeats the sources that are trusted on all attributes.
+RULES = """
+WITH remembered AS (
+    SELECT dataset_id, options
+    FROM tdb_truth.current_runs INNER JOIN tdb_truth.runs USING (dataset_id, run_id)
+),
+trusted AS (
+    SELECT dataset_id, coalesce(attributes.name, '') AS attribute, sources.name AS source
+    FROM remembered
+    CROSS JOIN jsonb_array_elements_text(options -> 'trust') AS entry
+    INNER JOIN tdb_truth.sources USING (dataset_id)
+    LEFT JOIN LATERAL (
+        SELECT name FROM tdb_truth.attributes
+        WHERE dataset_id = sources.dataset_id
+            AND lower(left(normalize(entry), -length(sources.name))) = lower(name || '=')
+    ) AS attributes ON true
+    WHERE right(normalize(entry), length(sources.name)) = sources.name
+        AND (normalize(entry) = sources.name OR attributes.name IS NOT NULL)
+)
+INSERT INTO tdb_truth.rules (dataset_id, rule, attribute, source, value, reason, is_inferred)
+SELECT
+    dataset_id, 'trust', own.attribute, '', jsonb_agg(DISTINCT trusted.source)::text,
+    'Set by --trust.', false
+FROM trusted AS own INNER JOIN trusted USING (dataset_id)
+WHERE trusted.attribute IN (own.attribute, '')
+GROUP BY dataset_id, own.attribute
+UNION ALL
+SELECT dataset_id, 'half_life', '', '', options ->> 'half_life', 'Set by --half-life.', false
+FROM remembered
+WHERE options ? 'half_life';
 """
 
 SOLVER = """
@@ -111,5 +143,5 @@ $$;
 
 
 def upgrade() -> None:
-    for script in (DROP_SOLVER, TABLES, FINISH):
+    for script in (DROP_SOLVER, TABLES, RULES, FINISH):
         op.get_context().impl.static_output(script)

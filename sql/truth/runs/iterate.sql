@@ -34,7 +34,7 @@ $$;
 CREATE OR REPLACE FUNCTION tdb_truth.begin_run(
     dataset_name text, given jsonb, defaults boolean, id integer
 ) RETURNS tdb_truth.runs
-LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
+LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET intervalstyle = postgres AS $$
 DECLARE
     started timestamptz := clock_timestamp();
     target integer;
@@ -44,9 +44,11 @@ BEGIN
     given := jsonb_strip_nulls(given);
     PERFORM tdb_meta.lock('dataset', dataset_name) WHERE dataset_name IS NOT NULL;
     target := tdb_truth.find_dataset(dataset_name);
+    CALL tdb_truth.write_options_as_rules(target, given, defaults);
     in_force := tdb_truth.options_in_force(target, given, defaults);
     CALL tdb_truth.check_options(in_force);
-    CALL tdb_truth.check_named_sources(target, in_force, given);
+    CALL tdb_truth.check_priors(target, in_force, given);
+    CALL tdb_truth.check_trust(target);
     IF NOT EXISTS (SELECT FROM tdb_truth.claims WHERE dataset_id = target) THEN
         RAISE no_data_found USING MESSAGE = format(
             'Dataset ''%s'' has no claims. Load some with `tdb load claims`.', dataset_name
@@ -99,7 +101,10 @@ BEGIN
             WHEN jsonb_typeof(value) IN ('string', 'number') THEN value #>> '{}'
         END), ' ' ORDER BY key) || ', which later runs repeat until --defaults.'
         FROM tdb_truth.runs, jsonb_each(options - 'method')
-        WHERE run_id = id
+        WHERE run_id = id AND NOT EXISTS (
+            SELECT FROM tdb_truth.rules
+            WHERE (rules.dataset_id, rule) = (runs.dataset_id, key) AND rules.reason !~ '^Set by --'
+        )
     );
 END
 $$;

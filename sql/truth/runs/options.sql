@@ -25,9 +25,6 @@ BEGIN
         RAISE invalid_parameter_value USING MESSAGE = format(
             '--max-iterations is %s. Give 1 or more.', options ->> 'max_iterations'
         );
-    ELSIF (options ->> 'half_life')::interval < '0' THEN
-        RAISE invalid_parameter_value USING MESSAGE =
-            '--half-life is negative. Give a length of time, as in 7d.';
     ELSIF NOT options ? 'scores' THEN
         RETURN;
     ELSIF asked NOT IN (SELECT name FROM tdb_truth.method_names WHERE takes_scores) THEN
@@ -44,12 +41,17 @@ BEGIN
 END
 $$;
 
--- The options of the dataset's last run, with those now given in their place.
+-- The options of the dataset's last run, with those now given in their place. An empty value turns
+-- one off. Two of them are rules, and a run only records what those say.
 CREATE OR REPLACE FUNCTION tdb_truth.options_in_force(id integer, given jsonb, defaults boolean)
 RETURNS jsonb
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql STABLE AS $$
 DECLARE
     remembered jsonb := '{"method": "auto"}'::jsonb;
+    ruled jsonb := jsonb_build_object('trust', tdb_truth.trust_as_option(id), 'half_life', (
+        SELECT nullif(value::interval, '0') FROM tdb_truth.rules
+        WHERE dataset_id = id AND rule = 'half_life'
+    ));
 BEGIN
     SELECT remembered || coalesce(min(options::text)::jsonb, '{}') INTO remembered
     FROM tdb_truth.current_runs INNER JOIN tdb_truth.runs USING (dataset_id, run_id)
@@ -64,42 +66,43 @@ BEGIN
         remembered := remembered - ARRAY['epsilon', 'max_iterations', 'scores'];
     END IF;
 
-    -- An empty value turns an option off.
     RETURN (
         SELECT jsonb_object_agg(key, value)
-        FROM jsonb_each(remembered || given)
-        WHERE CASE key
-            WHEN 'half_life' THEN (value #>> '{}')::interval <> '0'
-            WHEN 'scores' THEN TRUE
-            ELSE value NOT IN ('false', '[]', '{}')
-        END
+        FROM jsonb_each(remembered || given || ruled)
+        WHERE key = 'scores' OR value NOT IN ('null', 'false', '[]', '{}')
     );
 END
 $$;
 
--- What --trust names. An entry is a source, or else ATTRIBUTE=SOURCE, and names may hold a `=`.
--- The case of an attribute does not matter.
-CREATE OR REPLACE FUNCTION tdb_truth.trust_entries(id integer, options jsonb)
-RETURNS TABLE (entry text, attribute_id integer, source_id integer)
-LANGUAGE plpgsql AS $$
+-- --trust and --half-life write rules. --defaults removes those that they wrote, and no others.
+CREATE OR REPLACE PROCEDURE tdb_truth.write_options_as_rules(
+    id integer, given jsonb, defaults boolean
+) LANGUAGE plpgsql AS $$
+DECLARE
+    half_life interval := (given ->> 'half_life')::interval;
 BEGIN
-    RETURN QUERY
-    SELECT given, attributes.attribute_id, sources.source_id
-    FROM jsonb_array_elements_text(options -> 'trust') AS given, normalize(given) AS written
-    INNER JOIN tdb_truth.sources ON right(written, length(sources.name)) = sources.name
-    INNER JOIN tdb_truth.attributes
-        ON written = sources.name
-        OR lower(left(written, -length(sources.name))) = lower(attributes.name || '=')
-    WHERE sources.dataset_id = id AND attributes.dataset_id = id AND NOT is_dropped;
+    DELETE FROM tdb_truth.rules
+    WHERE dataset_id = id AND defaults AND reason IN ('Set by --trust.', 'Set by --half-life.');
+
+    IF given ? 'trust' THEN
+        CALL tdb_truth.write_trust(id, given -> 'trust');
+    END IF;
+    IF half_life < '0' THEN
+        RAISE invalid_parameter_value USING MESSAGE =
+            '--half-life is negative. Give a length of time, as in 7d.';
+    ELSIF half_life IS NOT NULL THEN
+        CALL tdb_truth.write_rule(
+            id, 'half_life', coalesce(nullif(half_life, '0')::text, 'auto'), '', '', '--half-life'
+        );
+    END IF;
 END
 $$;
 
 -- A source that an earlier run named may since have been dropped. That is no reason to fail.
-CREATE OR REPLACE PROCEDURE tdb_truth.check_named_sources(id integer, options jsonb, given jsonb)
+CREATE OR REPLACE PROCEDURE tdb_truth.check_priors(id integer, options jsonb, given jsonb)
 LANGUAGE plpgsql AS $$
 DECLARE
     stray record;
-    problem text;
 BEGIN
     IF jsonb_typeof(given -> 'priors') <> 'object' THEN
         RAISE invalid_parameter_value USING MESSAGE =
@@ -114,24 +117,16 @@ BEGIN
     END LOOP;
 
     FOR stray IN
-        SELECT 'priors' AS option, name FROM jsonb_object_keys(options -> 'priors') AS name
-        WHERE normalize(name) NOT IN (
-            SELECT sources.name FROM tdb_truth.sources WHERE dataset_id = id AND NOT is_dropped
-        )
-        UNION ALL
-        SELECT 'trust', name FROM jsonb_array_elements_text(options -> 'trust') AS name
-        WHERE name IS NULL OR name NOT IN (SELECT entry FROM tdb_truth.trust_entries(id, options))
+        SELECT name FROM jsonb_object_keys(options -> 'priors') AS name
+        WHERE normalize(name) NOT IN (SELECT * FROM tdb_truth.source_names(id))
     LOOP
-        problem := format(
-            '--%s names ''%s'', which is not a source of ''%s''%s.',
-            stray.option, stray.name, (SELECT name FROM tdb_truth.datasets WHERE dataset_id = id),
-            CASE stray.option WHEN 'trust' THEN ', nor ATTRIBUTE=SOURCE' END
-        );
-        IF given ? stray.option THEN
-            RAISE invalid_parameter_value USING MESSAGE = problem,
+        IF given ? 'priors' THEN
+            RAISE invalid_parameter_value USING
+                MESSAGE = format('--priors names %s.', tdb_truth.not_a_source(id, stray.name)),
                 HINT = 'Spell it as the claims do, or remove it.';
         END IF;
-        RAISE NOTICE 'The remembered % It is ignored.', problem;
+        RAISE NOTICE 'The remembered --priors names %. It is ignored.',
+            tdb_truth.not_a_source(id, stray.name);
     END LOOP;
 END
 $$;
