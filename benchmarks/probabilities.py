@@ -17,7 +17,7 @@ FIRST_TENTH = """
     listed AS (
         SELECT is_right FROM tdb.close_calls INNER JOIN graded USING (object_id)
         WHERE dataset = %(d)s
-        ORDER BY probability, object_id
+        ORDER BY priority DESC, object_id
         LIMIT (SELECT count(*) / 10 FROM graded)
     )
     SELECT 10.0::float8 * (SELECT count(*) FROM listed WHERE NOT is_right) / count(*)

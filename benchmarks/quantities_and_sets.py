@@ -30,23 +30,24 @@ def quantity_row(folder: Path) -> list[float]:
     errors = (known["median"] - known["value"]).abs()
 
     # Ratings from 1 to 5 look like numbered classes.
-    tdb.load_claims(claims, dataset=name, compare="quantity" if name == "summeval" else None)
+    is_rating = name in ("summeval", "stars")
+    tdb.load_claims(claims, dataset=name, compare="quantity" if is_rating else None)
     tdb.load_truth(truth, dataset=name)
     tdb.iterate(name)
-    found, voted = score(name), score(name, method="voting")
-    spreads = tdb.query("SELECT * FROM tdb.truths WHERE dataset = %s", [name]).to_pandas()
-    held = known.merge(spreads[[*keys, "low", "high"]], on=keys).eval("low <= value <= high")
-    sources = tdb.evaluate(name, by="source").to_pandas()
-    correlation = sources["reliability"].corr(-sources["mean_absolute_error"])
+    answers = tdb.query("SELECT * FROM tdb.truths WHERE dataset = %s", [name]).to_pandas()
+    found = known.merge(answers.drop(columns="value"), on=keys)
+    values = found["value_number"].astype(float)
+    ratios = [
+        (numbers - found["value"]).abs().mean() / errors.mean()
+        for numbers in (values, found["estimate"].fillna(values))
+    ]
 
     pinned = []
     for seed in range(DRAWS):
         pins = known.sample(frac=0.1, random_state=seed)
         tdb.load_pins(pins[truth.columns], dataset=name, replace=True)
         pinned.append(score(name)["mean_absolute_error"] / errors.drop(pins.index).mean())
-    ratio = found["mean_absolute_error"] / errors.mean()
-    exact = [found["accuracy"], voted["accuracy"]]
-    return [ratio, mean(pinned), *exact, 100 * held.mean(), correlation]
+    return [*ratios, mean(pinned), 100 * found.eval("low <= value <= high").mean()]
 
 
 def set_row(folder: Path) -> list[float]:
@@ -102,15 +103,12 @@ def main() -> None:
     options = parser.parse_args()
     with scratch_server():
         if "quantities" in options.parts:
-            heading(
-                "numbers", "error / median's", "a tenth pinned", "`value` exact, %", "vote, %",
-                "within `low` to `high`, %", "reliability's correlation with closeness",
-            )  # fmt: skip
+            heading("numbers", "`value`", "`estimate`", "a tenth pinned", "within the range, %")
             rows = []
             for folder in sorted((options.data / "numbers").iterdir()):
                 rows.append(quantity_row(folder))
-                row(folder.name, *rows[-1])
-            row("geometric mean", *(f"{geometric_mean(r[n] for r in rows):.3f}" for n in (0, 1)))
+                row(folder.name, *(f"{figure:.3f}" for figure in rows[-1]))
+            row("geometric mean", *(f"{geometric_mean(r[n] for r in rows):.3f}" for n in range(3)))
         if "sets" in options.parts:
             heading("sets", "F1", "exact, %", "majority's F1", "exact, %")
             for folder in sorted((options.data / "sets").iterdir()):

@@ -87,6 +87,7 @@ run_sources = sa.Table(
     sa.Column("prior", sa.Double),
     # The number of claims or objects of which the reliability is a share, if it is one.
     sa.Column("evidence", sa.Integer),
+    sa.Column("decides", sa.Integer),  # The answers that would change without its vote.
     sa.CheckConstraint("reliability BETWEEN 0 AND 1", name="run_sources_reliability_is_a_share"),
     schema="tdb_truth",
 )
@@ -161,6 +162,7 @@ run_objects = _result(
     # The rule that chose the answer in place of the method, and the source that it followed.
     sa.Column("rule", sa.Text),
     sa.Column("source_id", sa.Integer),
+    sa.Column("gap", sa.Double),  # How widely a quantity is disputed, in usual deviations.
 )
 
 # The values that nobody claimed: a pin, or a set chosen member by member. NULL means no answer.

@@ -134,7 +134,7 @@ ORDER BY iteration;
 SELECT *, count(*) OVER () AS total
 FROM tdb.close_calls
 WHERE dataset = %(dataset)s
-ORDER BY probability ASC, relative_margin ASC, object ASC, attribute ASC
+ORDER BY priority DESC, relative_margin ASC, object ASC, attribute ASC
 LIMIT 15;
 
 -- name: corrections

@@ -24,10 +24,12 @@ ORDER BY object ASC, attribute ASC, probability DESC, member ASC;
 SELECT object, attribute, value, runner_up, probability, supporters, tied
 FROM tdb.close_calls
 WHERE dataset = %(dataset)s
-ORDER BY probability, object, attribute;
+ORDER BY priority DESC, object ASC, attribute ASC;
 
 -- name: reliability
-SELECT source, attribute, reliability, claims, contested_claims, coverage, low, high, last_seen
+SELECT
+    source, attribute, reliability, claims, contested_claims, coverage, low, high, last_seen,
+    decides
 FROM tdb.reliability
 WHERE dataset = %(dataset)s
 ORDER BY attribute ASC, reliability DESC NULLS LAST, source ASC;

@@ -16,12 +16,13 @@ from tdb.examples import CLAIM, NAME
 RELEASES = sorted(FOLDER.glob("*.gz"))
 HISTORIES = sorted(FOLDER.glob("histories/*.gz"))
 
-# Close calls are now chosen by probability, and a rejected row shows only cells that were loaded.
+# Close calls are now chosen otherwise, and a rejected row shows only cells that were loaded.
 REDEFINED = {
     "0.1.0": {
         "tdb.close_calls": "SELECT FROM tdb.close_calls WHERE FALSE",
         "tdb.rejected_rows": "SELECT dataset, load_id, file, line, reason FROM tdb.rejected_rows",
-    }
+    },
+    "0.2.0": {"tdb.close_calls": "SELECT FROM tdb.close_calls WHERE FALSE"},
 }
 
 

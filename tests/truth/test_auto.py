@@ -107,6 +107,41 @@ def test_a_small_panel_of_judges_that_err_together_gets_plurality(db):
     assert (run.chosen_method, "err together" in run.reason) == ("plurality", True)
 
 
+def test_a_panel_with_a_clique_gets_the_plain_vote(db):
+    """Three judges of six mostly share their verdicts, which would win them every tie."""
+    rng = random.Random(5)
+
+    def cases():
+        for item in range(500):
+            right = rng.randrange(2)
+            views = {family: noisy(rng, right, 0.72, 2) for family in "abc"}
+            said = {judge: noisy(rng, views[judge[0]], 0.9, 2) for judge in judges}
+            said["c1"] |= rng.random() < 0.4
+            yield f"o{item}", f"v{right}", {judge: f"v{v}" for judge, v in said.items()}
+
+    judges = ["a1", "a2", "a3", "b1", "b2", "c1"]
+    load(cases())
+    run = tdb.iterate("d")
+    assert (run.chosen_method, "err together" in run.reason) == ("voting", True)
+    assert accuracy() == accuracy(method="voting")
+
+
+def test_a_few_raters_on_an_ordered_scale_keep_their_boundaries(db):
+    rng = random.Random(6)
+
+    def grade(x):
+        return f"v{sum(x > boundary for boundary in (-1.5, 0, 0.4))}"
+
+    def cases():
+        for item in range(500):
+            x = rng.gauss(0, 1)
+            yield f"o{item}", grade(x), {f"r{n}": grade(rng.gauss(x, 0.6)) for n in range(5)}
+
+    load(cases())
+    assert tdb.iterate("d").chosen_method == "plurality"
+    assert accuracy() > accuracy(method="voting") - 1
+
+
 def test_a_family_of_judges_is_not_discounted_where_the_others_err_together_too(db):
     cases = list(misled_judges(600))
     for _, _, said in cases:

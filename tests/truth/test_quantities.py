@@ -52,6 +52,81 @@ def test_a_clear_majority_keeps_its_value(db):
     assert (answer["value"], answer["estimate"]) == ("12.5", 12.5)
 
 
+def test_without_a_majority_the_value_is_the_claim_nearest_to_the_estimate(db):
+    answer = run(one_object(60, 60, 90.5, 100.2, 110.7, 120.1, 140.6))["x"]
+    assert (answer["value"], answer["estimate"]) == ("100.2", pytest.approx(98, abs=2))
+
+
+@pytest.mark.parametrize("outlier", [-95.588, 116.5])
+def test_the_most_precise_source_does_not_outweigh_three_that_agree(db, outlier):
+    draw = random.Random(0)
+    claims = [
+        (f"s{source}", f"o{n}", round(20 * n + draw.choice([-1, 1]) * source / 10, 3))
+        for n in range(5)
+        for source in range(4)
+    ]
+    claims += [
+        (f"s{s}", f"p{n}", n + x) for n in range(50) for s, x in enumerate([0, 0, 0.3, -0.3])
+    ]
+    answer = run(claims + one_object(outlier, 117.249, 117.251, 117.256))["x"]
+    assert (float(answer["value"]), answer["estimate"]) == pytest.approx((117.25,) * 2, abs=0.02)
+    assert answer["low"] < 117.25 < answer["high"]
+
+    tdb.iterate("d", trust=["s0"])
+    assert tdb.query("SELECT estimate FROM tdb.truths WHERE object = 'x'").rows == [(outlier,)]
+
+
+@pytest.mark.parametrize(("filler", "honest", "filling"), [(0, 3, 2), (-999, 2, 2), (0, 2, 3)])
+def test_sources_that_fill_in_a_number_do_not_win_by_agreeing(db, filler, honest, filling):
+    truth, claims = measured({f"honest{n}": 0.1 for n in range(honest)}, objects=30)
+    claims += [(f"filling{n}", name, filler) for name in truth for n in range(filling)]
+    answers = run(claims)
+    assert all(abs(float(answers[name]["value"]) - size) < 0.5 for name, size in truth.items())
+    alerted = {alert["source"] for alert in tdb.show("alerts", "d").dicts()}
+    assert alerted == {f"filling{n}" for n in range(filling)}
+
+
+def test_a_real_zero_is_no_filler(db):
+    """It is dry on most days, and two gauges sometimes make up rain."""
+    truth, claims = measured(dict.fromkeys("abcde", 1), objects=20)
+    claims += [(s, f"dry{n}", 0) for n in range(30) for s in "abcde"]
+    claims += [(s, f"odd{n}", 7.5 * (s in "de")) for n in range(8) for s in "abcde"]
+    answers = run(claims)
+    assert {a["estimate"] for name, a in answers.items() if name not in truth} == {0}
+
+
+def test_a_bias_that_held_only_in_the_past_does_no_harm(db):
+    """Forecasts lag a wave, so they are all too low while it rises and too high after."""
+    draw = random.Random(0)
+    truth = {f"o{n}": draw.uniform(100, 200) for n in range(200)}
+    shared = {name: draw.gauss(-5 if n < 100 else 5, 8) for n, name in enumerate(truth)}
+    claims = [
+        (source, name, round(draw.gauss(size + shared[name], 2), 2))
+        for name, size in truth.items()
+        for source in "abcde"
+    ]
+    past, future = list(truth.items())[:100], dict(list(truth.items())[100:])
+    before = error(run(claims), future)
+    tdb.load_claims([("actual", name, round(size, 2)) for name, size in past], dataset="d")
+    tdb.iterate("d", trust=["actual"])
+    after = {row["object"]: row for row in tdb.query("SELECT * FROM tdb.truths").dicts()}
+    assert error(after, future) < 1.03 * before
+
+
+def test_close_calls_start_with_the_widest_gaps_that_no_majority_settles(db):
+    _, claims = measured(dict.fromkeys("abc", 0.01), objects=60)
+    disputes = {
+        "far": (100.1, 150.2), "near": (100.1, 103.2), "split": (100.1, 100.11, 120.5, 120.51),
+        "settled": (100.1, 100.11, 190.5), "lone": (100.1,),
+    }  # fmt: skip
+    claims += [(s, o, x) for o, xs in disputes.items() for s, x in zip("abcd", xs, strict=False)]
+    rows = [(s, o, "size", x) for s, o, x in claims]
+    run([*rows, ("a", "tie", "name", "Ann"), ("b", "tie", "name", "Bob")])
+    listed = [row["object"] for row in tdb.show("close_calls", "d").dicts()]
+    assert listed[:4] == ["far", "split", "near", "tie"]
+    assert not {"settled", "lone"} & set(listed)
+
+
 def test_precise_sources_get_more_weight_and_reliability(db):
     truth, claims = measured({"a": 0.5, "b": 0.5, "c": 4, "d": 4, "e": 8})
     answers = run(claims)

@@ -16,13 +16,18 @@ LANGUAGE plpgsql STABLE AS $$
 DECLARE
     choice tdb_truth.choice;
     reason text := 'the claims show no copying, and no label confusions that it could learn';
+    plurality tdb_truth.methods := tdb_truth.find_method('plurality', run.options);
+    is_small boolean := (
+        SELECT coalesce(sum(objects), 0) FROM tdb_truth.patterns_of(g) WHERE claims > 1
+    ) < (SELECT least_objects FROM tdb_truth.choice_limits);
+    taught record;
 BEGIN
-    IF (SELECT coalesce(sum(objects), 0) FROM tdb_truth.patterns_of(g) WHERE claims > 1)
-        < (SELECT least_objects FROM tdb_truth.choice_limits)
-    THEN
+    IF is_small THEN
         reason := 'too few objects have several sources to learn more from';
     ELSE
-        choice := tdb_truth.consider_accu(run, part, g);
+        IF NOT tdb_truth.is_binary_panel(part, g) THEN
+            choice := tdb_truth.consider_accu(run, part, g);
+        END IF;
         IF choice.method IS NULL AND part.labels IS NOT NULL THEN
             reason := coalesce(choice.reason, reason);
             choice := tdb_truth.consider_dawid_skene(run, part, g);
@@ -32,8 +37,16 @@ BEGIN
     IF choice.method IS NULL THEN
         choice.method := 'plurality';
         choice.reason := coalesce(choice.reason, reason);
-        choice.solution := tdb_truth.sf(g, tdb_truth.find_method('plurality', run.options));
+        choice.solution := CASE
+            WHEN TRUE = any(g.is_pinned) AND NOT is_small
+                THEN tdb_truth.sf_apart_from_pins(g, plurality)
+            ELSE tdb_truth.sf(g, plurality)
+        END;
     END IF;
+
+    taught := tdb_truth.learn_from_pins(g, choice.solution);
+    choice.solution := taught.s;
+    choice.reason := concat_ws('; ', choice.reason, taught.remark);
     RETURN choice;
 END
 $$;

@@ -7,7 +7,8 @@ RETURNS boolean
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
     RETURN shared.objects >= least_labelled_objects
-        AND shared.claims >= greatest(least_labelled_claims, least_claims_per_object * shared.objects)
+        AND shared.claims >= least_labelled_claims
+        AND shared.claims >= least_claims_per_object * shared.objects
         AND typical.claims >= least_claims_per_cell * labels * labels
     FROM
         tdb_truth.choice_limits,
@@ -88,108 +89,99 @@ BEGIN
             GROUP BY source IS NULL
         )
 
-        SELECT coalesce(max((chi_squared - freedom) / sqrt(2 * greatest(freedom, 1))), 0) FROM tested
+        SELECT coalesce(max((chi_squared - freedom) / sqrt(2 * greatest(freedom, 1))), 0)
+        FROM tested
     );
 END
 $$;
 
--- The model takes sources to err independently. Of the disagreements between two claims that it
--- expects, the share that is missing is the correlation of their errors.
-CREATE OR REPLACE FUNCTION tdb_truth.measure_correlation(
-    g tdb_truth.graph, model tdb_truth.label_model
+-- The model takes sources to err independently, and so predicts how often each pair agrees. This is
+-- the mean squared error of that among the ten busiest sources, as a multiple of what chance gives.
+-- It is scaled up where sources are few, since the fit itself then absorbs most of the error.
+CREATE OR REPLACE FUNCTION tdb_truth.measure_misfit(
+    g tdb_truth.graph, model tdb_truth.label_model, sources integer
 ) RETURNS float8
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
-    classes integer := model.classes;
-    patterns integer := cardinality(g.pattern_ids);
-    -- For each source and true class, a row with the chance of each class being said.
-    chances float8[] := array(
-        SELECT array_agg(exp(model.log_chances[cell][k]) ORDER BY cell)
-        FROM generate_subscripts(model.cell_sources, 1) AS cell, generate_series(1, classes) AS k
-        GROUP BY model.cell_sources[cell], k
-        ORDER BY model.cell_sources[cell], k
+    busiest integer[] := array(
+        SELECT source FROM tdb_truth.sources_of(g) ORDER BY overlapping_claims DESC, source LIMIT 10
     );
-    squares float8[] := array(
-        SELECT (SELECT sum(chance ^ 2) FROM unnest(chances[i:i]) AS chance)
-        FROM generate_subscripts(chances, 1) AS i
-    );
-    agreed float8[] := tdb_truth.sum_by_pattern(
-        g, array(SELECT supporters::float8 * (supporters - 1) FROM tdb_truth.facts_of(g))
-    );
-    cases integer[];    -- A pattern and a class that is at all likely for it, as one number.
-    rows integer[];
-    said float8[];
-    with_itself float8[];
+    -- For each pattern and pair that meets on it. A pair is two places in `busiest`, as one number.
+    pairs integer[];
+    patterns integer[];
+    objects float8[];
+    agreements float8[];
+    -- For each pair, how many of its objects are expected to be of each class.
+    by_class float8[];
 BEGIN
+    WITH claim AS MATERIALIZED (
+        SELECT pattern, model.cell_classes[cell] AS said, place
+        FROM (SELECT unnest(model.claim_patterns), unnest(model.claim_cells)) AS c (pattern, cell),
+            LATERAL (SELECT array_position(busiest, model.cell_sources[cell]) AS place) AS placed
+        WHERE place IS NOT NULL
+    )
+
     SELECT
-        array_agg((pattern - 1) * classes + k), array_agg((source - 1) * classes + k)
-    INTO cases, rows
-    FROM (
-        SELECT pattern, model.cell_sources[cell] AS source, generate_series(1, classes) AS k
-        FROM (SELECT unnest(model.claim_patterns), unnest(model.claim_cells)) AS c (pattern, cell)
-    ) AS claim
-    WHERE model.truths[pattern][k] > 0.01;
-    said := tdb_truth.sum_rows_by(cases, chances, rows, NULL, patterns * classes);
-    with_itself := tdb_truth.sum_by(cases, array(SELECT squares[unnest(rows)]), patterns * classes);
+        array_agg(10 * (one.place - 1) + other.place),
+        array_agg(pattern), array_agg(g.objects[pattern]),
+        array_agg(g.objects[pattern] * (one.said = other.said)::integer)
+    INTO pairs, patterns, objects, agreements
+    FROM claim AS one INNER JOIN claim AS other USING (pattern)
+    WHERE one.place < other.place;
+    by_class := tdb_truth.sum_rows_by(pairs, model.truths, patterns, objects, 100);
 
     RETURN (
-        WITH alike AS (
+        WITH observed AS (
             SELECT
-                (i - 1) / classes + 1 AS pattern,
-                model.truths[(i - 1) / classes + 1][(i - 1) % classes + 1] AS probability,
-                (SELECT sum(n ^ 2) FROM unnest(said[i:i]) AS n) - with_itself[i] AS pairs
-            FROM generate_subscripts(with_itself, 1) AS i
-            WHERE with_itself[i] > 0
+                pair, met, agreed, busiest[(pair - 1) / 10 + 1] AS one,
+                busiest[(pair - 1) % 10 + 1] AS other
+            FROM unnest(
+                tdb_truth.sum_by(pairs, objects, 100), tdb_truth.sum_by(pairs, agreements, 100)
+            ) WITH ORDINALITY AS summed (met, agreed, pair)
+            WHERE met > 0
         ),
 
         predicted AS (
-            SELECT
-                pattern, g.objects[pattern] AS objects, g.pattern_claims[pattern] AS claims,
-                sum(probability * pairs) / sum(probability) AS pairs
-            FROM alike
-            GROUP BY pattern
+            SELECT met, agreed, (
+                SELECT sum(by_class[pair][truth] * exp(
+                    model.log_chances[(one - 1) * model.classes + said][truth]
+                    + model.log_chances[(other - 1) * model.classes + said][truth]
+                ))
+                FROM generate_series(1, model.classes) AS truth,
+                    generate_series(1, model.classes) AS said
+            ) AS expected
+            FROM observed
         )
 
-        SELECT
-            sum(objects * (agreed[pattern] - pairs) / claims)
-            / sum(objects * (claims - 1 - pairs / claims))
+        SELECT avg((agreed - expected) ^ 2 / (expected * (1 - expected / met) + 1e-9))
         FROM predicted
-        WHERE claims > 1
-        HAVING sum(objects * (claims - 1 - pairs / claims)) > 0
-    );
+    ) * (sources + 5) / (sources - 2);
 END
 $$;
 
--- The share of objects with several claims on which these scores put an outvoted fact first.
-CREATE OR REPLACE FUNCTION tdb_truth.measure_overruled(
-    g tdb_truth.graph, scores float8[], vote float8[]
-) RETURNS float8
-LANGUAGE plpgsql IMMUTABLE AS $$
-DECLARE
-    wins float8[] := tdb_truth.ranks_first(g, tdb_truth.logarithms(scores));
-    wins_vote float8[] := tdb_truth.ranks_first(g, tdb_truth.logarithms(vote));
-BEGIN
-    RETURN sum(objects * (1 - wins_vote[fact])) / sum(objects)
-    FROM tdb_truth.facts_of(g)
-    WHERE claims > 1 AND wins[fact] = 1;
-END
-$$;
-
--- The model is tried for a few steps. By then it has left the vote behind, and has not yet bent its
--- classes to fit whatever errors the sources share.
+-- The model takes only a few steps from the vote. Later ones gain little, and bend its classes to
+-- fit whatever errors the sources share. A few sources cannot show that it has done so, least of
+-- all with many labels, or ordered ones, whose boundaries it is free to move.
 CREATE OR REPLACE FUNCTION tdb_truth.consider_dawid_skene(
     run tdb_truth.runs, part tdb_truth.part, g tdb_truth.graph
 ) RETURNS tdb_truth.choice
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     limits tdb_truth.choice_limits := (SELECT choice_limits FROM tdb_truth.choice_limits);
+    labels integer := greatest(cardinality(part.labels), 2);
+    sources integer := (SELECT count(*) FROM tdb_truth.sources_of(g) WHERE overlapping_claims > 0);
+    has_enough_sources boolean := sources > limits.sources_per_label * labels;
+    is_panel boolean := tdb_truth.is_binary_panel(part, g);
     choice tdb_truth.choice;
     model tdb_truth.label_model;
+    fitted record;
     s tdb_truth.solution;
     vote float8[];
-    overruled float8;
 BEGIN
-    IF NOT tdb_truth.can_learn_confusions(g, cardinality(part.labels)) THEN
+    -- Four sources are the fewest whose agreement the model can fail to fit.
+    IF NOT (has_enough_sources OR is_panel AND sources = 4)
+        OR NOT tdb_truth.can_learn_confusions(g, labels)
+    THEN
         RETURN choice;
     END IF;
     model := tdb_truth.label_model_of(g, has_all_cells => TRUE);
@@ -200,36 +192,35 @@ BEGIN
         RETURN choice;
     END IF;
 
-    model := (
-        tdb_truth.fit_dawid_skene(g, tdb_truth.find_method('trial-of-dawid-skene'), model)
-    ).model;
-    IF tdb_truth.measure_correlation(g, model) > limits.most_correlated THEN
-        choice.reason := 'the sources err together, which would mislead a model of label confusions';
+    fitted := tdb_truth.fit_dawid_skene(
+        g, tdb_truth.find_method('cautious-dawid-skene', run.options), model
+    );
+    IF tdb_truth.measure_misfit(g, fitted.model, sources) > limits.most_misfit THEN
+        choice.reason :=
+            'the sources err together, which would mislead a model of label confusions';
+        -- Even plurality would give every tie to a clique.
+        IF is_panel THEN
+            choice.method := 'vote-of-a-panel';
+            choice.reason := 'the few sources err together, so agreement does not show the best';
+            choice.solution := tdb_truth.sf(g, tdb_truth.find_method(choice.method));
+        END IF;
+        RETURN choice;
+    ELSIF NOT has_enough_sources THEN
         RETURN choice;
     END IF;
 
+    choice.method := 'cautious-dawid-skene';
+    choice.reason := format(
+        'the claims use %s recurring labels, and are enough to learn which of them each source '
+        'confuses', labels
+    );
+
     -- The model is too sure of itself. Averaged two to one with the shares of the vote, it needs a
     -- clear lead to overrule a majority.
-    s := (tdb_truth.fit_dawid_skene(
-        g, tdb_truth.find_method('cautious-dawid-skene', run.options), model
-    )).s;
+    s := fitted.s;
     vote := tdb_truth.vote(g, (tdb_truth.start(g)).reliabilities);
     s.probabilities := array(SELECT (2 * unnest(s.probabilities) + unnest(vote)) / 3);
-    overruled := tdb_truth.measure_overruled(g, s.probabilities, vote);
-
-    IF overruled < limits.least_overruled THEN
-        choice.reason := 'a model of label confusions would change hardly any answer';
-    ELSIF overruled > limits.most_overruled THEN
-        choice.reason := format(
-            'a model of label confusions would overrule the vote on %s%% of objects, '
-            'too many to believe', round(100 * overruled)
-        );
-    ELSE
-        choice := ('cautious-dawid-skene'::text, format(
-            'the claims use %s recurring labels, and are enough to learn which of them each '
-            'source confuses', cardinality(part.labels)
-        ), tdb_truth.ranked_by_probability(g, s));
-    END IF;
+    choice.solution := tdb_truth.ranked_by_probability(g, s);
     RETURN choice;
 END
 $$;

@@ -20,10 +20,23 @@ SELECT
     500 AS least_labelled_claims,
     2.5 AS least_claims_per_object,
     2 AS least_claims_per_cell,
+    2 AS sources_per_label,
 
     -- Whether they are called for, and to be believed.
     0.5 AS most_one_label,
     3 AS least_bias,
-    0.06 AS most_correlated,
-    0.02 AS least_overruled,
-    0.25 AS most_overruled;
+    2 AS most_misfit,
+
+    8 AS largest_panel;
+
+-- Whether a few sources choose between two labels. All their errors then agree, so a clique of poor
+-- sources looks just like one of good sources.
+CREATE OR REPLACE FUNCTION tdb_truth.is_binary_panel(part tdb_truth.part, g tdb_truth.graph)
+RETURNS boolean
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN coalesce(cardinality(part.labels) = 2, FALSE) AND (
+        SELECT count(*) FROM tdb_truth.sources_of(g) WHERE overlapping_claims > 0
+    ) <= (SELECT largest_panel FROM tdb_truth.choice_limits);
+END
+$$;

@@ -40,7 +40,7 @@ BEGIN
             )
     ),
 
-    claimed AS MATERIALIZED (
+    stated AS MATERIALIZED (
         SELECT
             attribute_id, place, value_number AS x, cardinality(sources) AS votes,
             value <> key AND (
@@ -54,6 +54,24 @@ BEGIN
             AND value_number IS NOT NULL AND sources != '{}'
     ),
 
+    -- Among many numbers, one that is on a fifth of the objects may be a filler such as 0. It would
+    -- hide how the others lie.
+    claimed AS MATERIALIZED (
+        SELECT * FROM stated
+        WHERE (attribute_id, x) NOT IN (
+            SELECT attribute_id, max(x) FILTER (WHERE place = 1)
+            FROM (
+                SELECT
+                    attribute_id, x, count(*) AS objects, max(place) AS last_place,
+                    row_number() OVER (PARTITION BY attribute_id ORDER BY count(*) DESC, x) AS place
+                FROM stated
+                GROUP BY attribute_id, x
+            ) AS counted
+            GROUP BY attribute_id
+            HAVING count(*) > 11 AND max(objects) >= greatest(5, max(last_place) / 5)
+        )
+    ),
+
     -- Each object's most claimed number, and that of an unrelated object.
     leaders AS (
         SELECT *, lead(leader) OVER (PARTITION BY attribute_id ORDER BY place) AS stranger
@@ -64,7 +82,7 @@ BEGIN
                 sum(votes) OVER whole > 1 AS is_shared
             FROM claimed
             WINDOW whole AS (PARTITION BY attribute_id, place)
-            ORDER BY attribute_id, place, votes DESC, x
+            ORDER BY attribute_id, place, votes DESC, hash_numeric(x)
         ) AS best
     ),
 

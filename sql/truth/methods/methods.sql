@@ -44,8 +44,10 @@ variant (name, original, epsilon, max_iterations, first_test, is_trial) AS (
         ('accu-on-sample', 'accu', 0.01, 100, 2, TRUE),
         -- Reliabilities that stay within the sample's own error need no further step.
         ('accu-after-sample', 'accu', 0.02, 100, 1, FALSE),
-        ('trial-of-dawid-skene', 'dawid-skene', 0, 4, 4, TRUE),
-        ('cautious-dawid-skene', 'dawid-skene', 0.003, 100, 2, FALSE)
+        -- Five steps are all that it is meant to take, so it counts as settled after them.
+        ('cautious-dawid-skene', 'dawid-skene', 1, 5, 5, FALSE),
+        -- Its reliability is a share of the source's own claims, as plurality's is.
+        ('vote-of-a-panel', 'voting', 0, 100, 1, FALSE)
 )
 
 SELECT
@@ -56,8 +58,10 @@ FROM (
     SELECT *, name AS shown_as, FALSE AS is_trial FROM named
     UNION ALL
     SELECT
-        variant.name, routine, scores, normalisation, variant.epsilon, variant.max_iterations,
-        distance, variant.first_test, reads, original, is_trial
+        variant.name, routine, scores,
+        CASE WHEN original = 'voting' THEN 'overlap' ELSE normalisation END,
+        variant.epsilon, variant.max_iterations, distance,
+        variant.first_test, reads, original, is_trial
     FROM variant INNER JOIN named ON variant.original = named.name
 ) AS listed;
 

@@ -29,14 +29,14 @@ BEGIN
 
     INSERT INTO tdb_truth.run_sources (
         run_id, source_id, graph, reliability, history,
-        claims, overlapping_claims, contested_claims, coverage, prior, evidence
+        claims, overlapping_claims, contested_claims, coverage, prior, evidence, decides
     )
     SELECT
         id, source_id, 0,
         tdb_truth.as_share(course.history[iterations]), coalesce(course.history, '{}'),
         coalesce(sum(claims), 0), coalesce(sum(overlapping_claims), 0),
         coalesce(sum(contested_claims), 0), coalesce(sum(claims), 0) / answers,
-        avg(prior), sum(evidence)
+        avg(prior), sum(evidence), sum(decides)
     FROM tdb_truth.sources LEFT JOIN stored USING (source_id) LEFT JOIN course USING (source_id)
     WHERE dataset_id = run.dataset_id AND NOT is_dropped
     GROUP BY source_id, course.history;

@@ -40,7 +40,8 @@ $$;
 
 -- One row for each pattern, with its two best facts. The others are ranked when they are read.
 CREATE OR REPLACE FUNCTION tdb_truth.store_patterns(
-    id integer, g tdb_truth.graph, used tdb_truth.methods, s tdb_truth.solution
+    run tdb_truth.runs, part tdb_truth.part, g tdb_truth.graph, used tdb_truth.methods,
+    s tdb_truth.solution
 ) RETURNS tdb_truth.outcome
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -60,6 +61,7 @@ BEGIN
     END LOOP;
     runners_up := (tdb_truth.first_places(g, others)).winners;
     probabilities := tdb_truth.answer_probabilities(g, used, s, winners, ties);
+    CALL tdb_truth.store_decided(run, part, g, used, s, winners, runners_up);
 
     WITH placed AS MATERIALIZED (
         SELECT
@@ -75,7 +77,7 @@ BEGIN
             standings, confidences
         )
         SELECT
-            id, pattern_id, winner - first_fact + 1, runner_up - first_fact + 1, tied,
+            run.run_id, pattern_id, winner - first_fact + 1, runner_up - first_fact + 1, tied,
             CASE
                 WHEN tied THEN 0
                 WHEN greatest(g.known[winner], g.known[runner_up], -1) = -1
@@ -108,12 +110,12 @@ BEGIN
 
     IF used.reads = 'values' THEN
         INSERT INTO tdb_truth.run_objects (
-            run_id, object_id, pattern_id, pinned, estimate, low, high
+            run_id, object_id, pattern_id, pinned, estimate, low, high, gap
         )
-        SELECT run.run_id, -id, id, pinned, estimate, low, high
-        FROM unnest(g.pattern_ids, g.is_pinned, s.estimates, s.lows, s.highs)
-            AS object (id, pinned, estimate, low, high);
+        SELECT run.run_id, -id, id, pinned, estimate, low, high, gap
+        FROM unnest(g.pattern_ids, g.is_pinned, s.estimates, s.lows, s.highs, s.gaps)
+            AS object (id, pinned, estimate, low, high, gap);
     END IF;
-    RETURN tdb_truth.store_patterns(run.run_id, g, used, s);
+    RETURN tdb_truth.store_patterns(run, part, g, used, s);
 END
 $$;

@@ -5,8 +5,20 @@ LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET timezone = 'UTC' AS
 DECLARE
     half_life interval := (run.options ->> 'half_life')::interval;
 BEGIN
+    -- That a claim is stale is a guess, which gives way to trust and to the rule `stale`.
     INSERT INTO tdb_truth.run_weights (run_id, object_id, source_id, weight)
-    SELECT run.run_id, object_id, source_id, 0 FROM tdb_truth.stale_claims(run.dataset_id);
+    SELECT run.run_id, object_id, source_id, 0
+    FROM tdb_truth.stale_claims(run.dataset_id)
+    INNER JOIN tdb_truth.objects USING (object_id)
+    WHERE
+        dataset_id = run.dataset_id
+        AND attribute_id NOT IN (
+            SELECT attribute_id FROM tdb_truth.attribute_rules
+            WHERE dataset_id = run.dataset_id AND rule = 'stale' AND value = 'no'
+        )
+        AND (attribute_id, source_id) NOT IN (
+            SELECT attribute_id, unnest(source_ids) FROM unnest(tdb_truth.trusted(run))
+        );
 
     IF half_life IS NOT NULL THEN
         IF NOT EXISTS (

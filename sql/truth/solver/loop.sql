@@ -27,7 +27,8 @@ BEGIN
         -- For each pattern, if it holds a quantity. These may hold NULLs.
         estimates float8[],
         lows float8[],
-        highs float8[]
+        highs float8[],
+        gaps float8[]   -- How widely it is disputed.
     );
 EXCEPTION WHEN duplicate_object THEN
     NULL;

@@ -7,10 +7,12 @@ SELECT
     sources.name AS source,
     attributes.name AS attribute,
     runs.dataset_id,
-    rated.*,
+    rated.run_id, rated.source_id, rated.graph, rated.reliability, rated.history, rated.claims,
+    rated.overlapping_claims, rated.contested_claims, rated.coverage, rated.prior, rated.evidence,
     runs.method,
     runs.finished_at,
-    sources.last_seen
+    sources.last_seen,
+    rated.decides
 FROM tdb_truth.datasets
 INNER JOIN tdb_truth.runs USING (dataset_id)
 INNER JOIN tdb_truth.run_sources AS rated USING (run_id)
@@ -31,7 +33,7 @@ SELECT
     overlapping_claims, prior, run_id,
     tdb_truth.reliability_low(reliability, evidence) AS low,
     tdb_truth.reliability_high(reliability, evidence) AS high,
-    last_seen
+    last_seen, decides
 FROM tdb_truth.rated_sources
 WHERE run_id IN (SELECT current_runs.run_id FROM tdb_truth.current_runs);
 
@@ -81,6 +83,8 @@ COMMENT ON COLUMN tdb.reliability.low IS
 COMMENT ON COLUMN tdb.reliability.high IS 'Its upper end.';
 COMMENT ON COLUMN tdb.reliability.last_seen IS
 'When the source last spoke: the latest time of its rows, or else of its loads.';
+COMMENT ON COLUMN tdb.reliability.decides IS
+'How many answers would change without its vote, with the other reliabilities as they are.';
 
 COMMENT ON VIEW tdb.iterations IS 'Each source after each iteration of each run.';
 COMMENT ON COLUMN tdb.iterations.dataset IS 'The dataset''s name.';
