@@ -19,7 +19,7 @@ def print_explanation(object: str, votes: Rows, members: Rows | None = None) -> 
     for attribute, group in groupby(votes.dicts(), itemgetter("attribute")):
         facts = [list(fact) for _, fact in groupby(group, itemgetter("value"))]
         subject = ", ".join(filter(None, (object, attribute)))
-        _say(f"{subject}: {_verdict([fact[0] for fact in facts])}")
+        _say(f"{subject}: {_verdict(facts)}")
         for remark in _remarks(facts):
             _say(remark)
         weighed = [row[1:] for row in members or () if row[0] == attribute]
@@ -28,13 +28,19 @@ def print_explanation(object: str, votes: Rows, members: Rows | None = None) -> 
         _print_votes(facts)
 
 
-def _verdict(facts: list[Vote]) -> str:
-    winner, *others = facts
-    value = _abridged(winner["value"])
+def _verdict(facts: list[list[Vote]]) -> str:
+    winner, *others = (fact[0] for fact in facts)
+    rule, source = winner["rule"], winner["rule_source"]
+    if winner["value"] is None and rule:
+        return f"no answer, since the rule {rule} follows {source}, which gives none."
+    value = _abridged(winner["value"] or "no answer")
     if winner["pinned"]:
         return f"{value} is pinned."
     if others and others[0]["rank"] == 1:
-        return f"{value} ties with {_abridged(others[0]['value'])}."
+        settled = f" This object's ties go to {source}." if rule else ""
+        return f"{value} ties with {_abridged(others[0]['value'])}.{settled}"
+    if rule:
+        return f"{value} {f'comes from {source},' if source else 'is chosen'} by the rule {rule}."
     if winner["trusted"]:
         return f"{value} is what a trusted source says."
     if not others:
@@ -42,7 +48,9 @@ def _verdict(facts: list[Vote]) -> str:
     if winner["method"] == "set":
         return f"{value} is chosen member by member."
     if winner["method"] == "quantity":
-        return f"{value} is the claim that best fits the others."
+        has_majority = 2 * len(facts[0]) > sum(map(len, facts))
+        why = "what most sources say" if has_majority else "the claim nearest to the estimate"
+        return f"{value} is {why}."
     return f"{value} wins by a margin of {winner['margin']:.3g}."
 
 

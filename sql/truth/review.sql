@@ -12,7 +12,7 @@ vote AS MATERIALIZED (
     SELECT
         fact.attribute, fact.attribute_id, fact.local_id, fact.graph, fact.method,
         fact.place, fact.rank, fact.confidence, fact.key, fact.value,
-        fact.estimate, fact.low, fact.high,
+        fact.estimate, fact.low, fact.high, fact.rule, fact.rule_source_id,
         voter.source_id,
         coalesce(fact.pinned, FALSE) AS pinned,
         coalesce(fact.known AND NOT fact.has_pin, FALSE) AS trusted,
@@ -69,7 +69,12 @@ SELECT
     (
         SELECT nullif(attributes.unit, '1') FROM tdb_truth.attributes
         WHERE (attributes.dataset_id, attributes.attribute_id) = (%(dataset_id)s, vote.attribute_id)
-    ) AS unit
+    ) AS unit,
+    vote.rule,
+    (
+        SELECT sources.name FROM tdb_truth.sources
+        WHERE sources.dataset_id = %(dataset_id)s AND sources.source_id = vote.rule_source_id
+    ) AS rule_source
 FROM vote
 LEFT JOIN answer USING (local_id)
 LEFT JOIN LATERAL (

@@ -87,6 +87,7 @@ BEGIN
         outcomes := array(SELECT tdb_truth.run_method(run));
     END IF;
     CALL tdb_truth.conclude_run(run, outcomes);
+    CALL tdb_truth.apply_survivorship(run);
 END
 $$;
 

@@ -140,7 +140,7 @@ CREATE OR REPLACE VIEW tdb.truths AS
 SELECT
     dataset, object, attribute, value, confidence, margin, tied, supporters, runner_up, run_id,
     pinned, object_id, value_number, value_time, probability, estimate, low, high, method,
-    (value_time AT TIME ZONE 'UTC')::date AS value_date
+    (value_time AT TIME ZONE 'UTC')::date AS value_date, rule
 FROM tdb_truth.answers;
 
 CREATE OR REPLACE VIEW tdb.facts AS
@@ -176,7 +176,7 @@ COMMENT ON COLUMN tdb.truths.object IS 'What the claims are about.';
 COMMENT ON COLUMN tdb.truths.attribute IS
 'The property of the object. NULL where the dataset has none.';
 COMMENT ON COLUMN tdb.truths.value IS
-'The winner, in its commonest spelling. Of tied winners, the first in byte order.';
+'The winner, in its commonest spelling. NULL where a pin or the rule together leaves no answer.';
 COMMENT ON COLUMN tdb.truths.confidence IS
 'The method''s support for the value. In S&F, the sum of its sources'' reliabilities.';
 COMMENT ON COLUMN tdb.truths.margin IS
@@ -196,6 +196,9 @@ COMMENT ON COLUMN tdb.truths.low IS
 COMMENT ON COLUMN tdb.truths.high IS 'Its upper end.';
 COMMENT ON COLUMN tdb.truths.method IS 'The method that decided this attribute.';
 COMMENT ON COLUMN tdb.truths.value_date IS 'The day of `value_time`, which no time zone moves.';
+COMMENT ON COLUMN tdb.truths.rule IS
+'What chose the answer, if the method did not: prefer, together, keep with its value, or tie where '
+'an object''s ties went to one source.';
 
 COMMENT ON VIEW tdb.facts IS 'Every candidate value, in the current run.';
 COMMENT ON COLUMN tdb.facts.dataset IS 'The dataset''s name.';

@@ -59,7 +59,7 @@ WITH tally AS (
     SELECT
         coalesce(attribute, '') AS attribute,
         type,
-        count(*) AS answers,
+        count(value) AS answers,
         min(object_id) AS first_object_id,
         bool_or(CASE type
             WHEN 'text' THEN value ~ '^\d+$|^[(+]*(?:\d[ ()/-]*){9,}$'
@@ -81,7 +81,7 @@ chosen AS (
             WHEN bool_or(has_codes OR has_currencies) THEN 'text'
             ELSE (array_agg(type ORDER BY answers DESC))[1]
         END AS type,
-        count(*) > 1 AS is_mixed,
+        count(*) FILTER (WHERE answers > 0) > 1 AS is_mixed,
         bool_and(are_days) AS are_days,
         min(first_object_id) AS first_object_id
     FROM tally
