@@ -26,8 +26,12 @@ def check(
     file: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Claims, one a line, or a table with a claim column. - is stdin."
+            metavar="FILE",
+            help="A draft (.md, .html, .docx, .txt), claims one a line, or a table. - is stdin.",
         ),
+    ] = None,
+    query: Annotated[
+        str | None, typer.Option(metavar="SQL", help="A query that gives an id and a text.")
     ] = None,
     corpus: Corpus = "wikipedia",
     save: Annotated[
@@ -51,16 +55,17 @@ def check(
     ] = None,
     db: Db = None,
 ) -> None:
-    """Say whether Wikipedia agrees with a claim.
+    """Say whether Wikipedia agrees with a claim, or with each sentence of a draft.
 
     Shows the sentence that says so, and its sources. Verdicts need the extra `models`.
     """
-    from tdb.checking.check_page import CAUTION
+    from tdb.checking.page import CAUTION
 
     with progress_bar("Checking") as progress:
         rows = tdb.check(
             claim,
             file=file,
+            query=query,
             corpus=corpus,
             save=save,
             output=output,
@@ -77,10 +82,10 @@ def check(
 
         sources = ({**row, **source} for row in results for source in row["sources"])
         print(write(sources, format, corpus=corpus, with_claims=len(results) > 1, db=db), end="")
-    elif not output:
+    elif not (output or (query and save)):
         for result in results:
             _print_result(result)
-    if output or len(results) > 1:
+    if results and (output or query or len(results) > 1):
         counts = Counter(result["verdict"] or "not judged" for result in results)
         notice(", ".join(f"{verdict}: {n:,}" for verdict, n in counts.most_common()) + ".")
     notice(f"Wrote {output}." if output else CAUTION)
@@ -105,7 +110,7 @@ def _print_result(result: Mapping[str, Any]) -> None:
 
 
 def _print_quotation(row: Mapping[str, Any], with_sources: bool) -> None:
-    from tdb.checking.check_page import SOURCES_FROM, day
+    from tdb.checking.page import SOURCES_FROM, day
 
     words = " ".join(filter(None, (row["context"], row["sentence"])))
     print_wrapped(f"“{words}”", _INDENT)

@@ -28,7 +28,8 @@ def find(
     file: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Claims, one a line, or a table with a claim column. - is stdin."
+            metavar="FILE",
+            help="A draft (.md, .html, .docx, .txt), claims one a line, or a table. - is stdin.",
         ),
     ] = None,
     citation_needed: Annotated[

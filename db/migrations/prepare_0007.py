@@ -30,7 +30,8 @@ _FIRST_PRINTED = 1450
 
 def prepare(migration: ModuleType, conn: psycopg.Connection[Any]) -> None:
     """The tables and the queries of the stored rows are the migration's own."""
-    conn.execute(migration._DERIVED)
+    # A publication for all tables leaves out an unlogged one, which then needs no key.
+    conn.execute(migration._DERIVED.replace("CREATE TABLE", "CREATE UNLOGGED TABLE"))
     migration._derive(conn, "derived_sources", migration._STORED_SOURCES, _sources)
     migration._derive(conn, "derived_articles", migration._STORED_ARTICLES, _articles)
 

@@ -177,6 +177,7 @@ saved_checks = _table(
         for name in (
             *("verdict", "note", "article", "section", "sentence", "context", "revision_url"),
             *("sources_from", "source_title", "url", "warnings", "read_as", "claim_id", "reason"),
+            "basis",  # A digest of what the verdict rests on.
         )
     ),
     of_corpus=True,

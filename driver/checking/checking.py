@@ -1,34 +1,40 @@
-"""The verb `check`: what Wikipedia says about a claim."""
+"""The verb `check`: what Wikipedia says about claims, a draft, or the texts of a query."""
 
 import logging
-from collections.abc import Iterable
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from itertools import islice
 from os import PathLike
-from typing import Any
+from typing import NamedTuple
 
-from psycopg.types.json import Jsonb
-
-from tdb import sql
-from tdb.checking import check_page, statements
-from tdb.checking.verdicts import Checker, Claim, Verdict
-from tdb.db import Connection, Progress, Rows, TdbError, connect, locks
+from tdb.checking import page
+from tdb.checking.reading import Reader, Statement
+from tdb.checking.results import COLUMNS, Result, result_of
+from tdb.checking.saving import Saved, basis
+from tdb.checking.verdicts import Checker
+from tdb.db import Progress, Rows, TdbError, connect, locks
 from tdb.finding import claims as gather
+from tdb.finding.claims import Text
 
 log = logging.getLogger("tdb")
 
-COLUMNS = (
-    "claim", "verdict", "probability", "note", "article", "section", "sentence", "context",
-    "revision_url", "revised_at", "source_title", "url", "warnings", "sources_from", "sources",
-    "other_sentences", "read_as", "given", "claim_id", "reason",
-)  # fmt: skip
 
-_SQL = sql.queries("search/check")
+class _Asked(NamedTuple):
+    text: Text
+    statement: Statement
+
+    @property
+    def columns(self) -> Result:
+        sentence = self.statement.sentence
+        given = self.text.blocks[sentence.block].text
+        return {"claim": sentence.text, "given": given, "claim_id": self.text.id}
 
 
 def check(
     claims: str | Iterable[str] | None = None,
     *,
     file: str | PathLike[str] | None = None,
+    query: str | None = None,
     corpus: str = "wikipedia",
     save: str | None = None,
     output: str | PathLike[str] | None = None,
@@ -37,69 +43,84 @@ def check(
     progress: Progress | None = None,
     db: str | None = None,
 ) -> Rows:
-    """A row for each claim, with Wikipedia's word on it. A paragraph holds several claims.
+    """A row for each sentence that states something, with Wikipedia's word on it.
 
-    The claims are given, or read from a `file`. `save` keeps the rows in the view
-    `tdb.checked_claims`, in place of any of that name, and `output` names an HTML page to write.
-    `judge` names an NLI model, and `scheduler` a Dask cluster to run it on.
+    The claims are given, or read from a `file`, which may be a draft in Markdown, HTML, docx or
+    plain prose, or are in the texts that a `query` gives with their ids. `save` keeps the rows in
+    the view `tdb.checked_claims` in place of any of that name, and reuses those that still hold.
+    `output` names an HTML page to write, `judge` an NLI model, and `scheduler` a Dask cluster.
     Without the extra `models`, and in other languages than English, there are no verdicts.
     """
-    if (claims is None) == (file is None):
-        raise TdbError("Give either a claim or --file.")
+    if sum(asked is not None for asked in (claims, file, query)) != 1:
+        raise TdbError("Give either a claim or --file or --query.")
     if save is not None and not save.strip():
         raise TdbError("--save has no name. Give one to find the results by.")
-    page = None if output is None else check_page.destination(output)
-    texts = gather.in_file(file) if file else gather.given(() if claims is None else claims)
-    with connect(db) as conn:
+    path = None if output is None else page.destination(output)
+    texts = [] if query is not None else gather.texts(claims, file)
+    with (
+        connect(db) as conn,
+        locks.exclusive(conn, "check", save) if query and save else nullcontext(),
+    ):
         checker = Checker(conn, corpus, judge)
-        asked = [(each, text) for text in dict.fromkeys(texts) for each in _split(checker, text)]
-        verdicts = checker.verdicts((Claim(claim) for claim, _ in asked), scheduler)
-        results = []
-        for verdict, (claim, given) in zip(verdicts, asked, strict=True):
-            result = _result(verdict) | {"claim": claim, "given": given}
-            results.append(tuple(map(result.get, COLUMNS)))
-            if progress:
-                progress(len(results), len(asked))
-        rows = Rows(COLUMNS, results)
-        if save is not None:
-            _save(conn, checker.corpus_id, save, rows)
-    if page:
-        check_page.write(rows, page)
-    return rows
+        if query is not None:
+            texts = gather.queried(conn, query)
+        reader = Reader(conn, checker)
+        statements = [reader.statements(text) for text in texts]
+        by_text = zip(texts, statements, strict=True)
+        asked = [_Asked(text, each) for text, its in by_text for each in its]
+        if file and not asked:
+            raise TdbError(f"{file} {gather.NO_STATEMENT}.")
+        saved = None if save is None else Saved(conn, checker.corpus_id, save)
+        results = _earlier(asked, saved.read()) if saved else {}
+        if saved and query:
+            saved.replace(results)
+        for position, result in _judged(checker, asked, results, scheduler, progress):
+            results[position] = result
+            if saved and query:
+                saved.put(position, result)
+        if saved and not query:
+            saved.replace(results)
+    if saved:
+        log.info("Saved in the view tdb.checked_claims, under the name %r.", save)
+    rows = [results[position] for position in sorted(results)]
+    if path:
+        page.write(path, texts, statements, rows)
+    return Rows(COLUMNS, [tuple(row[name] for name in COLUMNS) for row in rows])
 
 
-def _split(checker: Checker, text: str) -> list[str]:
-    """Each claim of a paragraph. In another language its sentences would lose their subject."""
-    return statements.split(text, checker.names(text)) if checker.english else [text]
-
-
-def _result(verdict: Verdict) -> dict[str, Any]:
-    result = {
-        "read_as": verdict.read_as,
-        "verdict": verdict.verdict,
-        "probability": verdict.probability and round(verdict.probability, 3),
-        "reason": verdict.reason,
-    }
-    if not verdict.quotations:
-        return result | {"note": "No article matches.", "sources": [], "other_sentences": []}
-    best, *others = map(asdict, verdict.quotations)
-    source = best["sources"][0] if best["sources"] else {}
+def _earlier(asked: Sequence[_Asked], saved: Iterable[Result]) -> dict[int, Result]:
+    """The saved results of the sentences that are asked again, at their new positions."""
+    by_sentence = {(row["claim_id"], row["claim"]): row for row in saved}
     return {
-        **result,
-        **best,
-        **{name: source.get(name) for name in ("source_title", "url", "warnings")},
-        "other_sentences": [
-            other | {"revised_at": other["revised_at"] and other["revised_at"].isoformat()}
-            for other in others
-        ],
+        position: row | each.columns
+        for position, each in enumerate(asked, 1)
+        if (row := by_sentence.get((each.text.id, each.statement.sentence.text)))
     }
 
 
-def _save(conn: Connection, corpus: int, name: str, rows: Rows) -> None:
-    with locks.transaction(conn, "checks", name), conn.cursor() as cursor:
-        cursor.execute(_SQL["forget"], {"corpus_id": corpus, "name": name})
-        with cursor.copy(_SQL["save"]) as copy:
-            for position, row in enumerate(rows, 1):
-                cells = (Jsonb(cell) if isinstance(cell, list) else cell for cell in row)
-                copy.write_row((corpus, name, position, *cells))
-    log.info("Saved in the view tdb.checked_claims, under the name %r.", name)
+def _judged(
+    checker: Checker,
+    asked: Sequence[_Asked],
+    earlier: dict[int, Result],
+    scheduler: str | None,
+    progress: Progress | None,
+) -> Iterator[tuple[int, Result]]:
+    """A result for each position that has none, or whose articles have changed since."""
+    report = progress or (lambda done, total: None)
+    due: dict[int, _Asked] = {}
+    for position, each in enumerate(asked, 1):
+        facts = ((claim, checker.articles(claim)) for claim in each.statement.claims)
+        if position in earlier and earlier[position]["basis"] == basis(checker.judge, facts):
+            report(position - len(due), len(asked))
+        else:
+            due[position] = each
+    if reused := len(asked) - len(due):
+        log.info("Verdicts that still hold: %s. To judge: %s.", f"{reused:,}", f"{len(due):,}")
+
+    claims = (claim for each in due.values() for claim in each.statement.claims)
+    stream = checker.verdicts(claims, scheduler)
+    for done, (position, each) in enumerate(due.items(), reused + 1):
+        verdicts = list(islice(stream, len(each.statement.claims)))
+        read = zip(each.statement.claims, (verdict.articles for verdict in verdicts), strict=True)
+        yield position, result_of(verdicts) | each.columns | {"basis": basis(checker.judge, read)}
+        report(done, len(asked))

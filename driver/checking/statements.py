@@ -1,4 +1,4 @@
-"""Turn what people write into single statements that stand by themselves.
+"""Turn a yes-or-no question into the statement that it asks about.
 
 `known` are the titles and aliases that the corpus finds in a text, which need no capitals.
 """
@@ -6,9 +6,8 @@
 import re
 from collections.abc import Sequence
 
-from tdb.checking.subjects import names, sentences
+from tdb.checking.subjects import names
 
-_PRONOUN = re.compile(r"(?i)\b(?:he|she|it|they|(?P<owner>his|her|its|their))\b")
 _YES_OR_NO = re.compile(
     r"(?i)(?P<verb>is|was|are|were|has|have|had|can|could|does|do|did)(?:n?['’]t)? "
     r"(?P<rest>\w.*?)(?<![.!])(?:\?\W*)?"
@@ -20,38 +19,7 @@ _OPEN_QUESTION = re.compile(
     rf"{_ASKS}.*\?\W*"
     rf"|(?!WHO)(?:{_ASKS} (?:is|was|are|were|do|does|did|has|have|can) |(?i:who|how) [a-z]).*"
 )
-# People end a sentence, and start the next without a capital. "Inc." and "etc." are too short.
-_CARELESS_STOP = re.compile(r"(?:(?<=[a-z]{4}[.?])|(?<=[?!]{2})) (?=[a-z])")
-_VERB_FIRST = re.compile(r"[A-Z][a-z]+ (?:a|an|about|to|that|this|my|some) ")
 _ARTICLE = r"(?i:(?:the|an?) )?"
-_PLAIN_WORD = re.compile(r"(?<!\S)(?![#@]|https?:)\S*\w")
-_FEWEST_WORDS = 4
-
-
-def split(text: str, known: Sequence[str] = ()) -> list[str]:
-    """A paragraph's sentences, without remarks such as "So sad!". A "he" gets his name."""
-    pieces = [
-        piece
-        for sentence in sentences(text)
-        for piece in _CARELESS_STOP.split(sentence)
-        if len(_PLAIN_WORD.findall(piece)) >= _FEWEST_WORDS
-        or _PRONOUN.match(piece)
-        or _says_more(piece, known)
-    ]
-    claims, subject = [], None
-    for piece in pieces:
-        own, pronoun = _subject(piece, () if subject else known), _PRONOUN.search(piece)
-        if subject and pronoun and not (own and own.start() < pronoun.start()):
-            name = f"{subject}'s" if pronoun["owner"] else subject
-            piece = piece[: pronoun.start()] + name + piece[pronoun.end() :]
-        elif own:
-            subject = own[0].rstrip(".")
-        elif other := re.match(_pattern(known), piece):
-            subject = other[0]
-        elif subject:
-            piece = f"{subject}: {piece}"
-        claims.append(piece)
-    return claims or [text]
 
 
 def asserted(claim: str, known: Sequence[str] = ()) -> str:
@@ -66,19 +34,6 @@ def asserted(claim: str, known: Sequence[str] = ()) -> str:
 def is_open_question(claim: str) -> bool:
     """Whether it asks who, when or how, and so has nothing to agree with."""
     return bool(_OPEN_QUESTION.fullmatch(claim))
-
-
-def _says_more(piece: str, known: Sequence[str]) -> bool:
-    """Whether a short sentence has a name, and more than that."""
-    return " " in piece and bool(names(piece[1:]) or re.match(_pattern(known), piece))
-
-
-def _subject(sentence: str, known: Sequence[str]) -> re.Match[str] | None:
-    """The first name. In "Watched a film on Tom Hale", the first capital is only the sentence's."""
-    found = names(sentence)
-    if len(found) > 1 and _VERB_FIRST.match(sentence):
-        return found[1]
-    return found[0] if found else re.search(_pattern(known), sentence)
 
 
 def _subject_end(question: str, known: Sequence[str]) -> int:

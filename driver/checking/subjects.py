@@ -66,14 +66,17 @@ def is_among(name: str, known: Iterable[str]) -> bool:
 
 
 def referents(claim: str, context: str | None, subject: str | None) -> list[str]:
-    """What a claim's opening "he" or "it" may stand for, other than its document's subject."""
-    if not (context and (pronoun := _REFERS_BACK.match(main_clause(claim)))):
+    """What a claim's opening "he" or "it" may stand for. The evidence has to mention one of these.
+
+    That is something in the sentence before, or else the subject of the claim's document.
+    """
+    if not (pronoun := _REFERS_BACK.match(main_clause(claim))):
         return []
     known = words(subject)
     if subject and pronoun[0].lower() in ("he", "his", "she", "her"):
-        other = someone_else(claim, context, known)
-        return [other] if other else []
-    return [name[0] for name in names(context) if not is_among(name[0], known)]
+        return [someone_else(claim, context, known) or subject]
+    named = [name[0] for name in names(context or "") if not is_among(name[0], known)]
+    return named or ([subject] if subject else sorted(words(context) - _FUNCTION_WORDS))
 
 
 def antecedents(sentence: str, context: str | None) -> list[str]:

@@ -134,7 +134,7 @@ def verdict(judge: str | None, dossier: Dossier) -> Verdict:
 def _search(claim: Claim, statement: str) -> str:
     """The statement, after the names that it leaves unsaid."""
     unsaid = [claim.subject, *subjects.referents(statement, claim.context, claim.subject)]
-    return ": ".join([*filter(None, unsaid), statement])
+    return ": ".join([*dict.fromkeys(filter(None, unsaid)), statement])
 
 
 def _note(dossier: Dossier, hearing: judging.Hearing, candidate: Candidate) -> str | None:

@@ -11,6 +11,6 @@ def find_sentences(
     claim: str, *, k: int = 10, corpus: str = "wikipedia", db: str | None = None
 ) -> Rows:
     """The k sentences that best match a claim, cited or not, each with its sources."""
-    [claim] = gather.given(claim)
+    claim = gather.checked(claim, "The claim")
     with connect(db) as conn:
         return Rows.fetch(conn, _SQL["sentences"], {"claim": claim, "k": k, "corpus": corpus})

@@ -60,7 +60,7 @@ def find(
         raise TdbError("--article chooses among the --citation-needed sentences. Give both.")
     if save is not None and not save.strip():
         raise TdbError("--save has no name. Give one to find the results by.")
-    texts = gather.in_file(file) if file else gather.given(() if claims is None else claims)
+    given = gather.texts(claims, file)
     options = {
         "corpus": corpus, "mode": mode,
         "k": 10 if k is None else _capped(k),
@@ -70,6 +70,8 @@ def find(
     }  # fmt: skip
     with connect(db) as conn:
         wiki = corpus_id(conn, corpus)
+        words = gather.searches(conn, wiki, given)
+        texts = list(words)
         if citation_needed:
             texts = gather.needing_citation(conn, wiki, article)
         elif disputed is not None:
@@ -83,8 +85,9 @@ def find(
         texts = [text for text in found if text not in cited]
         if len(texts) == 1:
             _mention_reading(conn, wiki, texts[0])
-        for n, (text, vector) in enumerate(_with_vectors(conn, wiki, texts, mode), 1):
-            asked = {"claim": text, "vector": vector, **options}
+        searches = _with_vectors(conn, wiki, [words.get(text, text) for text in texts], mode)
+        for n, (text, (search, vector)) in enumerate(zip(texts, searches, strict=True), 1):
+            asked = {"claim": search, "vector": vector, **options}
             found[text] = conn.execute(_SQL["find"], asked).fetchall()
             if progress:
                 progress(n, len(texts))

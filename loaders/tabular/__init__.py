@@ -10,6 +10,7 @@ from tdb.loaders.tabular.reading import (
     read_lines,
     read_records,
     read_table,
+    read_text,
     sheets_of,
 )
 
@@ -25,5 +26,6 @@ __all__ = [
     "read_lines",
     "read_records",
     "read_table",
+    "read_text",
     "sheets_of",
 ]

@@ -139,10 +139,15 @@ def read_records(
 
 def read_lines(path: str | os.PathLike[str]) -> list[tuple[int, str]]:
     """The numbered and trimmed lines of a text that is no table."""
+    return list(enumerate(map(str.strip, read_text(path).split("\n")), 1))
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """A text that is no table, with a line feed between its lines."""
     with naming(path), _seekable(Path(path)) as file:
         encoding = encoding_of(head_of(_unpacked(file)))
         with closing(Text(_unpacked(file), encoding)) as text:
-            return [(number, line.strip()) for number, line in enumerate(iter(text.line, ""), 1)]
+            return "\n".join(line.rstrip("\r\n") for line in iter(text.line, ""))
 
 
 def _read_file(path: Path, layout: Layout) -> Iterator[Batch]:

@@ -22,12 +22,7 @@ keyless AS (
     INNER JOIN pg_class ON (pg_namespace.oid, tablename) = (relnamespace, relname)
     WHERE
         schemaname IN ('tdb_meta', 'tdb_truth', 'tdb_wiki') AND relkind = 'r'
-        AND relreplident <> 'f' AND NOT EXISTS (
-            SELECT FROM pg_index
-            WHERE
-                indrelid = pg_class.oid
-                AND (indisreplident OR (indisprimary AND relreplident = 'd'))
-        )
+        AND relreplident <> 'f' AND pg_get_replica_identity_index(pg_class.oid) IS NULL
 ),
 
 checks (name, status, finding, fix) AS (

@@ -37,17 +37,21 @@ def checked(claim, **options):
     return row
 
 
+def lines_of(path):
+    return [text.blocks[0].text for text in claims.texts(None, path)]
+
+
 def test_a_list_s_marks_and_rules_are_no_claims(tmp_path):
     (path := tmp_path / "list.txt").write_text(
         "1. Hale moved\n2) Hale left\n---\n• Hale won\n- 5 Hales\n", "utf-8"
     )
-    assert claims.in_file(path) == ["Hale moved", "Hale left", "Hale won", "5 Hales"]
+    assert lines_of(path) == ["Hale moved", "Hale left", "Hale won", "5 Hales"]
 
 
 def test_a_number_that_starts_a_claim_outside_a_list_stays(tmp_path):
     lines = ["1. FC Leeds won", "Hale moved", "9. November 1989 was a Thursday"]
     (path := tmp_path / "claims.txt").write_text("\n".join(lines))
-    assert claims.in_file(path) == lines
+    assert lines_of(path) == lines
 
 
 def test_an_open_question_gets_its_sentence_and_no_verdict(judge):
@@ -94,7 +98,7 @@ def test_a_file_is_checked_saved_and_written_as_a_page(judge, cli, tmp_path):
     assert json.loads(rows[1]["sources"])[0]["url"] == rows[1]["url"] == "http://example.org/m"
     saved = tdb.query("SELECT claim, verdict FROM tdb.checked_claims ORDER BY position").rows
     assert saved == [(row["claim"], row["verdict"]) for row in rows]
-    assert saved[1:] == [("Tom Hale moved to Leeds.", "agrees"), ("<b>Zzz</b> qqq", "not settled")]
+    assert saved[1:] == [("He moved to Leeds.", "agrees"), ("<b>Zzz</b> qqq", "not settled")]
     html = output.read_text(encoding="utf-8")
     assert '<a href="http://example.org/m" rel="noreferrer">&lt;script&gt;Moves' in html
     assert "<b>" not in html

@@ -8,38 +8,6 @@ KNOWN = ["grey gull", "Tom Hale", "tom hale"]
 
 
 @pytest.mark.parametrize(
-    ("text", "claims"),
-    [
-        ("Albert S. Venn was born in St. Ives.", ["Albert S. Venn was born in St. Ives."]),
-        ("tom hale is great. he won it", ["tom hale is great.", "tom hale won it"]),
-        ("Acme Inc. was sold for a million. best deal ever", ["Acme Inc. was sold for a million."]),
-        ("Got a book on Venn. She is Irish.", ["Got a book on Venn.", "Venn is Irish."]),
-        ("He won.", ["He won."]),
-        ("Venn won it in 1998. So very sad! #art http://example.org/a", ["Venn won it in 1998."]),
-        (
-            "I met Orla Venn today. She is Irish. Her gull won a prize. Tom Hale said he lost.",
-            [
-                "I met Orla Venn today.",
-                "Orla Venn is Irish.",
-                "Orla Venn's gull won a prize.",
-                "Tom Hale said he lost.",
-            ],
-        ),
-        (
-            "The grey gull is a bird. It eats fish. The nests are on cliffs.",
-            [
-                "The grey gull is a bird.",
-                "The grey gull eats fish.",
-                "The grey gull: The nests are on cliffs.",
-            ],
-        ),
-    ],
-)
-def test_a_paragraph_becomes_claims_that_stand_alone(text, claims):
-    assert statements.split(text, KNOWN) == claims
-
-
-@pytest.mark.parametrize(
     ("question", "statement"),
     [
         ("Wasn't Orla Venn born in 1960?", "Orla Venn was born in 1960."),
