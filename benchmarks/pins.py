@@ -11,11 +11,16 @@ import tdb
 PINS = 50
 
 
-def gains(folder: Path, draws: int) -> list[float]:
+def gains(folder: Path, draws: int, objects: int | None) -> list[float]:
     """The accuracy of the vote, and that of `auto` without pins and with them."""
     name = folder.name
-    truth = pd.read_csv(folder / "truth.csv.gz", dtype=str, keep_default_na=False)
-    tdb.load_claims(folder / "claims.csv.gz", dataset=name, compare="exact")
+    claims, truth = (
+        pd.read_csv(folder / f"{part}.csv.gz", dtype=str, keep_default_na=False)
+        for part in ("claims", "truth")
+    )
+    claims = claims[claims["object"].isin(claims["object"].unique()[:objects])]
+    truth = truth[truth["object"].isin(claims["object"])]
+    tdb.load_claims(claims, dataset=name, compare="exact")
     tdb.load_truth(truth, dataset=name)
     scores = [accuracy(name, method) for method in ("voting", "auto")]
     tdb.iterate(name)
@@ -27,7 +32,7 @@ def gains(folder: Path, draws: int) -> list[float]:
 
     changes = []
     for seed in range(draws):
-        pins = truth[truth["object"].isin(credits.index)].sample(PINS, random_state=seed)
+        pins = truth.sample(PINS, random_state=seed)
         tdb.load_pins(pins, dataset=name, replace=True)
         changes.append(accuracy(name, "auto") - 100 * credits.drop(pins["object"]).mean())
     tdb.drop_dataset(name)
@@ -41,6 +46,7 @@ def accuracy(dataset: str, method: str) -> float:
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--draws", type=int, default=10)
+    parser.add_argument("--objects", type=int, help="use only the first so many of each set")
     parser.add_argument(
         "--sets", nargs="+", default=["judges/*", "claims/duck"], help="folders within the data"
     )
@@ -50,7 +56,7 @@ def main() -> None:
         heading("set", "Vote", "`auto`", f"With {PINS} pins", "Gain")
         for pattern in options.sets:
             for folder in sorted(options.data.glob(pattern)):
-                rows.append(gains(folder, options.draws))
+                rows.append(gains(folder, options.draws, options.objects))
                 row(folder.name, *rows[-1])
     row("mean", *map(mean, zip(*rows, strict=True)))
 

@@ -47,7 +47,8 @@ def quantity_row(folder: Path) -> list[float]:
         pins = known.sample(frac=0.1, random_state=seed)
         tdb.load_pins(pins[truth.columns], dataset=name, replace=True)
         pinned.append(score(name)["mean_absolute_error"] / errors.drop(pins.index).mean())
-    return [*ratios, mean(pinned), 100 * found.eval("low <= value <= high").mean()]
+    held = found["value"].between(found["low"].astype(float), found["high"].astype(float))
+    return [*ratios, mean(pinned), 100 * held.mean()]
 
 
 def set_row(folder: Path) -> list[float]:

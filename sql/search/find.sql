@@ -44,7 +44,7 @@ SELECT left(concat_ws(' ', c.object, replace(c.attribute, '_', ' '), side.value)
 FROM tdb.close_calls AS c
 CROSS JOIN LATERAL unnest(ARRAY[c.value, c.runner_up]) WITH ORDINALITY AS side (value, n)
 WHERE c.dataset = %(dataset)s AND side.value IS NOT NULL
-ORDER BY c.probability, c.object, c.attribute, side.n;
+ORDER BY c.priority DESC, c.object ASC, c.attribute ASC, side.n ASC;
 
 -- name: forget
 DELETE FROM tdb_wiki.saved_results

@@ -91,8 +91,8 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN (hits + 10 * usual) / (checks + 10);
 
 -- Each source's weight, and each fact's share of the vote by those weights. A weight grows
--- exponentially with the source's record, and the more steeply the more checks sources have. On a
--- pinned object the record leaves that pin out, so that the vote can be graded on it.
+-- exponentially with the source's record, and the more steeply the more checks sources have. A fact
+-- has the sum of its sources' weights times their geometric mean, so poor sources count against it.
 CREATE OR REPLACE FUNCTION tdb_truth.vote_by_pins(
     g tdb_truth.graph, examples float8[], hits float8[], checks float8[],
     OUT weights float8[], OUT shares float8[]
@@ -102,19 +102,25 @@ DECLARE
     usual float8 := (SELECT sum(hit) / sum(n) FROM unnest(hits, checks) AS source (hit, n));
     -- The limit keeps weights within a float's range.
     steepness float8 := (
-        SELECT least(2 * sqrt(avg(n) + 10), 200) FROM unnest(checks) AS n WHERE n > 0
+        SELECT least(1.5 * sqrt(avg(n) + 10), 100) FROM unnest(checks) AS n WHERE n > 0
     );
+    logs float8[] := array(
+        SELECT steepness * tdb_truth.record_on_pins(unnest(hits), unnest(checks), usual)
+    );
+    voters float8[] := tdb_truth.sum_by_set(g, array_fill(1::float8, ARRAY[cardinality(logs)]));
     votes float8[];
     graded record;
 BEGIN
-    weights := array(
-        SELECT exp(steepness * tdb_truth.record_on_pins(unnest(hits), unnest(checks), usual))
-    );
-    votes := tdb_truth.for_facts(g, tdb_truth.sum_by_set(g, weights));
+    weights := array(SELECT exp(unnest(logs)));
+    votes := tdb_truth.for_facts(g, array(
+        SELECT coalesce(weight * exp(log / nullif(n, 0)), 0)
+        FROM unnest(tdb_truth.sum_by_set(g, weights), tdb_truth.sum_by_set(g, logs), voters)
+            AS summed (weight, log, n)
+    ));
+
+    -- On a pinned object the records leave that pin out, so that the vote can be graded on it.
     FOR graded IN
-        SELECT fact, sum(coalesce(weight, 1) * exp(steepness * tdb_truth.record_on_pins(
-            hits[source] - own * known::integer, checks[source] - own, usual
-        ))) AS vote
+        SELECT fact, sum(n * exp(log)) * exp(sum(n * log) / sum(n)) AS vote
         FROM (
             SELECT
                 fact, known, examples[pattern] / objects AS own,
@@ -122,7 +128,11 @@ BEGIN
                 unnest(tdb_truth.in_set(g, source_set, g.weights)) AS weight
             FROM tdb_truth.facts_of(g)
             WHERE is_pinned
-        ) AS claim
+        ) AS claim, LATERAL (
+            SELECT coalesce(weight, 1) AS n, steepness * tdb_truth.record_on_pins(
+                hits[source] - own * known::integer, checks[source] - own, usual
+            ) AS log
+        ) AS left_out
         GROUP BY fact
     LOOP
         votes[graded.fact] := graded.vote;

@@ -1,6 +1,6 @@
 -- Combine numbers that measure something. The estimate is a mean that gives more weight to the
 -- sources that are usually close, and none to outliers. The value is the number that a majority
--- claims, or else the claim nearest to the estimate. docs/methods.md has the formulas.
+-- claims, or else the claim nearest to the estimate. docs/values.md has the formulas.
 
 -- Each pattern's estimate. The sources' weights move it only within what the plain vote allows, so
 -- that no source outweighs three that agree.
