@@ -44,7 +44,7 @@ CREATE OR REPLACE FUNCTION tdb_truth.measure_bias(g tdb_truth.graph, model tdb_t
 RETURNS float8
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
-    majority record := tdb_truth.first_places(g, tdb_truth.for_facts(g, g.set_sizes));
+    majority record := tdb_truth.best_two(g, tdb_truth.for_facts(g, g.set_sizes));
     winners integer[] := majority.winners;
     ties integer[] := majority.ties;
 BEGIN

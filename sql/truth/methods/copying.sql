@@ -32,7 +32,7 @@ RETURN least(greatest(20 * claims, 5e6) / greatest(meetings, 1), 1);
 CREATE OR REPLACE FUNCTION tdb_truth.count_pairs(
     g tdb_truth.graph, gatherings tdb_truth.gathering[]
 ) RETURNS TABLE (source integer, other integer, are_on_panel boolean, objects float8)
-LANGUAGE plpgsql IMMUTABLE SET enable_sort = off AS $$
+LANGUAGE plpgsql IMMUTABLE AS $$
 #variable_conflict use_column
 DECLARE
     seats integer := (
@@ -189,36 +189,47 @@ BEGIN
 END
 $$;
 
+-- Where an id stands in a sorted list, or NULL if it is not there.
+CREATE OR REPLACE FUNCTION tdb_truth.place_in(sorted integer[], id integer) RETURNS integer
+LANGUAGE sql IMMUTABLE
+RETURN CASE WHEN sorted[width_bucket(id, sorted)] = id THEN width_bucket(id, sorted) END;
+
 -- The graph in which a claim counts as far as it was copied from none of the sources that make it
 -- too. Those are sought among a copier's originals or among the set's sources, whichever are fewer.
 CREATE OR REPLACE FUNCTION tdb_truth.discounted(g tdb_truth.graph, copies tdb_truth.copy[])
 RETURNS tdb_truth.graph
-LANGUAGE plpgsql IMMUTABLE SET join_collapse_limit = 1 AS $$
-DECLARE
-    logs float8[];
+LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
-    WITH candidate AS (
-        SELECT supporter, source_set, copier, unnest(CASE
-            WHEN cardinality(originals) < g.set_sizes[source_set] THEN originals
-            ELSE tdb_truth.sources_in(g, source_set)
-        END) AS original
-        FROM tdb_truth.supporters_of(g)
-        INNER JOIN (
-            SELECT copier, array_agg(original) AS originals FROM unnest(copies) GROUP BY copier
-        ) AS copiers ON source = copier
-    )
-
-    SELECT tdb_truth.sum_by(
-        array_agg(candidate.supporter), array_agg(ln(1 - least(rate, 0.999))),
-        cardinality(g.supporter_sets)
-    ) INTO logs
-    FROM candidate
-    INNER JOIN unnest(copies) USING (copier, original)
-    INNER JOIN tdb_truth.supporters_of(g) AS present
-        ON (candidate.source_set, original) = (present.source_set, present.source);
-
     g.weights := array(
-        SELECT weight * exp(greatest(logs[supporter], -50)) FROM tdb_truth.supporters_of(g)
+        WITH copier AS (
+            SELECT
+                copier AS source, array_agg(original ORDER BY original) AS originals,
+                array_agg(ln(1 - least(rate, 0.999)) ORDER BY original) AS logs
+            FROM unnest(copies)
+            GROUP BY copier
+        )
+
+        SELECT coalesce(g.weights[supporter], 1) * CASE WHEN originals IS NULL THEN 1 ELSE (
+            SELECT exp(greatest(coalesce(sum(logs[tdb_truth.place_in(originals, id)]), 0), -50))
+            FROM (
+                SELECT unnest(CASE
+                    WHEN cardinality(originals) < cardinality(sources) THEN originals ELSE sources
+                END) AS id
+            ) AS sought
+            WHERE sources[width_bucket(id, sources)] = id
+        ) END
+        FROM (
+            SELECT sources, generate_series(first, first + cardinality(sources) - 1) AS supporter
+            FROM (
+                SELECT
+                    g.first_supporters[source_set] AS first,
+                    array(SELECT unnest(tdb_truth.sources_in(g, source_set)) ORDER BY 1) AS sources
+                FROM generate_subscripts(g.set_sizes, 1) AS source_set
+                OFFSET 0
+            ) AS sorted
+        ) AS claim
+        LEFT JOIN copier ON source = g.supporter_sources[supporter]
+        ORDER BY supporter
     );
     RETURN g;
 END

@@ -75,7 +75,7 @@ $$;
 CREATE OR REPLACE PROCEDURE tdb_truth.compute_run(run tdb_truth.runs)
 LANGUAGE plpgsql
 SET plan_cache_mode = force_generic_plan SET enable_nestloop = off SET enable_mergejoin = off
-SET jit = off SET work_mem = '128MB' SET max_parallel_workers_per_gather = 0 AS $$
+SET enable_sort = off SET jit = off SET work_mem = '128MB' AS $$
 DECLARE
     outcomes tdb_truth.outcome[];
 BEGIN
@@ -182,7 +182,10 @@ DECLARE
 BEGIN
     CALL tdb_truth.compute_run(run);
     CALL tdb_truth.publish_run(run);
-    CALL tdb_truth.analyze_results();
+    -- Any plan is quick on the results of a few claims.
+    IF (SELECT sum(claims) > 10000 FROM tdb_truth.run_sources WHERE run_id = run.run_id) THEN
+        CALL tdb_truth.analyze_results();
+    END IF;
     RAISE INFO '%', tdb_truth.describe_run(run.run_id);
     FOR alert IN SELECT * FROM tdb_truth.record_alerts(run.run_id) LOOP
         RAISE NOTICE '%', alert;

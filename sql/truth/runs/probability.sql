@@ -122,7 +122,7 @@ DECLARE
 BEGIN
     IF has_pins THEN
         favourites := (
-            tdb_truth.first_places(g, tdb_truth.standings(g, s.scores, heeds_pins => FALSE))
+            tdb_truth.best_two(g, tdb_truth.standings(g, s.scores, heeds_pins => FALSE))
         ).winners;
     END IF;
     odds := tdb_truth.odds_of_favourites(g, method, s, favourites);

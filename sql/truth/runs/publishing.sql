@@ -71,17 +71,22 @@ BEGIN
         SELECT object_id, fact_number, NULL, key, value, value_number, value_time
         FROM tdb_truth.run_added_facts
         WHERE run_id = run.run_id
+    ),
+
+    -- Otherwise the planner, which has not seen the new run, may join on the fact's number alone.
+    placed AS MATERIALIZED (
+        SELECT
+            fact.object_id, fact_number AS winner, key, value, value_number, value_time,
+            coalesce(own.pattern_id, fact.pattern_id) AS pattern_id
+        FROM fact
+        LEFT JOIN tdb_truth.run_objects AS own
+            ON own.run_id = run.run_id AND own.object_id = fact.object_id
+        WHERE fact.object_id = any(object_ids)
     )
 
-    SELECT fact.object_id, key, value, value_number, value_time
-    FROM fact
-    LEFT JOIN tdb_truth.run_objects AS own
-        ON own.run_id = run.run_id AND own.object_id = fact.object_id
-    INNER JOIN tdb_truth.run_patterns AS ranked
-        ON ranked.run_id = run.run_id
-        AND ranked.pattern_id = coalesce(own.pattern_id, fact.pattern_id)
-        AND ranked.winner = fact.fact_number
-    WHERE fact.object_id IN (SELECT unnest(object_ids));
+    SELECT object_id, key, value, value_number, value_time
+    FROM placed INNER JOIN tdb_truth.run_patterns USING (pattern_id, winner)
+    WHERE run_id = run.run_id;
 END
 $$;
 

@@ -87,7 +87,7 @@ DECLARE
     scored record := tdb_truth.score_sets(g, m, fitted.probabilities, chosen);
     chances float8[] := scored.chances;
     scores float8[] := scored.scores;
-    winners integer[] := (tdb_truth.first_places(g, tdb_truth.standings(g, scores))).winners;
+    winners integer[] := (tdb_truth.best_two(g, tdb_truth.standings(g, scores))).winners;
     -- The patterns whose chosen set beats every claimed one, and that no pin or trust decided.
     is_new boolean[] := array(
         SELECT max(scores[fact]) < 1 - 1e-9 AND bool_and(known IS NULL)

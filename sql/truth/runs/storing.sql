@@ -46,20 +46,16 @@ CREATE OR REPLACE FUNCTION tdb_truth.store_patterns(
 LANGUAGE plpgsql AS $$
 DECLARE
     outcome tdb_truth.outcome := (used.name, s.converged, s.distances, 0, 0, 0);
-    standings float8[] := tdb_truth.standings(g, s.scores);
-    confidences float8[] := coalesce(s.confidences, s.scores);
-    others float8[] := standings;
+    -- Slicing an array variable copies the whole of it each time. A field of a record is spared.
+    facts record;
     winners integer[];
-    ties integer[];
     runners_up integer[];
+    ties integer[];
     probabilities float8[];
-    fact integer;
 BEGIN
-    SELECT * INTO winners, ties FROM tdb_truth.first_places(g, standings);
-    FOREACH fact IN ARRAY winners LOOP
-        others[fact] := '-infinity';
-    END LOOP;
-    runners_up := (tdb_truth.first_places(g, others)).winners;
+    SELECT tdb_truth.standings(g, s.scores) AS standings, coalesce(s.confidences, s.scores) AS shown
+    INTO facts;
+    SELECT * INTO winners, runners_up, ties FROM tdb_truth.best_two(g, facts.standings);
     probabilities := tdb_truth.answer_probabilities(g, used, s, winners, ties);
     CALL tdb_truth.store_decided(run, part, g, used, s, winners, runners_up);
 
@@ -81,10 +77,10 @@ BEGIN
             CASE
                 WHEN tied THEN 0
                 WHEN greatest(g.known[winner], g.known[runner_up], -1) = -1
-                    THEN confidences[winner] - coalesce(confidences[runner_up], 0)
+                    THEN facts.shown[winner] - coalesce(facts.shown[runner_up], 0)
             END,
             probabilities[pattern], coalesce(g.known[winner] = 1, FALSE),
-            standings[first_fact:last_fact], confidences[first_fact:last_fact]
+            facts.standings[first_fact:last_fact], facts.shown[first_fact:last_fact]
         FROM placed
     )
 

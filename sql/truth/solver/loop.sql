@@ -95,12 +95,12 @@ END
 $$;
 
 -- A plan made for particular arrays would hold copies of them, so plans are generic. They cannot
--- know the graph's size, and hash joins take linear time whatever the planner guesses.
+-- know the graph's size, and hashing takes linear time whatever the planner guesses.
 CREATE OR REPLACE FUNCTION tdb_truth.solve(g tdb_truth.graph, method tdb_truth.methods)
 RETURNS tdb_truth.solution
 LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_generic_plan SET enable_nestloop = off SET enable_mergejoin = off
-SET jit = off AS $$
+SET enable_sort = off SET jit = off AS $$
 DECLARE
     s tdb_truth.solution;
 BEGIN

@@ -66,21 +66,38 @@ BEGIN
 END
 $$;
 
--- For each pattern, the first of the facts that rank first, and how many of them there are.
-CREATE OR REPLACE FUNCTION tdb_truth.first_places(
-    g tdb_truth.graph, standings float8[], OUT winners integer[], OUT ties integer[]
+-- For each pattern, its two best facts, and how many rank first. Of facts that tie, the earlier is
+-- the better. A pattern with one fact has that as its runner-up too.
+CREATE OR REPLACE FUNCTION tdb_truth.best_two(
+    g tdb_truth.graph, standings float8[],
+    OUT winners integer[], OUT runners_up integer[], OUT ties integer[]
 )
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
-    best float8[] := tdb_truth.max_by_pattern(g, standings);
+    tie CONSTANT float8 := tdb_truth.tie_width();
+    winner integer;
+    runner_up integer;
+    tied integer;
 BEGIN
-    SELECT array_agg(winner), array_agg(tied) INTO winners, ties
-    FROM (
-        SELECT min(fact) AS winner, count(*)::integer AS tied
-        FROM tdb_truth.facts_of(g)
-        WHERE standings[fact] >= best[pattern] - tdb_truth.tie_width()
-        GROUP BY pattern
-        ORDER BY pattern
-    ) AS firsts;
+    FOR pattern IN 1..cardinality(g.pattern_ids) LOOP
+        winner := g.first_facts[pattern];
+        runner_up := winner;
+        tied := 1;
+        FOR fact IN winner + 1..winner + g.fact_counts[pattern] - 1 LOOP
+            IF standings[fact] > standings[winner] + tie THEN
+                runner_up := winner;
+                winner := fact;
+                tied := 1;
+            ELSIF runner_up = winner OR standings[fact] > standings[runner_up] + tie THEN
+                runner_up := fact;
+            END IF;
+            IF fact <> winner AND standings[fact] >= standings[winner] - tie THEN
+                tied := tied + 1;
+            END IF;
+        END LOOP;
+        winners[pattern] := winner;
+        runners_up[pattern] := runner_up;
+        ties[pattern] := tied;
+    END LOOP;
 END
 $$;

@@ -25,10 +25,19 @@ CREATE OR REPLACE FUNCTION tdb_truth.sum_by_set(g tdb_truth.graph, per_source fl
 RETURNS float8[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
-    RETURN tdb_truth.sum_by(g.supporter_sets, array(
-        SELECT per_source[source] * coalesce(weight, 1)
-        FROM (SELECT unnest(g.supporter_sources) AS source, unnest(g.weights) AS weight) AS listed
-    ), cardinality(g.set_sizes));
+    RETURN array(
+        SELECT (
+            SELECT coalesce(sum(per_source[source] * coalesce(weight, 1)), 0)
+            FROM (
+                SELECT
+                    unnest(g.supporter_sources[first:last]) AS source,
+                    unnest(g.weights[first:last]) AS weight
+            ) AS supporter
+        )
+        FROM (
+            SELECT unnest(g.first_supporters) AS first, unnest(g.set_sizes) AS size
+        ) AS source_set, LATERAL (SELECT first + size - 1 AS last) AS ending
+    );
 END
 $$;
 
@@ -37,10 +46,16 @@ CREATE OR REPLACE FUNCTION tdb_truth.sum_by_source(g tdb_truth.graph, per_set fl
 RETURNS float8[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
-    RETURN tdb_truth.sum_by(
-        g.supporter_sources,
-        array(SELECT per_set[source_set] FROM (SELECT unnest(g.supporter_sets)) AS s (source_set)),
-        cardinality(g.source_ids)
+    RETURN array(
+        SELECT coalesce(total, 0)
+        FROM tdb_truth.sources_of(g)
+        LEFT JOIN (
+            SELECT unnest(tdb_truth.sources_in(g, number::integer)) AS source, sum(figure) AS total
+            FROM unnest(per_set) WITH ORDINALITY AS source_set (figure, number)
+            WHERE figure <> 0
+            GROUP BY source
+        ) AS summed USING (source)
+        ORDER BY source
     );
 END
 $$;
