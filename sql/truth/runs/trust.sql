@@ -101,7 +101,7 @@ CREATE OR REPLACE FUNCTION tdb_truth.trusted(run tdb_truth.runs) RETURNS tdb_tru
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
     IF NOT run.options ? 'trust' THEN
-        RETURN '{}';
+        RETURN '{}'::tdb_truth.trust[];
     END IF;
     RETURN array(
         SELECT (attribute_id, array_agg(source_id))::tdb_truth.trust
