@@ -123,7 +123,9 @@ def test_a_panel_with_a_clique_gets_the_plain_vote(db):
     load(cases())
     run = tdb.iterate("d")
     assert (run.chosen_method, "err together" in run.reason) == ("voting", True)
-    assert accuracy() == accuracy(method="voting")
+    auto, voting = (tdb.evaluate("d", method=method).dicts()[0] for method in ("auto", "voting"))
+    assert auto["accuracy"] == voting["accuracy"]
+    assert auto["calibration_error"] < voting["calibration_error"]
 
 
 def test_a_few_raters_on_an_ordered_scale_keep_their_boundaries(db):

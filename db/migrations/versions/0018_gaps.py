@@ -10,7 +10,4 @@ def upgrade() -> None:
     op.execute("""
         ALTER TABLE tdb_truth.run_objects ADD gap float8;
         ALTER TABLE tdb_truth.run_sources ADD decides integer;
-        DROP VIEW IF EXISTS tdb_truth.choice_limits CASCADE;
-        DROP TYPE IF EXISTS tdb_truth.choice, tdb_truth.solution CASCADE;
-        DELETE FROM tdb_meta.definitions WHERE file LIKE 'truth/%';
     """)

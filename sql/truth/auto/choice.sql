@@ -3,7 +3,9 @@
 DO $$
 BEGIN
     -- A method that was considered and turned down leaves at most a reason.
-    CREATE TYPE tdb_truth.choice AS (method text, reason text, solution tdb_truth.solution);
+    CREATE TYPE tdb_truth.choice AS (
+        method text, reason text, solution tdb_truth.solution, errs_together boolean
+    );
 EXCEPTION WHEN duplicate_object THEN
     NULL;
 END
@@ -46,6 +48,7 @@ BEGIN
 
     taught := tdb_truth.learn_from_pins(g, choice.solution);
     choice.solution := taught.s;
+    choice.solution.errs_together := choice.errs_together;
     choice.reason := concat_ws('; ', choice.reason, taught.remark);
     RETURN choice;
 END

@@ -204,6 +204,7 @@ BEGIN
             choice.reason := 'the few sources err together, so agreement does not show the best';
             choice.solution := tdb_truth.sf(g, tdb_truth.find_method(choice.method));
         END IF;
+        choice.errs_together := TRUE;
         RETURN choice;
     ELSIF NOT has_enough_sources THEN
         RETURN choice;

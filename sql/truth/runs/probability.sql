@@ -11,6 +11,10 @@ DECLARE
     -- Measurements that all differ have a favourite, but show nobody to be exactly right.
     least_supporters integer := 1 + (method.name = 'quantity')::integer;
     favoured integer[] := array(SELECT g.fact_sets[unnest(favourites)]);
+    height float8 := CASE
+        WHEN s.errs_together THEN -0.2 WHEN s.probabilities IS NULL THEN 0.5 ELSE 1.1
+    END;
+    slope float8 := CASE WHEN s.errs_together THEN 1 ELSE 1.2 END;
     wins float8[];
     votes float8[];
     support float8[];
@@ -42,9 +46,10 @@ BEGIN
     END;
 
     -- The doubt is what its own sources leave. For a lone claim the odds are thus its source's.
-    -- A method with a model of its own is right more often than its support suggests.
+    -- A method with a model of its own is right more often than its support suggests, and sources
+    -- that err together less often.
     RETURN array(
-        SELECT CASE WHEN s.probabilities IS NULL THEN 0.5 ELSE 1.1 END + 1.2 * least(
+        SELECT height + slope * least(
             ln((own + 1e-9) / (greatest(total - own, 0) + doubt + 1e-9)), 10
         )
         FROM (

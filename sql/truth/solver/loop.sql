@@ -28,7 +28,9 @@ BEGIN
         estimates float8[],
         lows float8[],
         highs float8[],
-        gaps float8[]   -- How widely it is disputed.
+        gaps float8[],  -- How widely it is disputed.
+        -- Whether `auto` found that the sources err together.
+        errs_together boolean
     );
 EXCEPTION WHEN duplicate_object THEN
     NULL;
