@@ -28,7 +28,8 @@ _REVISIONS = {
 
 def is_available(model: str) -> bool:
     """Whether the model is converted already, or the extra `models` is there to convert it."""
-    return _folder(model).exists() or all(map(find_spec, ("torch", "transformers", "onnxscript")))
+    converters = () if _folder(model).exists() else ("torch", "transformers", "onnxscript")
+    return all(map(find_spec, ("onnxruntime", *converters)))
 
 
 def converted(model: str) -> Path:

@@ -116,8 +116,13 @@ class TorchEncoder:
 def import_onnxruntime() -> Any:
     # It would otherwise report its use to its maker. It reads this when it is imported.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-
+    try:
+        import onnxruntime
+    except ModuleNotFoundError as error:
+        raise TdbError(
+            "The models run on onnxruntime, which is not installed. Run pip install onnxruntime, "
+            "with an older Python if it has no build for this one. --mode lexical needs no model."
+        ) from error
     return onnxruntime
 
 
