@@ -16,7 +16,10 @@ from tdb.finding.drafts import Sentence
 
 _SQL = sql.queries("search/drafts")
 
-_PRONOUN = re.compile(r"(?i)(?:(?P<he>he|his)|(?P<she>she|her)|it|its|they|their)\b(?!['’-])")
+_PRONOUN = re.compile(r"(?i)(?:(?P<he>he|his)|(?P<she>she|her)|(?P<it>its?)|they|their)\b(?!['’-])")
+_EMPTY_IT = re.compile(
+    r"(?i)it (?:seems|appears|took|takes|(?:is|was) (?:not until|\S+ to)|.*\bthat)\b"
+)
 # People end a sentence, and start the next without a capital. "Inc." and "etc." are too short.
 _CARELESS_SENTENCE = re.compile(r"\S.*?(?:(?:[a-z]{4}[.?]|[?!]{2})(?= [a-z])|$)")
 _PLAIN_WORD = re.compile(r"(?<!\S)(?![#@]|https?:)\S*\w")
@@ -33,13 +36,24 @@ class Statement(NamedTuple):
     claims: list[Claim]
 
 
+class _Known(NamedTuple):
+    """A subject that has an article, and what that article calls it: he, she or it."""
+
+    name: str
+    pronoun: str
+
+    @property
+    def is_person(self) -> bool:
+        return self.pronoun != "it"
+
+
 class Reader:
-    """Reads texts against one corpus, whose articles tell who is a man or a woman."""
+    """Reads texts against one corpus."""
 
     def __init__(self, conn: Connection, checker: Checker) -> None:
         self._conn, self._checker = conn, checker
         self._language = drafts.language_of(conn, checker.corpus_id)
-        self._person = cache(self._look_up)
+        self._known = cache(self._look_up)
 
     def statements(self, text: Text) -> list[Statement]:
         """What a document or a post states. A text of one sentence is a claim, whatever it says."""
@@ -48,13 +62,13 @@ class Reader:
         if not text.is_document:
             sentences = self._of_a_post(sentences) if self._checker.english else []
             if len(sentences) < 2:
-                return [self._statement(sentences[0] if sentences else whole, None, None, None)]
+                return [self._statement(sentences[0] if sentences else whole, None, None, False)[0]]
         return [
             statement
             for statement in self._in_context(text, sentences)
             if drafts.states_something(statement.sentence.text, self._language)
             or (not text.is_document and "?" in statement.sentence.text)
-        ] or ([] if text.is_document else [self._statement(whole, None, None, None)])
+        ] or ([] if text.is_document else [self._statement(whole, None, None, False)[0]])
 
     def _of_a_post(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Without remarks such as "So sad!", which have few words and no name."""
@@ -77,7 +91,7 @@ class Reader:
         title = drafts.title_of(text.blocks)
         own = self._subject(title, [each.text for each in sentences])
         before: str | None = None
-        meant = own
+        is_meant = title is not None
         for heading, group in groupby(
             sentences, lambda each: max((n for n in headings if n < each.block), default=None)
         ):
@@ -87,54 +101,38 @@ class Reader:
                 named = self._subject(words, [each.text for each in section])
                 if named and subjects.is_among(named.partition(" (")[0], subjects.words(words)):
                     subject = named
-                before, meant = None, subject
+                before, is_meant = None, True
             for sentence in section:
-                yield (statement := self._statement(sentence, subject, before, meant))
+                statement, is_meant = self._statement(sentence, subject, before, is_meant)
+                yield statement
                 before = sentence.text
-                meant = self._still_meant(statement.claims[-1].text, subject)
 
     def _statement(
-        self, sentence: Sentence, subject: str | None, before: str | None, meant: str | None
-    ) -> Statement:
-        """`meant` is the subject if a "he" or "she" could stand for nobody else."""
+        self, sentence: Sentence, subject: str | None, before: str | None, is_meant: bool
+    ) -> tuple[Statement, bool]:
+        """`is_meant` says that a pronoun could stand only for the subject. So does the result."""
         text = checked(sentence.text, f"The sentence {sentence.text[:40]!r}…")
         if not self._checker.english:
-            return Statement(sentence, [Claim(text, subject)])
-        claims = []
-        for fact in facts.split(self._with_name(text, meant)):
-            claims.append(self._claim(self._with_name(fact, meant), subject, before))
-            before, meant = fact, self._still_meant(claims[-1].text, subject)
-        return Statement(sentence, claims)
+            return Statement(sentence, [Claim(text, subject)]), False
+        claims, known = [], self._known(subject) if subject else None
+        for fact in facts.split(text):
+            named = _with_name(fact, known) if known and is_meant else fact
+            claims.append(self._claim(named, subject, before))
+            before = fact
+            is_meant = known is not None and _leaves_no_doubt(named, known, named != fact)
+        return Statement(sentence, claims), is_meant
 
     def _claim(self, text: str, subject: str | None, before: str | None) -> Claim:
         pronoun = _PRONOUN.match(subjects.main_clause(text))
-        person = self._person(subject) if subject else None
-        if pronoun and person and pronoun.lastgroup != person[1]:
+        known = self._known(subject) if subject else None
+        if pronoun and known and known.is_person and pronoun.lastgroup != known.pronoun:
             # An "it" or a "she" is not the man that the document is about.
-            his_name = "|".join(map(re.escape, person[0].split()))
+            his_name = "|".join(map(re.escape, known.name.split()))
             return Claim(text, None, re.sub(rf"\b(?:{his_name})\b", "", before or ""))
         other = self._named(subjects.main_clause(text))
         if other and not subjects.is_among(other, subjects.words(subject)):
             return Claim(text)
         return Claim(text, subject, before if pronoun else None)
-
-    def _with_name(self, text: str, meant: str | None) -> str:
-        """Put a person's name for the pronoun that opens the sentence, if it is that person's."""
-        clause = subjects.main_clause(text)
-        opening, pronoun = text.removesuffix(clause), _PRONOUN.match(clause)
-        person = self._person(meant) if meant and pronoun else None
-        if not (pronoun and person and pronoun.lastgroup == person[1]) or _names_people(opening):
-            return text
-        ending = "'s" if pronoun[0].lower() in ("his", "her") else ""
-        return opening + person[0] + ending + clause[pronoun.end() :]
-
-    def _still_meant(self, text: str, subject: str | None) -> str | None:
-        """The subject, if this sentence starts with it and brings in no other person."""
-        own, clause = subjects.words(subject), subjects.main_clause(text)
-        first = re.match(r"\w+(?: [A-Z][\w.'’-]*)*", clause)
-        if not (first and subjects.words(first[0]) & own) or subjects.someone_else("He", text, own):
-            return None
-        return None if _names_people(clause[first.end() - 1 :]) else subject
 
     def _subject(self, heading: str | None, sentences: Sequence[str]) -> str | None:
         """An article's title, or else the name that the text starts with, which has no article."""
@@ -147,15 +145,41 @@ class Reader:
         start = clause.removeprefix("The ").lower()
         return next((n for n in self._checker.names(clause) if start.startswith(n.lower())), None)
 
-    def _look_up(self, subject: str) -> tuple[str, str] | None:
-        """The name and the pronoun of a subject whose article is about a person."""
+    def _look_up(self, subject: str) -> _Known | None:
         for article in self._checker.articles(Claim(subject)):
             if article.title == subject:
                 ids = {"corpus_id": self._checker.corpus_id, "article_id": article.article_id}
-                found = self._conn.execute(_SQL["pronoun"], ids).fetchone()
-                if found and found[0] != "it":
-                    return subject.partition(" (")[0], found[0]
+                [pronoun] = self._conn.execute(_SQL["pronoun"], ids).fetchone() or ["it"]
+                return _Known(subject.partition(" (")[0], pronoun)
         return None
+
+
+def _with_name(text: str, subject: _Known) -> str:
+    """Put the subject's name for the pronoun that opens the sentence, if that is its pronoun."""
+    clause = subjects.main_clause(text)
+    opening, pronoun = text.removesuffix(clause), _PRONOUN.match(clause)
+    if not pronoun or pronoun.lastgroup != subject.pronoun or _EMPTY_IT.match(clause):
+        return text
+    if _names_people(opening) if subject.is_person else subjects.names(opening):
+        return text
+    ending = "'s" if pronoun[0].lower() in ("his", "her", "its") else ""
+    return opening + subject.name + ending + clause[pronoun.end() :]
+
+
+def _leaves_no_doubt(text: str, subject: _Known, had_pronoun: bool) -> bool:
+    """Whether the sentence starts with the subject, and offers a pronoun nothing else to mean.
+
+    Nearly every sentence has another thing in it, so one about a thing has to say what that is, or
+    to have called it "it" already.
+    """
+    own, clause = subjects.words(subject.name), subjects.main_clause(text)
+    first = re.match(r"(?:[Tt]he )?\w+(?: [A-Z0-9][\w.-]*)*", clause)
+    if not (first and subjects.words(first[0].split()[-1]) <= own):
+        return False
+    rest = clause[first.end() :]
+    if not subject.is_person:
+        return rest.startswith((" is ", " was ")) or (had_pronoun and rest.startswith(" "))
+    return not (subjects.someone_else("He", text, own) or _names_people(rest))
 
 
 def _names_people(text: str) -> bool:

@@ -34,7 +34,11 @@ _SOMEONE_S_RELATIVE = re.compile(
     rf"(?:\b(?:[Hh]is|[Hh]er|[Tt]heir)|\S+['’]s?) (?:[\w-]+ ){{0,2}}?({_ANY_RELATIVE})\b"
 )
 _REFERS_BACK = re.compile(r"(?i)(?:he|she|it|they|his|her|its|their|this|these)\b")
-_OPENING_CLAUSE = re.compile(r"(?:In|On|At|By|After|During|From|When) [^,]{1,60},(?: \d{4},)? ")
+_WHEN = r"(?:In|On|At|By|After|During|From|When|\w+ \w+ later|Later|Then)\b"
+_OPENING_CLAUSE = re.compile(
+    rf"{_WHEN}(?: [^,]{{1,30}}?)? (?=(?:he|she|it|they) )(?<!When )(?<!After )"
+    rf"|In \d{{4}} (?=[A-Z])|{_WHEN}(?: [^,]{{1,60}})?,(?: \d{{4}},)? "
+)
 
 
 def sentences(text: str) -> list[str]:
