@@ -8,6 +8,8 @@ from tdb.loaders.wikitext.inline import plain, unlink
 from tdb.loaders.wikitext.marks import MARK, NO_BREAK, OPEN, Block, Marks
 
 _BETWEEN_ITEMS = re.compile(r"\n[*#:;]+|</?(?i:br|li|hr)\b[^<>]*+>")
+# The letter of a note below the table would join the word before it: Porto-Novo<sup>a</sup>.
+_NOTE_LETTER = re.compile(r"<sup>[\[(]?[a-h][\])]?</sup>")
 _MAX_CACHED = 80
 
 
@@ -19,6 +21,8 @@ def shown(wikitext: str, separator: str = "; ") -> str:
 
 
 def _shown(wikitext: str, separator: str) -> str:
+    if "<sup>" in wikitext:
+        wikitext = _NOTE_LETTER.sub("", wikitext)
     items = _BETWEEN_ITEMS.split("\n" + wikitext)
     if len(items) == 1:
         return plain(wikitext)

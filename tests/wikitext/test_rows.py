@@ -5,7 +5,7 @@ from wikitext.reading import REF, URL, cited
 from tdb.loaders.wikitext import extract
 
 TOWN = f"""{{{{Infobox settlement
-| name = Ames
+| name = Ames<sup>a</sup>
 | image_skyline = Ames.jpg
 | imagesize = 250px
 | image_caption = The mill
