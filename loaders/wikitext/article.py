@@ -22,7 +22,7 @@ def extract(title: str, wikitext: str, language: str = "en") -> Article:
     page = Page(title, rules)
     text, categories = subject.categories(page.read(wikitext), rules)
     resolver = Resolver(text, page.marks, rules)
-    layout = Layout(page.title, rules)
+    layout = Layout(page.title, page.marks, rules)
     for block in blocks(text, page.marks):
         layout.add(*block)
     citations, first_citations = _citations(layout, resolver)
@@ -75,8 +75,10 @@ def _citations(layout: Layout, resolver: Resolver) -> tuple[list[Citation], dict
 
 def _infobox_fields(page: Page, citations: dict[Mark, int]) -> Iterator[InfoboxField]:
     for n, (infobox, key, _, text) in enumerate(page.fields):
-        cited = (citations[mark] for mark in page.marks.split(text)[1] if mark in citations)
-        citation = next(cited, None) if OPEN in text else None
+        citation = None
+        if OPEN in text:
+            marks = page.marks.split(text)[1]
+            citation = next((citations[mark] for mark in marks if mark in citations), None)
         yield InfoboxField(infobox, key, cells.words(text), citation, n < page.fields_in_lead)
 
 

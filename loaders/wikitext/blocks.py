@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import repeat
 
 from tdb.loaders.wikitext import cells, gaps
 from tdb.loaders.wikitext.inline import field, plain
-from tdb.loaders.wikitext.marks import OPEN, UNKNOWN, Block, Mark, Marks
+from tdb.loaders.wikitext.marks import OPEN, UNKNOWN, Marks
 from tdb.loaders.wikitext.model import Place
 from tdb.loaders.wikitext.tables import Table
 
@@ -17,49 +18,10 @@ _LINE = re.compile(
 _ROWS_OR_LINE = re.compile(r"(\|(?!\}).*(?>(?:\n(?:\|(?!\})|!).*)*)|.*)\n?")
 _QUOTATION = re.compile(r"</?blockquote\b[^<>]*+>", re.I)
 
-_Cut = tuple[Place, list[str], list[Mark]]
 
-
-def blocks(text: str, marks: Marks) -> Iterator[_Cut]:
-    """Each block's place, its plain text cut at the marks, and those marks.
-
-    What floats beside a block follows it. The infoboxes of the lead close it, so that the text
-    starts with the article's first sentence.
-    """
+def blocks(text: str, marks: Marks) -> Iterator[tuple[Place, str]]:
+    """Each block's place, and its plain text with its marks."""
     text = gaps.without_boxes(_QUOTATION.sub("\n\n", cells.unlinked(text, marks)))
-    in_lead = True
-    closing: list[_Cut] = []
-    for place, line in _running(text, marks):
-        if in_lead and place == "heading":
-            in_lead = False
-            yield from closing
-        if OPEN not in line:
-            yield place, [line], []
-            continue
-        for block in _with_floats(place, line, marks):
-            if in_lead and block[0] == "infobox":
-                closing.append(block)
-            else:
-                yield block
-
-
-def _with_floats(place: Place, line: str, marks: Marks) -> Iterator[_Cut]:
-    queue = [Block(place, line)]
-    for block in queue:
-        texts, found = marks.split(block.text)
-        yield block.place, texts, found
-        queue += (mark for mark in found if isinstance(mark, Block))
-
-
-def _shown(place: Place, wikitext: str, marks: Marks) -> tuple[Place, str]:
-    if UNKNOWN in wikitext:
-        wikitext = gaps.without_tags(wikitext)
-        if place == "prose" or OPEN in wikitext:
-            marks.report_unknown(wikitext)
-    return place, plain(wikitext)
-
-
-def _running(text: str, marks: Marks) -> Iterator[tuple[Place, str]]:
     paragraph: list[str] = []
     tables: list[Table] = []
     section = ""
@@ -80,13 +42,13 @@ def _running(text: str, marks: Marks) -> Iterator[tuple[Place, str]]:
                 yield _shown("list", _item(line.lstrip("*#:; "), section), marks)
             case "heading" | "end":
                 for _ in range(len(tables) if kind == "heading" else min(len(tables), 1)):
-                    yield from (("table", row) for row in tables.pop().rows(section))
+                    yield from zip(repeat("table"), tables.pop().rows(section))
                 if kind == "end":
                     paragraph += filter(None, [line[2:]])
                 else:
                     heading, _, rest = line.rpartition("=")
-                    section = cells.words(plain(heading.strip("= ")))[:200]
-                    yield _shown("heading", heading.strip("= ") + rest, marks)
+                    yield (block := _shown("heading", heading.strip("= ") + rest, marks))
+                    section = cells.words(block[1])[:200]
             case "start":
                 tables.append(Table(marks))
             case "row" | "header":
@@ -95,6 +57,14 @@ def _running(text: str, marks: Marks) -> Iterator[tuple[Place, str]]:
                 tables[-1].add(line)
             case "indent":
                 yield _shown("prose", line.lstrip(":-"), marks)
+
+
+def _shown(place: Place, wikitext: str, marks: Marks) -> tuple[Place, str]:
+    if UNKNOWN in wikitext:
+        wikitext = gaps.without_tags(wikitext)
+        if place == "prose" or OPEN in wikitext:
+            marks.report_unknown(wikitext)
+    return place, plain(wikitext)
 
 
 def _item(text: str, section: str) -> str:

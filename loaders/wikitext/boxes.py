@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from tdb.loaders.wikitext import cells
 from tdb.loaders.wikitext.marks import OPEN, UNKNOWN, Block, Marks
+from tdb.loaders.wikitext.model import Place
 from tdb.loaders.wikitext.rules import Rules
 from tdb.loaders.wikitext.templates import Template
 
 # A file, a size on the screen or a colour.
 _LAYOUT = re.compile(
-    r".*\.(?i:jpe?g|png|svg|gif|tiff?|og[gva]|web[mp]|mp3|flac|wav|mid)"
+    r"[^\[\n]*\.(?i:jpe?g|png|svg|gif|tiff?|og[gva]|web[mp]|mp3|flac|wav|mid)"
     r"|[0-9x.]+ ?(?:px|em)|#[0-9a-fA-F]{6}"
 )
 _NOTE = re.compile(r"[ _-]?(?:foot)?(?:notes?|refs?|references?|sources?)[ _]?\d*$")
@@ -50,7 +51,7 @@ class Box:
         for key, value in template.args.items():
             if is_position(key) or rules.is_hidden_field(key) or _LAYOUT.fullmatch(value):
                 if OPEN in value:
-                    self._aside += marks.add(Block("caption", self._shown(value)))
+                    self._aside += marks.add(Block("caption", [self._shown(value)]))
             elif text := self._shown(value):
                 self._texts[key] = text
         # Some fields are the labels of others, as leader_title is of leader_name.
@@ -62,40 +63,40 @@ class Box:
         self._notes: dict[str, str] = {}
 
     def infobox(self, fields: list[Field]) -> str:
-        """The marks for its lines. Its fields are added to `fields`."""
-        lines = [Block("infobox", self._line(keys)) for keys in self._lines()]
+        """The mark for its lines. Its fields are added to `fields`."""
+        lines = list(map(self._line, self._lines()))
         name, args = self._template.name, self._template.args
         fields += (
             Field(name, key, args[key], text + self._notes.get(key, ""))
             for key, text in self._texts.items()
             if not cells.is_blank(text)
         )
-        return self._marked(lines)
+        return self._marked("infobox", lines)
 
     def table(self) -> str:
-        """The marks for its lines, each of which starts with the template's name."""
+        """The mark for its lines, each of which starts with the template's name."""
         title = self._template.name.capitalize()
         lines = map(self._line, self._lines())
-        return self._marked([Block("table", cells.titled(title, line)) for line in lines])
+        return self._marked("table", [cells.titled(title, line) for line in lines])
 
     def row(self) -> str:
         """The mark for all its fields on one line."""
-        return self._marked([Block("table", self._line(self._labelled()))])
+        return self._marked("table", [self._line(self._labelled())])
 
     def cited(self) -> str:
-        """The marks for the lines that cite something, of a template that has no rule."""
+        """The mark for the lines that cite something, of a template that has no rule."""
         # A small template is a row of a table, and its fields make sense only together.
         rows = [self._labelled()] if len(self._texts) <= _MAX_ROW else self._lines()
         lines = (line for line in map(self._line, rows) if OPEN in line)
         return self._marked(
-            [Block("table", line if self._cites(line) else cells.marks_in(line)) for line in lines]
+            "table", [line if self._cites(line) else cells.marks_in(line) for line in lines]
         )
 
     def _cites(self, line: str) -> bool:
         return not all(isinstance(mark, Block) for mark in self._marks.split(line)[1])
 
-    def _marked(self, lines: list[Block]) -> str:
-        return self._aside + "".join(map(self._marks.add, lines))
+    def _marked(self, place: Place, lines: list[str]) -> str:
+        return self._aside + (self._marks.add(Block(place, lines)) if lines else "")
 
     def _shown(self, value: str) -> str:
         if UNKNOWN in value:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 from tdb.loaders.wikitext.inline import plain, unlink
 from tdb.loaders.wikitext.marks import MARK, NO_BREAK, OPEN, Block, Marks
@@ -10,31 +9,24 @@ from tdb.loaders.wikitext.marks import MARK, NO_BREAK, OPEN, Block, Marks
 _BETWEEN_ITEMS = re.compile(r"\n[*#:;]+|</?(?i:br|li|hr)\b[^<>]*+>")
 # The letter of a note below the table would join the word before it: Porto-Novo<sup>a</sup>.
 _NOTE_LETTER = re.compile(r"<sup>[\[(]?[a-h][\])]?</sup>")
-_MAX_CACHED = 80
+# Most cells are words, numbers and punctuation, with single spaces between the words.
+_PLAIN = re.compile(r"""(?>(?:[^\W_]++|[,.:/%$"–—-]++| (?=[\w"$]))*)""")
 
 
 def shown(wikitext: str, separator: str = "; ") -> str:
     """A cell or field without wikilinks, on one line. The separator stands between its items."""
-    if wikitext.isalnum():
+    if wikitext[:1] not in ": " and _PLAIN.fullmatch(wikitext):
         return wikitext
-    return (_short if len(wikitext) < _MAX_CACHED else _shown)(wikitext, separator)
-
-
-def _shown(wikitext: str, separator: str) -> str:
     if "<sup>" in wikitext:
         wikitext = _NOTE_LETTER.sub("", wikitext)
-    items = _BETWEEN_ITEMS.split("\n" + wikitext)
-    if len(items) == 1:
+    if len(items := _BETWEEN_ITEMS.split("\n" + wikitext)) == 1:
         return plain(wikitext)
-    return joined((plain(item).rstrip(",") for item in items), separator)
-
-
-_short = lru_cache(maxsize=20_000)(_shown)
+    return joined([plain(item).rstrip(",") for item in items], separator)
 
 
 def unlinked(wikitext: str, marks: Marks) -> str:
     """Wikitext without its links. The cited caption of an image becomes a block of its own."""
-    return unlink(wikitext, lambda text: text and marks.add(Block("caption", shown(text, " "))))
+    return unlink(wikitext, lambda text: text and marks.add(Block("caption", [shown(text, " ")])))
 
 
 def words(text: str) -> str:

@@ -68,11 +68,12 @@ class Tag(NamedTuple):
 CITATION_NEEDED = Tag("statement", "citation needed")
 
 
-class Block(NamedTuple):
-    """A line that floats beside the running text."""
+@dataclass(slots=True, eq=False)
+class Block:
+    """Lines that float beside the running text."""
 
     place: Place
-    text: str  # As a reader sees it, with its marks.
+    lines: list[str]  # As a reader sees them, with their marks.
 
 
 Mark = Footnote | Work | Short | Pages | Tag | Block

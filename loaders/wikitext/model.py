@@ -22,7 +22,7 @@ class Sentence(NamedTuple):
     end: int
     section: str | None  # The nearest heading above; None in the lead.
     place: Place
-    citation_needed: bool
+    citation_needed: bool = False
 
 
 class Citation(NamedTuple):

@@ -50,6 +50,7 @@ class Publication:
     authors: list[Name] = field(default_factory=list)
     editors: list[Name] = field(default_factory=list)
     date: str = ""  # 2001, 2001-03 or 2001-03-05.
+    written_date: str = ""
     publisher: str = ""
     place: str = ""
     volume: str = ""
@@ -91,6 +92,7 @@ def read_publication(wikitext: str, language: str = "en") -> Publication | None:
         editors=_names(fields, "editor", "editor first")
         or listed(text("editors"), "veditors" in work.args),
         date=iso_date(source.date or "", source.year, rules),
+        written_date=source.date or "",
         publisher=text("publisher", "agency"),
         place=text("place"),
         volume=text("volume"),

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
 
 from tdb.loaders.wikitext.cells import is_blank, labelled, marks_in, shown, titled, words
 from tdb.loaders.wikitext.marks import OPEN, UNKNOWN, Marks
@@ -23,7 +23,8 @@ _MAX_TITLE = 80
 _MAX_COLUMNS = 40
 
 
-class Cell(NamedTuple):
+@dataclass(slots=True)
+class Cell:
     """A cell, with its text as a reader sees it."""
 
     text: str
@@ -86,14 +87,14 @@ class Table:
                     yield cells
                 # Row templates leave their footnotes here.
                 cells = [_cell(line[line.index(OPEN) :], False)] if OPEN in line else []
+            elif line[0] == "!":
+                cells += [_cell(each, True) for each in line[1:].replace("!!", "||").split("||")]
             elif line[:2] != "|+":
-                is_header = line[0] == "!"
-                for written in (line[1:].replace("!!", "||") if is_header else line[1:]).split(
-                    "||"
-                ):
-                    cells.append(_cell(written, is_header))
-                    if UNKNOWN in written:
-                        self._marks.report_unknown(written.rpartition("|")[2])
+                for written in line[1:].split("||"):
+                    cells.append(_cell(written, False))
+            if UNKNOWN in line:
+                for written in line.split("||"):
+                    self._marks.report_unknown(written.rpartition("|")[2])
 
 
 def _placed(rows: Iterator[list[Cell]]) -> Iterator[tuple[dict[int, Cell], bool]]:
@@ -112,7 +113,7 @@ def _placed(rows: Iterator[list[Cell]]) -> Iterator[tuple[dict[int, Cell], bool]
                 column += 1
             row[column] = cell
             if cell.rows > 1 and column < _MAX_COLUMNS:
-                repeated = cell._replace(text=_repeated(cell.text))
+                repeated = replace(cell, text=_repeated(cell.text))
                 spanning.append((number + cell.rows - 1, column, repeated))
             column += cell.columns
         yield dict(sorted(row.items())) if inherits else row, inherits
@@ -149,12 +150,16 @@ def _repeated(text: str) -> str:
 def _cell(written: str, is_header: bool) -> Cell:
     attributes, pipe, text = written.partition("|")
     if not pipe or OPEN in attributes:
-        stray = _ATTRIBUTES.match(written)
+        stray = _ATTRIBUTES.match(written) if "=" in written else None
         attributes, text = (stray[0], written[stray.end() :]) if stray else ("", written)
     text = shown(text.strip(), " " if is_header else ", ")
-    if not attributes:
-        return Cell(text, is_blank(text), is_header, 1, 1)
-    spans = {kind.lower(): int(n) for kind, n in _SPAN.findall(attributes)}
-    is_header = is_header and not _ROW_HEADER.search(attributes)
+    heads_row, rows, columns = _attributes(attributes)
+    return Cell(text, is_blank(text), is_header and not heads_row, rows, columns)
+
+
+@lru_cache(maxsize=1000)
+def _attributes(written: str) -> tuple[bool, int, int]:
+    """Whether a cell is the header of its row, and how many rows and columns it spans."""
+    spans = {kind.lower(): int(n) for kind, n in _SPAN.findall(written)}
     columns = min(spans.get("col") or 1, _MAX_COLUMNS)
-    return Cell(text, is_blank(text), is_header, spans.get("row", 1), columns)
+    return bool(_ROW_HEADER.search(written)), spans.get("row", 1), columns
