@@ -141,11 +141,12 @@ def _is_identifier(claim: str) -> bool:
 
 def _print_citing(rows: list[dict[str, Any]]) -> None:
     """The source once, then each sentence that cites it."""
-    print_source(rows[0], "", _cited_in(rows[0]))
+    source = min(rows, key=lambda row: row["kind"] in ("text", "link"))  # A template says more.
+    print_source(source, "", _cited_in(source))
     print()
     for row in rows:
         _print_sentence(row, f"{row['rank']:>3}. ")
-        if row["warnings"] and row["warnings"] != rows[0]["warnings"]:
+        if row["warnings"] and row["warnings"] != source["warnings"]:
             print_wrapped(f"WARNING: {row['warnings']}")
     print()
 

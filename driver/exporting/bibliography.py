@@ -32,12 +32,12 @@ def write(
         for source in sources:
             if not (source["identifier"] or source["source_title"] or source["url"]):
                 continue
+            asked = {"article": None, **source, "corpus": corpus}
+            entry = entry_of(source, *conn.execute(query, asked).fetchone() or ())
             # The chapters of a book share its ISBN.
-            title = source["source_title"] if source["kind"] != "web" else None
-            key = source["identifier"] or source["url"], title, source.get("location")
-            if key not in entries:
-                asked = {"article": None, **source, "corpus": corpus}
-                entries[key] = entry_of(source, *conn.execute(query, asked).fetchone() or ())
+            identifier = source["identifier"] or source["url"]
+            title = entry.work.title if entry.work.type == "chapter" or not identifier else None
+            entry = entries.setdefault((identifier, title, source.get("location")), entry)
             if with_claims:
-                entries[key].claims.append(" ".join(source["claim"].split()))
+                entry.claims[" ".join(source["claim"].split())] = None
     return _WRITERS[style](list(entries.values()))

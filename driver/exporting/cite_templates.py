@@ -88,7 +88,7 @@ def _links(entry: Entry) -> dict[str, str]:
             "archive-date": _escaped(date),
             "url-status": entry.link_status,
         }
-    # The template links to an identifier by itself.
+    # The template links to an identifier by itself. A copy of no known day can only be the link.
     is_link = any(identifier.startswith("URL:") for identifier in find(entry.url))
     is_own = entry.url in (original, entry.archive_url) or not entry.identifiers
     return {key: quote(entry.url, _URL_PUNCTUATION)} if is_link and is_own else {}

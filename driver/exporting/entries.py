@@ -28,7 +28,7 @@ class Entry:
     archive_url: str
     link_status: Literal["live", "dead", "usurped", "unfit"]
     warning: str
-    claims: list[str] = field(default_factory=list)
+    claims: dict[str, None] = field(default_factory=dict)  # Those that it was found for, in order.
 
 
 def entry_of(
@@ -39,6 +39,8 @@ def entry_of(
     work = read_publication(wikitext, language) or _from_columns(source, language)
     vars(work).update({name: _on_one_line(value) for name, value in vars(work).items()})
     location = source.get("location") or ""
+    if work.type == "book" and source["kind"] in ("text", "link"):
+        work.pages = ""  # They are those that another article cites.
     # A paper is cited with all its pages, and a book with those that the footnote names.
     if (pages := _PAGES.fullmatch(location)) and (work.type == "book" or not work.pages):
         work.pages = pages[1]
@@ -56,7 +58,7 @@ def entry_of(
     return Entry(
         work=work,
         identifiers=identifiers,
-        written_date=(source["date"] or "") if language == "en" else "",
+        written_date=work.written_date if language == "en" else "",
         location="" if pages else location,
         # Wikipedia's page for looking up an ISBN is no address of the book.
         url="" if "/Special:BookSources/" in url else url,
@@ -78,7 +80,8 @@ def _from_columns(source: Source, language: str) -> Publication:
         title=source["source_title"] or "",
         authors=listed(source["authors"] or ""),
         date=iso_date(source["date"] or "", source["year"], rules_for(language)),
-        publisher=source["publisher"] or "",
+        written_date=source["date"] or "",
+        publisher=source["publisher"] or ("" if source["source_title"] else source["domain"] or ""),
     )
 
 

@@ -127,6 +127,18 @@ def test_each_source_says_which_claim_it_is_for(export):
         assert written in export(style, ["paper", "book"], with_claims=True)
 
 
+def test_a_book_that_is_cited_by_hand_takes_another_article_s_template(load):
+    load(
+        {
+            "Vans": "Vans are tall.<ref>See also p. 4 of ISBN 0-306-40615-2.</ref>",
+            "Brakes": f"Brakes squeal.<ref>{CITED['chapter']}</ref>",
+            "Cars": f"Cars are low.<ref>{CITED['book']}</ref>",
+        }
+    )
+    book, chapter = rispy.loads(write(tdb.find("ISBN 0306406152").dicts(), "ris"))
+    assert (book["title"], book["publisher"], chapter["title"]) == ("Cars", "Fjord", "Brakes")
+
+
 def run(folder, program, *arguments):
     if not shutil.which(program):
         pytest.skip(f"{program} is not installed")
