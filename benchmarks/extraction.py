@@ -63,6 +63,10 @@ def counts(pages: list[tuple[str, str]], language: str) -> Counter[str]:
             if sentence.place == "prose":
                 text = article.text[sentence.start : sentence.end]
                 count.update(prose=1, markup=bool(MARKUP.search(text)), gap=GAP in text)
+        rows = [article.text[s.start : s.end] for s in article.sentences if s.place == "table"]
+        values = [field.value for field in article.infobox_fields]
+        for kind, texts in (("rows", rows), ("values", values)):
+            count.update({kind: len(texts), f"{kind} with a gap": sum(GAP in t for t in texts)})
         if language != "en":
             count_templates(article, count)
     return count
@@ -89,11 +93,14 @@ def quality(pages: list[tuple[str, str]]) -> Iterator[Row]:
     yield "Short footnotes resolved", share(shorts - count["short footnote"], shorts), "94%"
     yield "Cited prose sentences with markup", share(count["markup"], count["prose"]), "< 0.5%"
     yield "Cited prose sentences with a gap", share(count["gap"], count["prose"]), "< 2%"
+    yield "Infobox values with a gap", share(count["values with a gap"], count["values"]), "2%"
+    yield "Table rows with a gap", share(count["rows with a gap"], count["rows"]), "2%"
 
 
 def languages(data: Path) -> None:
-    heading("Wiki", "Articles", "Kind and title", "Year", "Short footnotes", "Sentences with a gap")
-    row("Target", "", "95%", "95%", "90%", "< 2%")
+    gaps = "Sentences with a gap", "Values with a gap", "Rows with a gap"
+    heading("Wiki", "Articles", "Kind and title", "Year", "Short footnotes", *gaps)
+    row("Target", "", "95%", "95%", "90%", "< 2%", "2%", "2%")
     for language in LANGUAGES:
         files = [*data.glob(f"languages/{language}*"), *data.glob(f"wikipedia/{language}wiki-*")]
         pages = []
@@ -109,6 +116,8 @@ def languages(data: Path) -> None:
             share(count["year"], count["dated"]),
             share(count["shorts"] - count["short footnote"], count["shorts"]),
             share(count["gap"], count["prose"]),
+            share(count["values with a gap"], count["values"]),
+            share(count["rows with a gap"], count["rows"]),
         )
 
 
