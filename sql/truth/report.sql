@@ -138,7 +138,7 @@ ORDER BY priority DESC, relative_margin ASC, object ASC, attribute ASC
 LIMIT 15;
 
 -- name: corrections
-SELECT source, object, attribute, value, answer, probability, count(*) OVER () AS total
+SELECT source, object, attribute, value, answer, gap, count(*) OVER () AS total
 FROM tdb.corrections
 WHERE dataset = %(dataset)s
 ORDER BY severity DESC, probability DESC, object ASC, attribute ASC, source ASC

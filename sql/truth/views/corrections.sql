@@ -78,7 +78,7 @@ COMMENT ON COLUMN tdb.corrections.value IS 'What the source says.';
 COMMENT ON COLUMN tdb.corrections.answer IS 'The value that won.';
 COMMENT ON COLUMN tdb.corrections.gap IS
 'How far apart they are: in the attribute''s unit for numbers, in days for dates, and else NULL.';
-COMMENT ON COLUMN tdb.corrections.probability IS 'That the answer is right.';
+COMMENT ON COLUMN tdb.corrections.probability IS 'That the answer is exactly right.';
 COMMENT ON COLUMN tdb.corrections.severity IS
 'The gap as a multiple of the attribute''s mean gap, or 1 where there is none. Sort by it.';
 COMMENT ON COLUMN tdb.corrections.run_id IS 'The run.';

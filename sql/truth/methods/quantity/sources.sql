@@ -17,6 +17,11 @@ CREATE OR REPLACE FUNCTION tdb_truth.loss(scales float8) RETURNS float8
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN least(abs(scales) / 6, 1) ^ 2;
 
+-- A claim's closeness is 1 at no distance, one half at six scales, and 0 far away.
+CREATE OR REPLACE FUNCTION tdb_truth.closeness(scales float8) RETURNS float8
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN abs(scales) < 1000 THEN 1 / (1 + scales * scales / 36) ELSE 0 END;
+
 -- What pins and trusted sources teach about each source: its bias in usual scales, how many of its
 -- claims they check, and the summed loss of those once the bias is taken off. A source shares the
 -- attribute's bias unless it clearly has its own. `truths` is NaN where no number is known.
@@ -64,9 +69,9 @@ BEGIN
 END
 $$;
 
--- A source's reliability is 1 less its mean loss, from the known answers and elsewhere from the
--- objects' centres. Its precision, which weighs its claims, is the inverse cube of the root of its
--- mean loss. There the known answers take over from the centres as they grow.
+-- A source's reliability is its mean closeness to the known answers, and elsewhere to the objects'
+-- centres. Its precision, which weighs its claims, is its mean loss to the power of -1.5. There the
+-- known answers take over from the centres as they grow.
 CREATE OR REPLACE FUNCTION tdb_truth.judge_by_closeness(
     g tdb_truth.graph, q tdb_truth.quantities,
     OUT reliabilities float8[], OUT precisions float8[], OUT biases float8[]
@@ -80,8 +85,8 @@ DECLARE
         GROUP BY pattern
         ORDER BY pattern
     );
-    from_centres float8[];
-    from_answers float8[];
+    losses float8[];
+    closeness float8[];
 BEGIN
     -- Text is no miss where it is known to be right, or most sources give text.
     SELECT
@@ -89,10 +94,10 @@ BEGIN
             tdb_truth.loss((x - centre) / scale), (totals[pattern] > 0)::integer
         )),
         array_agg(is_shared::integer * coalesce(
-            tdb_truth.loss((x - coalesce(nullif(truths[pattern], 'NaN'), centre)) / scale),
-            coalesce(NOT known, totals[pattern] > 0)::integer
+            tdb_truth.closeness((x - coalesce(nullif(truths[pattern], 'NaN'), centre)) / scale),
+            coalesce(known, totals[pattern] = 0)::integer
         ))
-    INTO from_centres, from_answers
+    INTO losses, closeness
     FROM (
         SELECT
             pattern, is_shared, known, q.centres[pattern] AS centre,
@@ -100,16 +105,16 @@ BEGIN
             CASE WHEN q.votes[fact] > 0 THEN q.xs[fact] END AS x
         FROM tdb_truth.facts_of(g)
     ) AS fact;
-    from_centres := tdb_truth.sum_by_source(g, tdb_truth.sum_of_facts(g, from_centres));
-    from_answers := tdb_truth.sum_by_source(g, tdb_truth.sum_of_facts(g, from_answers));
+    losses := tdb_truth.sum_by_source(g, tdb_truth.sum_of_facts(g, losses));
+    closeness := tdb_truth.sum_by_source(g, tdb_truth.sum_of_facts(g, closeness));
 
     -- A source starts with one claim as good as the attribute's average.
     WITH unchecked AS (
         SELECT
             *,
             coalesce((
-                from_centres[source]
-                + sum(from_centres[source]) OVER () / nullif(sum(overlapping_claims) OVER (), 0)
+                losses[source]
+                + sum(losses[source]) OVER () / nullif(sum(overlapping_claims) OVER (), 0)
             ) / (overlapping_claims + 1), 1) AS mean_loss
         FROM tdb_truth.sources_of(g)
     ),
@@ -125,7 +130,7 @@ BEGIN
 
     -- The mean over all of a source's claims counts as five checked ones.
     SELECT
-        array_agg(1 - from_answers[source] / nullif(overlapping_claims, 0) ORDER BY source),
+        array_agg(closeness[source] / nullif(overlapping_claims, 0) ORDER BY source),
         array_agg(
             greatest(coalesce(prior, 1), 0.01) / greatest(
                 (checked_loss + 5 * mean_loss * coalesce(factor, 1)) / (checks + 5), 1e-4
