@@ -198,6 +198,26 @@ def aliases(
     notice(str(loaded))
 
 
+@loads.command()
+def rules(
+    dataset: Dataset,
+    files: Files = None,
+    replace: Annotated[
+        bool,
+        typer.Option("--replace", help="Hand the rules that are not in the files back to tdb."),
+    ] = False,
+    db: Db = None,
+) -> None:
+    """Set every rule in a table, such as `tdb show rules -o FILE` writes.
+
+    The columns are rule, value, and perhaps attribute and source. The dataset may be new, so that
+    its rules are in place before its claims.
+    """
+    with progress_bar("Applying"):
+        loaded = tdb.load_rules(files or None, dataset=dataset, replace=replace, db=db)
+    notice(str(loaded))
+
+
 @commands.command("set", context_settings={"ignore_unknown_options": True})  # VALUE may be -1.
 def set_rule(
     dataset: Annotated[str, typer.Argument(metavar="DATASET", help="The dataset's name.")],

@@ -39,7 +39,7 @@ class _Notices(logging.Handler):
 
 class _Load(helping.Group):
     jobs: ClassVar = {
-        "Truth discovery": ["claims", "truth", "pins", "aliases"],
+        "Truth discovery": ["claims", "truth", "pins", "aliases", "rules"],
         "Finding sources": ["wikipedia", "ratings"],
         "The papers' data": ["wccc", "csp", "fever"],
     }

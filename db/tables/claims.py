@@ -2,8 +2,8 @@
 
 Sources, attributes and objects are numbered in each dataset, and keep their numbers.
 
-The bulky tables have a partition for each dataset, which its first load fills before indexing it.
-They have no foreign keys, which PostgreSQL would check row by row.
+The bulky tables have a partition for each dataset. They have no foreign keys, which PostgreSQL
+would check row by row.
 """
 
 from typing import Any
@@ -30,7 +30,6 @@ from sqlalchemy import (
     func,
     true,
 )
-from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.schema import SchemaItem
 
 from tdb.db.tables.base import metadata
@@ -73,15 +72,10 @@ def _typed_value() -> list[Column[Any]]:
     return [*_not_null(Text, "value"), Column("value_number", Numeric), Column("value_time", _TIME)]
 
 
-def _observation() -> list[Column[Any]]:
-    return [
-        *_not_null(Integer, "object_id", "source_id", "spelling_id", "file_id", "line"),
-        Column("observed_at", _TIME),
-        Column("first_observed_at", _TIME),  # Set once a later row has confirmed this one.
-        # The object and the source that the row named, where an alias led to another.
-        Column("written_object_id", Integer),
-        Column("written_source_id", Integer),
-    ]
+def _staged(name: str, /, **columns: Any) -> Table:
+    """A load deletes its rows from these tables before it commits, so no other ever sees them."""
+    own = (Column(column, type_) for column, type_ in columns.items())
+    return Table(f"staged_{name}", metadata, *own, schema="tdb_truth", prefixes=["UNLOGGED"])
 
 
 def _answers(name: str) -> Table:
@@ -95,7 +89,6 @@ def _answers(name: str) -> Table:
         *_not_null(Integer, "dataset_id", "object_id", "spelling_id"),
         *_not_null(_KEY, "key"),
         *_typed_value(),
-        *_not_null(ARRAY(Integer), "written_object_ids"),  # They differ under aliases.
         PrimaryKeyConstraint("dataset_id", "object_id"),
         schema="tdb_truth",
     )
@@ -109,12 +102,9 @@ datasets = Table(
     # Goes up whenever claims or pins change, so a run that saw a lower one is out of date.
     *_not_null(Integer, "revision", default="0"),
     *_not_null(_TIME, "revised_at", default=func.now()),
-    *_not_null(ARRAY(Text), "missing", default="{}"),
-    *_not_null(Boolean, "finds_placeholders", default=true()),
+    Column("revised_by", Integer),  # The load that last raised it.
     Column("time_column", Text),  # The last one that a load named.
     Column("time_unit", Text),  # What small numbers in it count: years, days or steps.
-    # A release that reads values otherwise sets this, and the next load reads them again.
-    *_not_null(Boolean, "has_old_readings", default=false()),
     schema="tdb_truth",
 )
 
@@ -134,6 +124,7 @@ sources = _table(
     UniqueConstraint("dataset_id", "name"),
 )
 
+# The columns after the name repeat what the rules say of each attribute.
 attributes = _table(
     "attributes",
     *_not_null(Integer, "attribute_id"),
@@ -142,6 +133,7 @@ attributes = _table(
     *_not_null(Boolean, "inferred", "tolerance_is_relative", default=false()),
     *_not_null(Numeric, "tolerance", default="0"),
     Column("unit", Text),  # It is 1 for a count that may be written as 350K.
+    Column("read_under", Text),  # A digest of the rules by which its spellings were last read.
     PrimaryKeyConstraint("dataset_id", "attribute_id"),
     UniqueConstraint("dataset_id", "name", postgresql_nulls_not_distinct=True),
     CheckConstraint(
@@ -150,15 +142,6 @@ attributes = _table(
         name="comparison_is_known",
     ),
     CheckConstraint("tolerance >= 0", name="tolerance_is_not_negative"),
-)
-
-# Texts such as N/A that an attribute has met, and whether each was found to make no claim.
-placeholders = _table(
-    "placeholders",
-    *_not_null(Integer, "attribute_id"),
-    *_not_null(Text, "text"),
-    *_not_null(Boolean, "is_missing", "is_provisional"),
-    PrimaryKeyConstraint("dataset_id", "attribute_id", "text"),
 )
 
 # What the user set, and what tdb inferred. An empty attribute or source stands for all. These are
@@ -179,17 +162,14 @@ aliases = _table(
     Index(None, "dataset_id"),
 )
 
-# How a source writes dates and numbers. The truth and the pins each have one source, number 1.
+# The date order or decimal mark that holds for a source's values. NULL where it is unknown.
 source_formats = _table(
     "source_formats",
-    *_not_null(Text, "load_kind"),
-    *_not_null(Integer, "source_id"),
-    *_not_null(Text, "kind", "format"),
-    PrimaryKeyConstraint("dataset_id", "load_kind", "source_id", "kind"),
-    CheckConstraint(
-        "kind || ' ' || format IN ('date mdy', 'date dmy', 'number point', 'number comma')",
-        name="format_fits_kind",
-    ),
+    *_not_null(Integer, "attribute_id", "source_id"),
+    *_not_null(Text, "rule"),
+    Column("format", Text),
+    *_not_null(Boolean, "is_inferred"),
+    PrimaryKeyConstraint("dataset_id", "attribute_id", "source_id", "rule"),
 )
 
 objects = _partitioned(
@@ -208,43 +188,39 @@ objects = _partitioned(
     UniqueConstraint("global_id", "dataset_id"),
 )
 
-# Each way in which a value was written, and what it means. One that can be read in two ways, as
-# 01/02/2024 can, has a second row that points to its first.
+# Each way in which a value was written, and what it means under the present rules. One that can be
+# read in two ways, as 01/02/2024 can, has its second reading under the negative of its id.
 spellings = _partitioned(
     "spellings",
     *_not_null(Integer, "spelling_id", "attribute_id"),
-    *_not_null(BigInteger, "digest"),  # Values can outgrow an index entry.
-    *_not_null(Text, "raw_value", "kind"),
+    *_not_null(Text, "raw_value"),
     *_not_null(Text, "written_as", default="text"),  # The type that the value came with.
+    *_not_null(Text, "column_unit", default=""),  # The unit in the name of its column.
+    Column("traits", ARRAY(Text)),  # What it looks like, whatever the rules.
+    *_not_null(Text, "kind"),
     Column("key", _KEY),  # NULL for a value that makes no claim.
     *_typed_value(),
+    Column("shown", Text),  # The attribute's usual spelling of the same label, if that is another.
     Column("currency", Text),
     Column("format", Text),  # The date order or decimal mark that this reading needs.
     *_not_null(Boolean, "is_ambiguous"),
-    Column("first_reading_id", Integer),
-    Column("part_ids", ARRAY(Integer)),  # The spellings of a set that came in several rows.
     PrimaryKeyConstraint("spelling_id", "dataset_id"),
-    Index(None, "digest"),
 )
 
-claims = _partitioned(
-    "claims",
-    *_observation(),
-    PrimaryKeyConstraint("object_id", "source_id", "dataset_id"),
-)
-
-# The observations that are not, or are no longer, claims. Most that only repeat one are left out.
-inactive_observations = _partitioned(
-    "inactive_observations",
-    *_observation(),
-    *_not_null(Text, "reason"),
-    # Each load with --replace of this source, up to but not including this one, held the row again.
-    Column("stood_until", Integer),
-    CheckConstraint(
-        "reason IN ('unchanged', 'outdated', 'repeated', 'contradicted', 'missing', "
-        "'replaced', 'withdrawn')",
-        name="reason_is_known",
-    ),
+# Every row that was loaded, but for repeats. The truth has the source 0, and the pins -1. The first
+# three ids are what the row means. Where it says something else, the written_ ids keep that.
+observations = _partitioned(
+    "observations",
+    *_not_null(Integer, "object_id", "source_id", "spelling_id", "file_id", "line"),
+    Column("observed_at", _TIME),
+    Column("first_observed_at", _TIME),  # Set once a later row has confirmed this one.
+    Column("written_object_id", Integer),
+    Column("written_source_id", Integer),
+    Column("written_spelling_id", Integer),
+    Column("withdrawn_by", Integer),  # The load that replaced or dropped its source.
+    *_not_null(Boolean, "stands", default=true()),
+    *_not_null(Text, "status", default="claim"),
+    Index(None, "object_id", "source_id"),
 )
 
 # Loads derive the next three from the claims, so that a run need not read those.
@@ -286,12 +262,10 @@ loads = _table(
     Column("load_id", Integer, Identity(), primary_key=True),
     *_not_null(Text, "kind"),
     *_not_null(_TIME, "loaded_at", default=func.now()),
-    # A replay needs these four. The aliases are the other names that those sources had then.
-    *_not_null(ARRAY(Integer), "replaced_sources", "replaced_aliases", default="{}"),
-    *_not_null(Boolean, "is_forced", default=false()),
-    Column("asked_formats", JSONB, server_default="[]"),  # NULL for loads of 0.1.0.
     *_not_null(BigInteger, "total", *_OUTCOMES, "withdrawn", "unparsed", default="0"),
-    CheckConstraint("kind IN ('claims', 'truth', 'pins', 'aliases')", name="kind_is_known"),
+    CheckConstraint(
+        "kind IN ('claims', 'truth', 'pins', 'aliases', 'rules')", name="kind_is_known"
+    ),
     CheckConstraint(f"total = {' + '.join(_OUTCOMES)}", name="counts_add_up"),
     Index(None, "dataset_id"),
 )
@@ -316,3 +290,24 @@ rejected_rows = Table(
     Column("private_content", Text),
     schema="tdb_truth",
 )
+
+# A load's rows arrive as codes, and each text arrives once, under its code.
+_staged(
+    "rows",
+    **dict.fromkeys(["object_id", "source_id", "spelling_id", "file_id", "line"], Integer),
+    time_code=Integer,
+)
+_staged("sources", code=Integer, name=Text)
+_staged("attributes", code=Integer, name=Text)
+_staged("objects", code=Integer, attribute_code=Integer, name=Text, parts=ARRAY(Text))
+_staged("values", code=Integer, attribute_code=Integer, raw_value=Text, written_as=Text)
+_staged(
+    "times", code=Integer, raw_value=Text, written_as=Text, mdy=_TIME, dmy=_TIME, number=Numeric
+)
+_staged(
+    "rejections",
+    **dict.fromkeys(["file_id", "line"], Integer),
+    **dict.fromkeys(["reason", "content", "source"], Text),
+    object=ARRAY(Text),
+)
+_staged("notes", noted_at=_TIME, note=Text)

@@ -1,10 +1,8 @@
 """Load aliases, and suggest some."""
 
-import json
-
 from tdb import sql
 from tdb.claims.arguments import layout_of, tables_in, tuple_width
-from tdb.claims.record import STEPS, Loaded
+from tdb.claims.record import Loaded
 from tdb.db import Rows, TdbError, connect
 from tdb.loaders.tabular import Layout, Tabular, name_of, read_records, sheets_of
 
@@ -36,17 +34,11 @@ def load_aliases(
             aliases.append(fields | {"place": f"{name_of(table)}, line {line}"})
     if replace and not aliases:
         raise TdbError("There are no aliases to load. To remove them all, give --clear.")
-    load = {
-        "dataset": dataset,
-        "kind": "aliases",
-        "files": list(map(name_of, tables)),
-        "has_times": False,
-        "aliases": json.dumps(aliases),
-        "replace": replace or clear,
-    }
+    options, files = {"rows": aliases, "replace": replace or clear}, list(map(name_of, tables))
     with connect(db) as conn, conn.transaction():
-        conn.execute(STEPS["open"], load)
-        return Loaded.by(conn, "merge_aliases", load)
+        return Loaded.by(
+            conn, "load_at_once", options, dataset=dataset, kind="aliases", files=files
+        )
 
 
 def suggest_aliases(dataset: str, *, db: str | None = None) -> Rows:

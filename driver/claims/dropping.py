@@ -15,4 +15,6 @@ def drop_dataset(name: str, *, db: str | None = None) -> None:
 def drop_source(name: str, *, dataset: str, db: str | None = None) -> Loaded:
     """Withdraw a source's claims, and leave it out of later runs."""
     with connect(db) as conn, conn.transaction():
-        return Loaded.by(conn, "drop_source", {"dataset": dataset, "source": name})
+        return Loaded.by(
+            conn, "load_at_once", {"drop": name}, dataset=dataset, kind="claims", files=[]
+        )

@@ -1,10 +1,11 @@
 """Load claims, truth and pins: stage their rows, and let the database merge them."""
 
+from collections.abc import Mapping
 from dataclasses import replace as changed
 from typing import Any, Unpack
 
 import psycopg
-from psycopg.sql import Identifier
+from psycopg.types.json import Jsonb
 
 from tdb.claims.arguments import Names, Reading, Scoped, feed_of, settings
 from tdb.claims.record import STEPS, Loaded
@@ -12,7 +13,7 @@ from tdb.claims.staging import stage
 from tdb.db import Connection, TdbError, connect
 from tdb.db.errors import first_line
 from tdb.loaders.claims.columns import Columns
-from tdb.loaders.claims.feeds import Feed
+from tdb.loaders.claims.feeds import Feed, Findings
 from tdb.loaders.tabular import Tabular, name_of
 
 _QUERY = "<query>"
@@ -47,11 +48,11 @@ def load_claims(
     }
     if not (feed.tables or query) and (replace or not any(rules.values())):
         raise TdbError("There is nothing to load. Give a file or --query.")
-    load = {"dataset": dataset, "kind": "claims", "replace": replace, "force": force, "time": time}
+    options = rules | {"replace": replace, "force": force, "time": time}
     with connect(db) as conn, conn.transaction():
-        [(usual_time,)] = conn.execute(STEPS["time_column"], load)
+        [(usual_time,)] = conn.execute(STEPS["time_column"], {"dataset": dataset})
         feed = changed(feed, columns=changed(feed.columns, usual_time=usual_time))
-        return Loaded.by(conn, "merge_claims", _staged(conn, load, feed, query) | rules)
+        return _load(conn, dataset, "claims", feed, query, options)
 
 
 def load_truth(
@@ -93,10 +94,9 @@ def _load_answers(
     feed, query = feed_of(data, reading, Columns(has_source=False)), reading.get("query")
     if clear == bool(feed.tables or query):
         raise TdbError("Give one of these: files, --query, or --clear.")
-    load = {"dataset": dataset, "kind": kind, "replace": replace or clear}
+    options = _formats(reading) | {"replace": replace or clear}
     with connect(db) as conn, conn.transaction():
-        staged = _staged(conn, load, feed, query)
-        return Loaded.by(conn, "merge_answers", staged | _formats(reading))
+        return _load(conn, dataset, kind, feed, query, options)
 
 
 def _formats(reading: Reading) -> dict[str, list[str]]:
@@ -106,30 +106,36 @@ def _formats(reading: Reading) -> dict[str, list[str]]:
     }
 
 
-def _staged(
-    conn: Connection, load: dict[str, Any], feed: Feed, query: str | None
-) -> dict[str, Any]:
-    """Open the load and stage its rows. Gives the load with what its merge needs to know."""
-    unnamed = _stage_query(conn, load, feed, query) if query else _stage_tables(conn, load, feed)
-    return load | {"without_attribute": min(unnamed, default=None)}
-
-
-def _stage_tables(conn: Connection, load: dict[str, Any], feed: Feed) -> list[str]:
-    """Gives the tables that have no column for the attribute."""
-    opening = {"files": list(map(name_of, feed.tables)), "has_times": feed.columns.is_timed}
-    [(table, file_ids)] = conn.execute(STEPS["open"], load | opening)
-    staged = stage(conn, feed, Identifier(*table.split(".")), file_ids)
-    for name in staged.without_rows:
-        if load["replace"]:
+def _load(
+    conn: Connection,
+    dataset: str,
+    kind: str,
+    feed: Feed,
+    query: str | None,
+    options: Mapping[str, Any],
+) -> Loaded:
+    """Open a load, stage its rows, and finish it."""
+    load = {"dataset": dataset, "kind": kind}
+    if query:
+        load_id, found = _stage_query(conn, load, feed, query)
+    else:
+        opening = {"files": list(map(name_of, feed.tables)), "has_times": feed.columns.is_timed}
+        [(load_id, table, file_ids)] = conn.execute(STEPS["open"], load | opening)
+        found = stage(conn, feed, table, file_ids)
+    for name in found.without_rows:
+        if options["replace"]:
             raise TdbError(f"{name} has no rows, which --replace refuses. Leave that file out.")
-        staged.notes.append(f"{name} has no rows.")
-    conn.execute(STEPS["count_empty"], {"count": staged.empty})
-    for message in staged.notes:
+        found.notes.append(f"{name} has no rows.")
+    conn.execute(STEPS["tally"], {"load_id": load_id, "counts": Jsonb({"empty": found.empty})})
+    for message in found.notes:
         conn.execute(STEPS["note"], {"message": message})
-    return staged.without_attribute
+    unnamed = {"without_attribute": min(found.without_attribute, default=None)}
+    return Loaded.by(conn, "finish", {**options, **unnamed}, dataset=dataset, load_id=load_id)
 
 
-def _stage_query(conn: Connection, load: dict[str, Any], feed: Feed, query: str) -> list[str]:
+def _stage_query(
+    conn: Connection, load: dict[str, Any], feed: Feed, query: str
+) -> tuple[int, Findings]:
     """The query runs before the load is opened, and so under the user's own settings."""
     given = {"query": query.strip().rstrip(";")}
     try:
@@ -139,6 +145,7 @@ def _stage_query(conn: Connection, load: dict[str, Any], feed: Feed, query: str)
         columns = {role: None if n is None else header[n] for role, n in single.items()} | {
             "object": [header[n] for n in at.object],
             "values": [header[n] for n, _ in at.values],
+            "units": [header[n] for n in at.units],
             "wide": feed.columns.wide,
             "source_columns": at.names_sources,
         }
@@ -147,6 +154,12 @@ def _stage_query(conn: Connection, load: dict[str, Any], feed: Feed, query: str)
         if isinstance(error, psycopg.OperationalError):
             raise
         raise TdbError(f"--query failed: {first_line(error)}. Give one SELECT.") from error
-    conn.execute(STEPS["open"], load | {"files": [_QUERY], "has_times": at.time is not None})
-    conn.execute(STEPS["stage_query"], {"is_composite": len(at.object) > 1})
-    return [_QUERY] if at.attribute is None and not feed.columns.wide else []
+    shape = {"has_times": at.time is not None, "is_composite": len(at.object) > 1}
+    [(load_id, table, _)] = conn.execute(STEPS["open"], load | shape | {"files": [_QUERY]})
+    conn.execute(STEPS["stage_query"], shape | {"load_id": load_id, "table": table})
+    found = Findings()
+    if at.attribute is None and not feed.columns.wide:
+        found.without_attribute.append(_QUERY)
+    if left_out := feed.columns.left_out(header, at):
+        found.notes.append(f"Columns left out of the query: {', '.join(left_out)}.")
+    return load_id, found

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
+from psycopg.types.json import Jsonb
+
 from tdb import sql
 from tdb.db import Connection, Rows
 
@@ -36,10 +38,10 @@ class Loaded:
     members: int
 
     @classmethod
-    def by(cls, conn: Connection, step: str, arguments: Mapping[str, Any]) -> Self:
-        """Run the step that finishes a load."""
-        [row] = Rows.fetch(conn, STEPS[step], arguments).dicts()
-        row["dataset"] = arguments["dataset"]
+    def by(cls, conn: Connection, step: str, options: Mapping[str, Any], **load: Any) -> Self:
+        """Run a step that finishes a load. `load` has its other arguments, and the dataset."""
+        [row] = Rows.fetch(conn, STEPS[step], load | {"options": Jsonb(options)}).dicts()
+        row["dataset"] = load["dataset"]
         return cls(*(row[field.name] for field in fields(cls)))
 
     def __str__(self) -> str:

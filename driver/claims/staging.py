@@ -18,24 +18,25 @@ _REJECTION = 250  # The bytes that a rejected row takes beside its content.
 _COPY_START, _COPY_END = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
 
 
-def stage(
-    conn: Connection, feed: Feed, staging_table: Identifier, file_ids: Sequence[int]
-) -> Findings:
+def stage(conn: Connection, feed: Feed, staging_table: str, file_ids: Sequence[int]) -> Findings:
     """Fill the staging table with codes, and the `staged_` tables with what they stand for."""
-    name = "timed_observations" if feed.columns.is_timed else "observations"
-    statement = SQL(sql.queries("claims/copying")[name]).format(staging_table=staging_table)
+    name = "timed_rows" if feed.columns.is_timed else "rows"
+    if staging_table != "tdb_truth.staged_rows":
+        name = "first_rows"
+    table = Identifier(*staging_table.split("."))
+    statement = SQL(sql.queries("claims/copying")[name]).format(staging_table=table)
     reader, coder = FeedReader(feed), Coder(is_timed=feed.columns.is_timed)
     books = {"objects": coder.objects, "values": coder.values, "times": coder.times}
     parts, is_full = iter(reader), True
     while is_full:
-        rejections: list[tuple[int, int, str, str]] = []
+        rejections: list[tuple[object, ...]] = []
         rejections_size, is_full, cursor = 0, False, conn.cursor()
         # The queue lets the server store one batch while the next is read.
         with cursor.copy(statement, writer=QueuedLibpqWriter(cursor)) as copy:
             copy.write(_COPY_START)
             for position, found in parts:
                 copy.write(b"".join(coder.encode(file_ids[position], found)))
-                rejections += [(file_ids[position], *row[:3]) for row in found.rejected]
+                rejections += [(file_ids[position], *row) for row in found.rejected]
                 rejections_size += sum(_REJECTION + len(row.content) for row in found.rejected)
                 if is_full := sum(book.size for book in books.values()) + rejections_size > MEMORY:
                     break

@@ -1,28 +1,32 @@
--- How Python fills the staging tables. The first is new in the transaction, so its rows can be
--- frozen at once, which spares their first reader from writing every page again.
+-- How Python fills the staging tables.
 
--- name: observations
+-- name: first_rows
+-- The partition is new in the transaction, so its rows can be frozen at once, which spares their
+-- first reader from writing every page again.
 COPY {staging_table} (object_id, source_id, spelling_id, file_id, line)
 FROM STDIN WITH (FORMAT "binary", FREEZE);
 
--- name: timed_observations
-COPY {staging_table} (object_id, source_id, spelling_id, file_id, line, time_code)
-FROM STDIN WITH (FORMAT "binary", FREEZE);
+-- name: rows
+COPY tdb_truth.staged_rows (object_id, source_id, spelling_id, file_id, line)
+FROM STDIN WITH (FORMAT "binary");
+
+-- name: timed_rows
+COPY tdb_truth.staged_rows FROM STDIN WITH (FORMAT "binary");
 
 -- name: sources
-COPY staged_sources (code, name) FROM STDIN;
+COPY tdb_truth.staged_sources FROM STDIN;
 
 -- name: attributes
-COPY staged_attributes (code, name) FROM STDIN;
+COPY tdb_truth.staged_attributes FROM STDIN;
 
 -- name: objects
-COPY staged_objects (code, attribute_code, name, parts) FROM STDIN WITH (FORMAT "binary");
+COPY tdb_truth.staged_objects FROM STDIN WITH (FORMAT "binary");
 
 -- name: values
-COPY staged_values (code, attribute_code, raw_value, written_as) FROM STDIN WITH (FORMAT "binary");
+COPY tdb_truth.staged_values FROM STDIN WITH (FORMAT "binary");
 
 -- name: times
-COPY staged_times (code, raw_value, written_as) FROM STDIN;
+COPY tdb_truth.staged_times (code, raw_value, written_as) FROM STDIN;
 
 -- name: rejections
-COPY staged_rejections (file_id, line, reason, content) FROM STDIN;
+COPY tdb_truth.staged_rejections FROM STDIN;

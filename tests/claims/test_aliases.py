@@ -27,7 +27,7 @@ def test_aliases_join_hold_for_later_loads_and_can_be_undone():
     tdb.load_claims(ROWS, dataset="d")
     assert tdb.load_aliases(ALIASES, dataset="d").added == 3
     assert tdb.load_aliases(ALIASES, dataset="d").load_id is None
-    later = [("Acme Inc", "Chile", "Nyc"), ("new", "Burma", "NYC")]
+    later = [("Acme Inc", "Chile", "NYC"), ("new", "Burma", "NYC")]
     tdb.load_claims(later, dataset="d")
     assert set(claims()) == {
         ("acme", "Myanmar", "New York"),
@@ -151,21 +151,33 @@ def test_an_alias_does_not_widen_an_earlier_replace():
     tdb.load_claims(dataset="d", compare="exact")
     assert claims() == [("acme", "z", "4")]
     tdb.load_aliases(dataset="d", clear=True)
-    assert claims() == [("Acme Inc", "x", "1"), ("acme", "z", "4")]
+    assert claims() == [("acme", "z", "4")]
 
 
-def test_each_load_keeps_its_date_order_and_a_sources_names_share_theirs():
-    def months():
-        return {name: time.month for name, time in claims(columns="object, value_time")}
-
+def test_a_sources_names_share_its_date_order():
     tdb.load_claims([("acme", "x", "01/02/2024")], dataset="d", date_order="dmy")
-    tdb.load_claims([("acme", "y", "12/25/2024")], dataset="d")
     tdb.load_aliases(ALIASES[:1], dataset="d")
     tdb.load_claims([("Acme Inc", "z", "03/04/2024")], dataset="d")
-    assert months() == {"x": 2, "y": 12, "z": 3}
-    tdb.load_claims([("Acme Inc", "z", "03/04/2024")], dataset="d", date_order="acme=dmy")
-    tdb.load_aliases([("object", "q", "r")], dataset="d")
-    assert months() == {"x": 2, "y": 12, "z": 4}
+    months = {name: time.month for name, time in claims(columns="object, value_time")}
+    assert months == {"x": 2, "z": 4}
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_where_joined_names_disagree_the_one_that_needs_no_alias_wins(order):
+    rows = [("Acme Inc", "x", "Ash"), ("acme", "x", "Elm")]
+    for position in order:
+        tdb.load_claims([rows[position]], dataset="d")
+    tdb.load_aliases(ALIASES[:1], dataset="d")
+    assert claims() == [("acme", "x", "Elm")]
+    assert tdb.query("SELECT raw_value FROM tdb.contradictions").rows == [("Ash",)]
+
+
+def test_a_pin_takes_the_place_of_one_under_another_name():
+    tdb.load_claims(ROWS, dataset="d")
+    tdb.load_pins([("Burma", "Rangoon")], dataset="d")
+    tdb.load_aliases(ALIASES, dataset="d")
+    tdb.load_pins([("Myanmar", "Yangon")], dataset="d")
+    assert tdb.query("SELECT object, value FROM tdb.known_answers").rows == [("Myanmar", "Yangon")]
 
 
 def test_an_alias_for_all_attributes_goes_on_by_one_for_a_single_attribute():

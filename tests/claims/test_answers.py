@@ -50,7 +50,7 @@ def test_truth_follows_a_change_of_rules():
     tdb.load_claims(dataset="d", compare="exact")
     assert matched() == []
     tdb.load_claims(dataset="d", compare="auto")
-    assert matched() == ["2024-02-01"]
+    assert matched() == ["1,200.0", "2024-02-01"]
 
 
 def test_later_truth_updates_replaces_and_clears():

@@ -53,8 +53,8 @@ def test_each_attribute_gets_the_comparison_that_its_values_call_for():
     assert ("a", "Paris", "paris") in claims(columns="source, value, raw_value")
 
 
-def test_a_comparison_changes_only_on_request():
-    load(said("price", "1.0", "1"), said("code", "x", "X"))
+def test_a_comparison_that_was_set_stays_until_it_is_handed_back():
+    load(said("price", "1.0", "1"), said("code", "x", "X"), compare=["price=number", "code=text"])
     later = load(
         said("PRICE", "Ask", "ask", "soon", about="p"), said("code", "1", "1.0", about="p")
     )
@@ -71,20 +71,10 @@ def test_a_comparison_changes_only_on_request():
     assert groups() == {"o.price": "ab", "o.code": "ab", "p.price": "ab|c", "p.code": "ab"}
 
 
-def test_auto_without_files_chooses_anew_from_all_that_was_loaded():
-    load(said("size", "small"))
-    load(said("size", "1200 ft", "365.76 m", "1200 ft", about="p"))
-    load(compare="auto")
-    assert groups()["p.size"] == "abc"
-
-
-def test_versions_that_come_later_are_not_merged_unasked():
+def test_versions_that_come_later_are_not_merged():
     load(said("v", "1.1", "1.2"))
     load(said("v", "1.10"))  # The same claim in another format.
-    later = said("v", "1.1", "1.10", about="p")
-    with pytest.raises(TdbError, match=r"both 1\.1 and 1\.10 in v\. .* --as v=text"):
-        load(later)
-    load(later, compare="v=text")
+    load(said("v", "1.1", "1.10", about="p"))
     assert groups() == {"o.v": "a|b", "p.v": "a|b"}
 
 

@@ -31,7 +31,7 @@ def impatient(db, monkeypatch):
 
 def partitions():
     query = "SELECT count(*) FROM pg_tables WHERE schemaname = 'tdb_truth' AND tablename ~ '_\\d+$'"
-    return tdb.query(query).rows[0][0] / 7
+    return tdb.query(query).rows[0][0] / 6
 
 
 def test_readers_and_other_datasets_do_not_wait_for_a_load(db, impatient):

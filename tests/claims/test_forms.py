@@ -328,22 +328,3 @@ def test_a_blank_row_is_skipped_where_the_name_gives_a_column(db, tmp_path):
     path.write_text("object,value\no,1\n,\np,2\n")
     loaded = tdb.load_claims(path, dataset="d", from_name="{source}")
     assert (loaded.total, loaded.added) == (2, 2)
-
-
-@pytest.mark.parametrize(
-    ("rows", "objects", "rejected"),
-    [
-        ("x,1\ny,2\nTotal,3\n,\nPrinted on Monday,\n", 2, [(4,)]),
-        ('x,$900\ny,$300\n Grand total: ,"$1,200"\n' + ",\n" * 20_000, 2, [(4,)]),
-        ("".join(f"o{n},2\n" for n in range(9000)) + "Total,18000\n", 9000, [(9002,)]),
-        ("x,1\nz,1\nTotal,2\n" + ",\n" * 20_000 + "y,2\n", 4, []),
-        ("BP,1.62\nShell,1.59\nTotal,1.65\n", 3, []),
-        ("BP,London\nShell,London\nTotal,Paris\n", 3, []),
-        ("x,1\ny,1\nTotal Energies,2\n", 3, []),
-    ],
-    ids=["above a footer", "above blank rows", "long", "not last", "no sum", "text", "a name"],
-)
-def test_a_last_row_of_totals_is_no_object(db, tmp_path, rows, objects, rejected):
-    path = write(tmp_path, "object,value\n" + rows, "acme.csv")
-    assert tdb.load_claims(path, dataset="d", from_name="{source}").added == objects
-    assert tdb.query("SELECT line FROM tdb.rejected_rows").rows == rejected

@@ -95,9 +95,9 @@ def test_a_feed_sent_again_stores_only_what_a_change_of_rules_could_need():
     assert [send(day, x) for day, x in enumerate("1?111")] == [0, 1, 2, 2, 2]
     stored = "SELECT object, status FROM tdb.observations WHERE object != 'day' ORDER BY 1, load_id"
     assert tdb.query(stored).rows == [
-        ("x", "claim"),
+        ("x", "replaced"),
         ("x", "missing"),
-        ("x", "unchanged"),
+        ("x", "claim"),
         ("y", "claim"),
     ]
     tdb.load_claims(dataset="d", missing="")

@@ -47,6 +47,8 @@ def test_suppliers_price_lists_become_a_golden_table_without_options(tmp_path, c
     ]
     tdb.load_claims(files, dataset="d", rename={"No.": "", "Group": ""})
     assert "--from-name '{source}' --object SKU --wide" in caplog.text
+    assert "`tdb set d skip Total`" in caplog.text
+    tdb.set_rule("d", "skip", "Total")
     assert [groups()[f"A1.{name}"] for name in ("Price", "Weight (kg)", "From")] == [
         "ab",
         "abc",
@@ -104,22 +106,6 @@ def test_what_a_workbook_cannot_give_is_pointed_out(cli, tmp_path):
     notes = cli("load", "claims", path, "--dataset", "d", "--wide").stderr
     assert "values but no name" in notes
     assert "saved without their results" in notes
-
-
-def test_rows_of_totals_are_told_by_their_numbers(tmp_path):
-    kept = {
-        "x,1;y,2;Subtotal,3;z,4;Subtotal,4;Total,7": "x y z",
-        "net,10;tax,2;post,3;total,15;tip,1": "net post tax tip total",
-        "x,1;y,2;Gesamtsumme:,3": "x y",
-        "min,36.2;median,36.8;max,37.5;mean,36.8": "max mean median min",
-        "good,1;fine,1;sum,2;bad,-1": "bad fine good sum",
-        "BP,2;Total,1;Shell,3;Grand total,6": "BP Shell Total",
-        "tax,1;subtotal,10;total,11;tip,2": "subtotal tax tip total",
-    }
-    files = [write(tmp_path, f"item,value;{rows}".replace(";", "\n"), rows) for rows in kept]
-    tdb.load_claims(files, dataset="d", from_name="{source}")
-    query = """SELECT source, string_agg(object, ' ' ORDER BY object COLLATE "C") FROM tdb.claims"""
-    assert dict(tdb.query(f"{query} GROUP BY source")) == kept
 
 
 def test_a_source_column_called_total_does_not_label_its_rows(tmp_path):

@@ -16,7 +16,7 @@ ROWS = """
         ('a', 'x', 'city', 'Straße'), ('b', 'x', 'city', 'STRASSE'), (NULL, 'x', 'city', 'Bonn')
     ) AS given (source, object, attribute, value)
 """
-MERGE = "CALL tdb_meta.merge_query('d', TRUE, NULL, TRUE, TRUE, NULL, NULL, NULL, NULL, NULL)"
+MERGE = "CALL tdb_meta.merge_query('d', 'claims', '{}')"
 TYPED = "source, object, attribute, value, raw_value, value_number, value_time"
 
 
@@ -107,7 +107,7 @@ def test_a_granted_role_loads_with_its_own_rights(databases, db, conn):
 def test_the_bi_login_can_call_neither_it_nor_its_helpers(reader):
     statements = [
         "CALL tdb.load_claims('d', 'SELECT 1 source, 1 object, 1 AS value')",
-        "SELECT tdb_meta.lend_query_table('d')",
+        "SELECT tdb_meta.lend_query_table('d', 'claims')",
         MERGE,
     ]
     with psycopg.connect(reader, autocommit=True) as conn:

@@ -29,7 +29,7 @@ VALUES
     ('half_life', 'dataset', FALSE, 'runs', '0|.*\d.*[a-z:].*', 'a length of time, as in 7d');
 
 -- The rules that hold for each attribute: its own, and those that were set for the whole dataset
--- unless one of its own takes their place. An empty source stands for all.
+-- unless one that was set for it takes their place. An empty source stands for all.
 CREATE OR REPLACE VIEW tdb_truth.attribute_rules AS
 SELECT dataset_id, attribute_id, rule, source, value, is_inferred
 FROM tdb_truth.attributes
@@ -46,7 +46,7 @@ WHERE
         WHERE
             (own.dataset_id, own.rule, own.attribute, own.source)
             = (rules.dataset_id, rules.rule, attributes.name, rules.source)
-            AND NOT rule_kinds.adds
+            AND NOT rule_kinds.adds AND NOT own.is_inferred
     );
 
 -- The names in a rule's value, which are parted by commas, or else written as a JSON array.
@@ -59,3 +59,26 @@ RETURN array(
         ELSE string_to_array(value, ',')
     END) AS item
 );
+
+-- The rules that the user set, for each attribute.
+CREATE OR REPLACE FUNCTION tdb_truth.set_rules(id integer) RETURNS SETOF tdb_truth.attribute_rules
+LANGUAGE sql STABLE AS $$
+    SELECT * FROM tdb_truth.attribute_rules WHERE dataset_id = id AND NOT is_inferred
+$$;
+
+-- A dataset's rules at one moment, which a load compares with those that it leaves.
+CREATE OR REPLACE FUNCTION tdb_truth.rules_of(id integer) RETURNS tdb_truth.rules[]
+LANGUAGE sql STABLE
+RETURN array(
+    SELECT rules FROM tdb_truth.rules
+    WHERE dataset_id = id
+);
+
+-- The attributes that were given a comparison under which it does not matter what their values
+-- look like.
+CREATE OR REPLACE FUNCTION tdb_truth.fixed_comparisons(id integer)
+RETURNS TABLE (attribute_id integer, comparison text)
+LANGUAGE sql STABLE AS $$
+    SELECT attribute_id, value FROM tdb_truth.set_rules(id)
+    WHERE rule = 'compare' AND value NOT IN ('number', 'quantity', 'date', 'mixed')
+$$;

@@ -19,7 +19,7 @@ BEGIN
     IF value = 'auto' THEN
         RETURN value;
     ELSIF kind.rule = 'unit' AND value NOT IN ('amount', 'none', '°') THEN
-        value := tdb_truth.find_unit(value) ->> 'symbol';
+        value := coalesce(tdb_truth.find_unit(value), tdb_truth.own_unit(value)) ->> 'symbol';
         is_valid := value IS NOT NULL;
     ELSIF kind.rule = 'half_life' AND is_valid THEN
         BEGIN
@@ -62,11 +62,7 @@ BEGIN
     );
     source_name := coalesce(tdb_truth.as_name(source_name), '');
     attribute_name := coalesce(
-        (
-            SELECT attributes.name FROM tdb_truth.attributes
-            WHERE (dataset_id, tdb_truth.attribute_key(attributes.name))
-                = (id, tdb_truth.attribute_key(attribute_name))
-        ),
+        tdb_truth.attribute_name(id, tdb_truth.find_attribute(id, attribute_name)),
         tdb_truth.as_name(attribute_name), ''
     );
     IF (source_name <> '' AND kind.scope <> 'source')

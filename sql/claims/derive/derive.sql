@@ -1,0 +1,77 @@
+-- The one way from observations and rules to claims, facts, truth and pins. A first load, a
+-- refresh, a drop, and a change of rules or aliases differ only in the objects that they name.
+
+-- Make the runs before this load out of date. A second call for the same load changes nothing more.
+CREATE OR REPLACE PROCEDURE tdb_truth.revise(load tdb_truth.loads)
+LANGUAGE sql AS $$
+    UPDATE tdb_truth.datasets
+    SET revision = revision + 1, revised_at = now(), revised_by = load.load_id
+    WHERE dataset_id = load.dataset_id AND revised_by IS DISTINCT FROM load.load_id;
+$$;
+
+-- Bring a dataset into line with its observations and its set rules. `object_ids` has the objects
+-- whose observations have changed, or is NULL for all. `earlier` has the rules from before the
+-- load, and `last_read` is the last spelling from before it. Gives the counts of `choose_claims`.
+CREATE OR REPLACE FUNCTION tdb_truth.derive(
+    load tdb_truth.loads, object_ids integer[], earlier tdb_truth.rules[], last_read integer
+) RETURNS jsonb
+LANGUAGE plpgsql AS $$
+DECLARE
+    id integer := load.dataset_id;
+    revision integer := (SELECT revision + 1 FROM tdb_truth.datasets WHERE dataset_id = id);
+    has_rows boolean := load.kind <> 'rules' AND EXISTS (
+        SELECT FROM tdb_truth.files WHERE load_id = load.load_id
+    );
+    unsure_ids integer[] := tdb_truth.unsure_spellings(id);
+    attribute_ids integer[];
+    counts jsonb;
+    has_other_facts boolean;
+    has_other_pins boolean;
+BEGIN
+    IF EXISTS (
+        SELECT FROM tdb_truth.changed_rules(id, earlier)
+        WHERE (governs = 'claims' OR rule = 'missing') AND FALSE IN (is_inferred, was_inferred)
+    ) THEN
+        object_ids := NULL;
+    END IF;
+    -- The rows of a first load all stand, unless they have times.
+    IF last_read > 0 OR EXISTS (SELECT FROM tdb_truth.staged_times) THEN
+        CALL tdb_truth.mark_standing(id, object_ids, unsure_ids);
+    END IF;
+
+    CALL tdb_truth.infer_rules(id, unsure_ids);
+    CALL tdb_truth.refuse_other_meanings(load, earlier);
+    attribute_ids := tdb_truth.read_spellings(id, last_read);
+    attribute_ids := attribute_ids || tdb_truth.settle_formats(load, has_rows);
+    CALL tdb_truth.note_rules(id, earlier);
+    IF object_ids IS NOT NULL AND attribute_ids <> '{}' THEN
+        object_ids := tdb_truth.together_with(object_ids, array(
+            SELECT object_id FROM tdb_truth.objects
+            WHERE dataset_id = id AND attribute_id = any(attribute_ids)
+        ));
+    END IF;
+
+    IF load.kind = 'aliases' OR EXISTS (SELECT FROM tdb_truth.aliases WHERE dataset_id = id) THEN
+        object_ids := tdb_truth.together_with(object_ids, tdb_truth.resolve_names(id, object_ids));
+    END IF;
+    object_ids := tdb_truth.together_with(object_ids, tdb_truth.resolve_spellings(id, object_ids));
+    counts := tdb_truth.choose_claims(load, object_ids);
+    CALL tdb_truth.report_second_answers(load, object_ids);
+    CALL tdb_truth.report_doubts(load, object_ids);
+
+    object_ids := tdb_truth.together_with(object_ids, tdb_truth.choose_shown(id));
+    has_other_facts := tdb_truth.store_facts(id, revision, object_ids);
+    CALL tdb_truth.refuse_mixed_currencies(id, object_ids);
+    PERFORM tdb_truth.store_answers(id, 'truth', object_ids);
+    has_other_pins := tdb_truth.store_answers(id, 'pins', object_ids);
+
+    -- Pins change what a run gives, and so may a rule. The truth does not.
+    IF has_other_facts OR has_other_pins OR EXISTS (
+        SELECT FROM tdb_truth.changed_rules(id, earlier)
+        WHERE (governs = 'runs' OR rule IN ('compare', 'unit')) AND value IS DISTINCT FROM was
+    ) THEN
+        CALL tdb_truth.revise(load);
+    END IF;
+    RETURN counts;
+END
+$$;

@@ -1,0 +1,174 @@
+-- Find the attribute of each column that a load brings. Weight (g) and Weight (kg) are one.
+
+-- The unit in a column's name, if the column holds amounts of it. Price (kg) and Sales (day) do
+-- not. Columns with the same `measure` hold the same thing.
+CREATE OR REPLACE FUNCTION tdb_truth.column_unit(name text)
+RETURNS TABLE (symbol text, measure text, is_base boolean)
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
+    SELECT symbol, tdb_truth.attribute_key(stem) || ' in ' || base, symbol = base
+    FROM tdb_truth.unit_in_name(name)
+    WHERE symbol ~ '[/°]' OR tdb_truth.fold(stem) COLLATE "C" ~ '(?x) (?:
+        weight | mass | length | height | width | depth | thickness | diameter | size | distance
+        | altitude | elevation | area | volume | capacity | duration | time | speed | temperature
+        | pressure | power | energy | gewicht | länge | höhe | breite | poids | peso
+    ) [\ _]* $'
+$$;
+
+-- The measures that one source gives in two units, whose columns therefore stay apart. A first load
+-- has its rows among the observations already, still in codes.
+CREATE OR REPLACE FUNCTION tdb_truth.measures_given_twice(id integer, is_direct boolean)
+RETURNS text[]
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF NOT EXISTS (
+        SELECT FROM tdb_truth.staged_attributes, tdb_truth.column_unit(name)
+        GROUP BY measure HAVING min(symbol) <> max(symbol)
+    ) THEN
+        RETURN '{}';
+    END IF;
+    RETURN array(
+        WITH measured AS MATERIALIZED (
+            SELECT code AS attribute_code, symbol, measure
+            FROM tdb_truth.staged_attributes, tdb_truth.column_unit(name)
+        )
+        SELECT DISTINCT measure
+        FROM (
+            SELECT source_id, spelling_id FROM tdb_truth.staged_rows
+            UNION
+            SELECT source_id, spelling_id FROM tdb_truth.observations
+            WHERE dataset_id = id AND is_direct
+        ) AS coded
+        INNER JOIN tdb_truth.staged_values ON code = spelling_id
+        INNER JOIN measured USING (attribute_code)
+        GROUP BY source_id, measure HAVING min(symbol) <> max(symbol)
+    );
+END
+$$;
+
+-- The attribute of each code in `staged_attributes`, or 0. Only claims bring new attributes.
+CREATE OR REPLACE FUNCTION tdb_truth.number_attributes(load tdb_truth.loads, is_direct boolean)
+RETURNS integer[]
+LANGUAGE plpgsql AS $$
+DECLARE
+    id integer := load.dataset_id;
+    last_id integer := (
+        SELECT coalesce(max(attribute_id), 0) FROM tdb_truth.attributes WHERE dataset_id = id
+    );
+    apart text[] := tdb_truth.measures_given_twice(id, is_direct);
+    attribute_ids integer[];
+    flaw text;
+BEGIN
+    FOR flaw IN SELECT name FROM tdb_truth.staged_attributes WHERE length(name) > 500 LOOP
+        RAISE 'The attribute ''%''... is over 500 characters long.', left(flaw, 40)
+        USING HINT = 'Check that the right column is taken for it.';
+    END LOOP;
+
+    WITH named AS MATERIALIZED (
+        SELECT code, attribute_id, name, key, CASE
+            WHEN measure <> ALL(apart) THEN coalesce(measure, key) ELSE key
+        END AS meaning
+        FROM (
+            SELECT code, NULL AS attribute_id, tdb_truth.as_name(name) AS name
+            FROM tdb_truth.staged_attributes
+            UNION ALL
+            SELECT NULL, attribute_id, name FROM tdb_truth.attributes WHERE dataset_id = id
+        ) AS either
+        CROSS JOIN tdb_truth.attribute_key(name) AS key
+        LEFT JOIN tdb_truth.column_unit(name) ON TRUE
+    ),
+    known AS MATERIALIZED (
+        SELECT code, name, meaning, coalesce(
+            min(attribute_id) OVER (PARTITION BY coalesce(name, '')),
+            min(attribute_id) OVER (PARTITION BY key), min(attribute_id) OVER (PARTITION BY meaning)
+        ) AS attribute_id
+        FROM named
+    ),
+    unknown AS MATERIALIZED (
+        SELECT
+            meaning, (array_agg(name ORDER BY code))[1] AS name,
+            last_id + row_number() OVER (ORDER BY min(code)) AS new_id
+        FROM known WHERE attribute_id IS NULL AND load.kind = 'claims' GROUP BY meaning
+    ),
+    added AS (
+        INSERT INTO tdb_truth.attributes (dataset_id, attribute_id, name, comparison, inferred)
+        SELECT id, new_id, name, 'mixed', TRUE FROM unknown
+    ),
+    -- Rules that were set beforehand take the name as the claims spell it.
+    awaited AS (
+        UPDATE tdb_truth.rules SET attribute = unknown.name FROM unknown
+        WHERE dataset_id = id AND attribute <> unknown.name
+            AND tdb_truth.attribute_key(attribute) = tdb_truth.attribute_key(unknown.name)
+    )
+    SELECT array_agg(coalesce(attribute_id, new_id, 0) ORDER BY code) INTO attribute_ids
+    FROM known LEFT JOIN unknown USING (meaning) WHERE code IS NOT NULL;
+
+    FOR flaw IN
+        SELECT string_agg(name, ' and ' ORDER BY code)
+        FROM tdb_truth.staged_attributes, tdb_truth.column_unit(name)
+        WHERE measure = any(apart) AND attribute_ids[code] > 0
+        GROUP BY attribute_ids[code] HAVING min(symbol) <> max(symbol)
+    LOOP
+        RAISE 'A source gives both %, which earlier loads made one attribute.', flaw
+        USING HINT = 'Leave one out with --rename OLD=, or give it another name.';
+    END LOOP;
+    RETURN coalesce(attribute_ids, '{}');
+END
+$$;
+
+-- An attribute that has come in several units is named after the same one in any order: the base
+-- unit, or else the first in byte order. The numbers that it has keep the unit that they came in.
+CREATE OR REPLACE PROCEDURE tdb_truth.name_by_unit(id integer, attribute_ids integer[])
+LANGUAGE plpgsql AS $$
+DECLARE
+    met record;
+BEGIN
+    FOR met IN
+        SELECT DISTINCT ON (attribute_id)
+            attribute_id, own.name AS old_name, old.symbol AS old_unit,
+            tdb_truth.as_name(staged.name) AS new_name,
+            (NOT new.is_base, new.symbol COLLATE "C")
+            < (NOT old.is_base, old.symbol) AS is_preferred
+        FROM tdb_truth.staged_attributes AS staged
+        INNER JOIN tdb_truth.attributes AS own
+            ON (dataset_id, attribute_id) = (id, attribute_ids[code])
+        CROSS JOIN tdb_truth.column_unit(own.name) AS old
+        CROSS JOIN tdb_truth.column_unit(staged.name) AS new
+        WHERE new.symbol <> old.symbol
+        ORDER BY attribute_id, NOT new.is_base, new.symbol COLLATE "C"
+    LOOP
+        IF met.is_preferred AND NOT EXISTS (
+            SELECT FROM tdb_truth.rules
+            WHERE (dataset_id, rule, attribute) = (id, 'unit', met.old_name) AND NOT is_inferred
+        ) THEN
+            UPDATE tdb_truth.attributes SET name = met.new_name
+            WHERE (dataset_id, attribute_id) = (id, met.attribute_id);
+            UPDATE tdb_truth.spellings SET column_unit = met.old_unit
+            WHERE (dataset_id, attribute_id, column_unit) = (id, met.attribute_id, '');
+            UPDATE tdb_truth.rules SET attribute = met.new_name
+            WHERE (dataset_id, attribute) = (id, met.old_name) AND rule NOT IN (
+                SELECT rule FROM tdb_truth.rules WHERE (dataset_id, attribute) = (id, met.new_name)
+            );
+            PERFORM tdb_truth.note(format('Converting %s to %s.', met.old_name, met.new_name));
+        ELSE
+            PERFORM tdb_truth.note(format('Converting %s to %s.', met.new_name, met.old_name));
+        END IF;
+    END LOOP;
+END
+$$;
+
+-- Refuse a table that names no attribute where the dataset has only named ones.
+CREATE OR REPLACE PROCEDURE tdb_truth.refuse_unnamed_attribute(id integer, table_name text)
+LANGUAGE plpgsql AS $$
+DECLARE
+    named text := tdb_truth.abridged(array(
+        SELECT name FROM tdb_truth.attributes WHERE dataset_id = id
+        UNION SELECT name FROM tdb_truth.staged_attributes WHERE name <> '' ORDER BY 1
+    ));
+BEGIN
+    IF table_name IS NOT NULL AND named <> '' AND tdb_truth.find_attribute(id, '') IS NULL THEN
+        RAISE '% names no attribute, and dataset ''%'' has these: %.',
+            table_name, tdb_truth.dataset_name(id), named
+        USING HINT = 'Give --attribute COLUMN or --wide.';
+    END IF;
+END
+$$;
