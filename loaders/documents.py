@@ -9,14 +9,13 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tdb.db.errors import first_line
 from tdb.loaders.tabular import read_text
 from tdb.loaders.tabular.batches import UNSTORABLE, UnreadableError
-
-if TYPE_CHECKING:
-    from bs4 import Tag
 
 MAX_TEXT = 500_000  # characters
 MAX_MARKUP = 5_000_000  # bytes of HTML, or of a docx's unpacked XML
@@ -75,26 +74,24 @@ def read(path: str | os.PathLike[str]) -> tuple[Block, ...] | list[str]:
             return from_html(_docx_as_html(file))
         if suffix in _HTML:
             _require(file.stat().st_size, MAX_MARKUP, "bytes of markup")
-            return from_html(file.read_bytes())
     except OSError as error:
         raise UnreadableError(f"{error.strerror}. Check the path") from error
     text = read_text(path)
     lines = [line.strip() for line in text.split("\n")]
-    if _HTML_START.match(text):
+    if suffix in _HTML or _HTML_START.match(text):
         return from_html(text)
     if _MARKDOWN_BLOCK.search(text) or (suffix in _MARKDOWN and _is_prose(lines)):
         return from_markdown(text)
     return _from_prose(lines) if _is_prose(lines) else lines
 
 
-def from_html(html: str | bytes) -> tuple[Block, ...]:
+def from_html(html: str) -> tuple[Block, ...]:
     """A page's text. If it marks its main part or its one article, the rest is left out."""
-    from bs4 import BeautifulSoup
-
     _require(len(html), MAX_MARKUP, "bytes of markup")
-    page = BeautifulSoup(html, "html.parser")
-    articles = page.find_all("article")
-    blocks = list(_blocks(articles[0] if len(articles) == 1 else page.main or page))
+    page = LexborHTMLParser(html)
+    articles = page.css("article")
+    root = articles[0] if len(articles) == 1 else page.css_first("main") or page.body
+    blocks = list(_blocks(root))
     _require(sum(len(block.text) for block in blocks), MAX_TEXT, "characters of text")
     return _with_headings(blocks)
 
@@ -167,12 +164,10 @@ def _docx_as_html(file: Path) -> str:
     return str(converted.value)
 
 
-def _blocks(root: "Tag") -> Iterator[Block]:
+def _blocks(root: LexborNode | None) -> Iterator[Block]:
     """A stack stands in for recursion, since a page whose tags are never closed nests deeply."""
-    from bs4.element import NavigableString, Tag
-
     pieces: list[str] = []
-    stack: list[tuple[object, Kind]] = [(None, "paragraph"), (root, "paragraph")]
+    stack: list[tuple[LexborNode | None, Kind]] = [(None, "paragraph"), (root, "paragraph")]
     while stack:
         node, kind = stack.pop()
         if node is None:  # A block ends here, or another starts.
@@ -180,23 +175,21 @@ def _blocks(root: "Tag") -> Iterator[Block]:
             if text := UNSTORABLE.sub(" ", text) if kind == "code" else _spaced(text):
                 yield Block(kind, text)
             pieces = []
-        elif type(node) is NavigableString:  # Comments and the doctype are subclasses.
-            pieces.append(node)
-        elif isinstance(node, Tag) and not _is_left_out(node):
-            inner = kind if kind in ("quote", "code") else _KINDS.get(node.name, kind)
-            children = [(child, inner) for child in reversed(node.contents)]
-            if node.name in _KINDS or node.name in _OTHER_BLOCKS:
-                stack += [(None, inner), *children, (None, kind)]
-            else:
-                stack += children
+        elif node.is_text_node:
+            pieces.append(node.text_content or "")
+        elif node.is_element_node and not _is_left_out(node):
+            inner = kind if kind in ("quote", "code") else _KINDS.get(node.tag or "", kind)
+            children = [(child, inner) for child in node.iter(include_text=True)][::-1]
+            is_block = node.tag in _KINDS or node.tag in _OTHER_BLOCKS
+            stack += [(None, inner), *children, (None, kind)] if is_block else children
 
 
-def _is_left_out(tag: "Tag") -> bool:
+def _is_left_out(node: LexborNode) -> bool:
     """What a reader does not see, what surrounds the text, and footnotes with their marks."""
-    is_mark = tag.name == "sup" and tag.a is not None
-    is_note = tag.name == "li" and re.match("fn|footnote|endnote|cite_note", str(tag.get("id")))
-    is_unseen = tag.name in _UNSEEN or tag.has_attr("hidden")
-    return bool(is_unseen or tag.name in _AROUND_THE_TEXT or is_mark or is_note)
+    is_mark = node.tag == "sup" and any(child.tag == "a" for child in node.iter())
+    is_note = node.tag == "li" and re.match("fn|footnote|endnote|cite_note", node.id or "")
+    is_unseen = node.tag in _UNSEEN or "hidden" in node.attributes
+    return bool(is_unseen or node.tag in _AROUND_THE_TEXT or is_mark or is_note)
 
 
 def _with_headings(blocks: list[Block]) -> tuple[Block, ...]:
