@@ -144,9 +144,9 @@ found AS (
             sources.name, to_char(silent.last_seen AT TIME ZONE 'UTC', 'YYYY-MM-DD')
         ),
         NULL
-    FROM tdb_truth.silent_sources AS silent
+    FROM this_run
+    CROSS JOIN tdb_truth.silent_sources(dataset_id) AS silent
     INNER JOIN tdb_truth.sources USING (dataset_id, source_id)
-    WHERE dataset_id = (SELECT dataset_id FROM this_run)
     UNION ALL
     SELECT 'overturned', NULL, message, NULL
     FROM this_run CROSS JOIN tdb_truth.many_overturned(dataset_id) AS message
