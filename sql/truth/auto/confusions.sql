@@ -159,6 +159,17 @@ BEGIN
 END
 $$;
 
+-- Where a few sources choose between two labels, even plurality would give every tie to a clique.
+CREATE OR REPLACE FUNCTION tdb_truth.plain_vote(g tdb_truth.graph, reason text)
+RETURNS tdb_truth.choice
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    method tdb_truth.methods := tdb_truth.find_method('vote-of-a-panel');
+BEGIN
+    RETURN (method.name, reason, tdb_truth.sf(g, method), FALSE)::tdb_truth.choice;
+END
+$$;
+
 -- The model takes only a few steps from the vote. Later ones gain little, and bend its classes to
 -- fit whatever errors the sources share. A few sources cannot show that it has done so, least of
 -- all with many labels, or ordered ones, whose boundaries it is free to move.
@@ -170,7 +181,6 @@ DECLARE
     limits tdb_truth.choice_limits := (SELECT choice_limits FROM tdb_truth.choice_limits);
     labels integer := greatest(cardinality(part.labels), 2);
     sources integer := (SELECT count(*) FROM tdb_truth.sources_of(g) WHERE overlapping_claims > 0);
-    has_enough_sources boolean := sources > limits.sources_per_label * labels;
     is_panel boolean := tdb_truth.is_binary_panel(part, g);
     choice tdb_truth.choice;
     model tdb_truth.label_model;
@@ -178,8 +188,7 @@ DECLARE
     s tdb_truth.solution;
     vote float8[];
 BEGIN
-    -- Four sources are the fewest whose agreement the model can fail to fit.
-    IF NOT (has_enough_sources OR is_panel AND sources = 4)
+    IF NOT (sources > limits.sources_per_label * labels OR is_panel AND sources = 4)
         OR NOT tdb_truth.can_learn_confusions(g, labels)
     THEN
         RETURN choice;
@@ -190,6 +199,10 @@ BEGIN
         RETURN choice;
     ELSIF tdb_truth.measure_bias(g, model) <= limits.least_bias THEN
         RETURN choice;
+    ELSIF sources = 4 THEN
+        RETURN tdb_truth.plain_vote(
+            g, 'the four sources are biased, and too few to show which of them should break a tie'
+        );
     END IF;
 
     fitted := tdb_truth.fit_dawid_skene(
@@ -198,15 +211,12 @@ BEGIN
     IF tdb_truth.measure_misfit(g, fitted.model, sources) > limits.most_misfit THEN
         choice.reason :=
             'the sources err together, which would mislead a model of label confusions';
-        -- Even plurality would give every tie to a clique.
         IF is_panel THEN
-            choice.method := 'vote-of-a-panel';
-            choice.reason := 'the few sources err together, so agreement does not show the best';
-            choice.solution := tdb_truth.sf(g, tdb_truth.find_method(choice.method));
+            choice := tdb_truth.plain_vote(
+                g, 'the few sources err together, so agreement does not show the best'
+            );
         END IF;
         choice.errs_together := TRUE;
-        RETURN choice;
-    ELSIF NOT has_enough_sources THEN
         RETURN choice;
     END IF;
 
