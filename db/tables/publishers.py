@@ -1,6 +1,18 @@
 """Ratings of publishers, by the addresses that they publish under."""
 
-from sqlalchemy import ARRAY, Boolean, Column, Computed, ForeignKey, Index, Table, Text, text
+from sqlalchemy import (
+    ARRAY,
+    Boolean,
+    Column,
+    Computed,
+    ForeignKey,
+    Identity,
+    Index,
+    Integer,
+    Table,
+    Text,
+    text,
+)
 
 from tdb.db.tables.base import metadata
 
@@ -28,6 +40,7 @@ ratings = Table(
             persisted=True,
         ),
     ),
+    Column("rating_id", Integer, Identity(), primary_key=True),
     Index("ratings_names_idx", "names", postgresql_using="gin"),
     Index(None, "domain", "path", "corpus_id", unique=True, postgresql_nulls_not_distinct=True),
     # A domain shares this label with all of its subdomains.

@@ -28,14 +28,13 @@ def empty(databases, vector_db):
 
 
 @pytest.fixture(scope="session")
-def restore_first_release(tmp_path_factory):
-    """Fills the database at a URL as release 0.1.0 left it, with no upgrade."""
-    backup = tmp_path_factory.mktemp("release") / "0.1.0.tdb"
-    backup.write_bytes(
-        gzip.decompress((Path(__file__).parents[1] / "releases/0.1.0.gz").read_bytes())
-    )
+def restore_release(tmp_path_factory):
+    """Fills the database at a URL as a release left it, with no upgrade."""
 
-    def restore(url):
+    def restore(url, release="0.1.0"):
+        frozen = Path(__file__).parents[1] / f"releases/{release}.gz"
+        backup = tmp_path_factory.mktemp("release") / "backup"
+        backup.write_bytes(gzip.decompress(frozen.read_bytes()))
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(upgrading, "ensure_current", lambda conn: None)
             tdb.restore(backup, db=url)

@@ -1,7 +1,7 @@
 """Break each long job at a seeded random moment, with real processes and a real server.
 
 Afterwards what is published is whole, nothing is left behind, and the same command ends with the
-result of an unbroken one. TDB_FAULT_ROUNDS sets the number of rounds; 66 tries every pair of job
+result of an unbroken one. TDB_FAULT_ROUNDS sets the number of rounds; 96 tries every pair of job
 and fault.
 """
 
@@ -28,6 +28,10 @@ ANSWERS = [
     "SELECT object, value, round(confidence::numeric, 9) FROM tdb.truths",
     "SELECT source, reliability FROM tdb.reliability",
 ]
+MATCHES = "SELECT object, source, record FROM tdb.matches"
+RULES = "SELECT rule, value FROM tdb.rules"
+PINS = "SELECT object, value FROM tdb.decisions"
+CHECKS = "SELECT position, claim_id, claim, sentence FROM tdb.checked_claims"
 SENTENCES = "SELECT title, sentence, identifier FROM tdb.cited_sentences"
 CORPUS = [
     SENTENCES,
@@ -67,9 +71,9 @@ class Job:
 class Lab:
     """Prepares each job once, and starts it on a fresh copy of its database."""
 
-    def __init__(self, folder, machine, mirror, restore_first_release):
+    def __init__(self, folder, machine, mirror, restore_release):
         self.folder, self.machine, self.mirror = folder, machine, mirror
-        self.restore_first_release = restore_first_release
+        self.restore_release = restore_release
         self.written = machine.disk / "written"  # downloads and backups
         self.job = cache(self._job)
 
@@ -116,6 +120,31 @@ class Lab:
         self._dataset(url)
         return Job(["load", "claims", self._claims(seed=2), "--dataset=d"], ANSWERS)
 
+    def load_matched(self, url):
+        shops = []
+        for shop in "abc":
+            rows = (f"{shop}{n},Item {n},{n % (ord(shop) - 90)}\n" for n in range(4000))
+            (path := self.folder / f"{shop}.csv").write_text("id,title,price\n" + "".join(rows))
+            shops.append(path)
+        tdb.query("SELECT 1", db=url)
+        return Job(["load", "claims", *shops, "--dataset=d", "--match=title"], [*ANSWERS, MATCHES])
+
+    def set_rule(self, url):
+        self._dataset(url)
+        return Job(["set", "d", "missing", "c"], [*ANSWERS, RULES])
+
+    def pin(self, url):
+        self._dataset(url)
+        pins = " ".join(f"CALL tdb.pin('d', 'o{n}', 'b');" for n in range(50))
+        return Job(["sql", pins], [*ANSWERS, PINS], repeatable=False)
+
+    def check_query(self, url):
+        """A German corpus gets sentences and no verdicts, so this needs no model."""
+        (wiki := self.folder / "wiki.xml").write_bytes(dump(*many_pages(100), language="de"))
+        tdb.load_wikipedia(wiki, db=url)
+        texts = "SELECT n, format('Page %s hat Fact 1.', n) FROM generate_series(1, 100) AS n"
+        return Job(["check", "--query", texts, "--save=nightly"], [CHECKS], atomic=False)
+
     def iterate(self, url):
         self._dataset(url)
         return Job(["iterate", "d", "--method=borda-a"], ANSWERS)
@@ -158,8 +187,14 @@ class Lab:
         tdb.query("SELECT 1", db=url)
         return Job(["db", "restore", file], ANSWERS, repeatable=False)
 
-    def upgrade(self, url):
-        self.restore_first_release(url)
+    def upgrade_first(self, url):
+        return self._upgrade(url, "0.1.0")
+
+    def upgrade_second(self, url):
+        return self._upgrade(url, "0.2.0")
+
+    def _upgrade(self, url, release):
+        self.restore_release(url, release)
         with psycopg.connect(url) as conn:
             conn.execute("CREATE VIEW mine AS SELECT object, value FROM tdb.truths")
         return Job(["sql", "SELECT 1"], SCHEMA)
@@ -188,24 +223,25 @@ class Lab:
 
 JOBS = [
     "load_claims", "iterate", "call_iterate", "load_parts", "download", "embed", "drop_dataset",
-    "drop_corpus", "backup", "restore", "upgrade",
+    "drop_corpus", "backup", "restore", "upgrade_first", "upgrade_second", "load_matched",
+    "set_rule", "pin", "check_query",
 ]  # fmt: skip
 ROUNDS = int(os.environ.get("TDB_FAULT_ROUNDS", len(JOBS)))
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory, restore_first_release):
+def lab(tmp_path_factory, restore_release):
     folder = tmp_path_factory.mktemp("faults")
     machine = Machine(folder / "disk")
     with serving(folder / "mirror") as mirror:
-        yield Lab(folder, machine, mirror, restore_first_release)
+        yield Lab(folder, machine, mirror, restore_release)
     machine.close()
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("seed", "name", "fault"),
-    [(n, JOBS[n % len(JOBS)], FAULTS[n % len(FAULTS)]) for n in range(ROUNDS)],
+    [(n, JOBS[n % len(JOBS)], FAULTS[(n + n // len(JOBS)) % len(FAULTS)]) for n in range(ROUNDS)],
 )
 def test_a_broken_job_leaves_whole_results_and_can_be_run_again(lab, seed, name, fault):
     if fault == "fill disk" and not lab.machine.mounted:
@@ -227,8 +263,9 @@ def test_a_broken_job_leaves_whole_results_and_can_be_run_again(lab, seed, name,
     if job.atomic:
         assert left in (job.before, {query: job.after[query] for query in job.queries})
     else:
-        articles = {row[0] for row in left[SENTENCES]}
-        assert left[SENTENCES] == [row for row in job.after[SENTENCES] if row[0] in articles]
+        rows, final = left[job.queries[0]], job.after[job.queries[0]]
+        begun = {row[0] for row in rows}  # An article or a checked sentence is there whole.
+        assert rows == [row for row in final if row[0] in begun]
 
     if job.repeatable or lab.result(job, url) != job.after:
         finish(lab.run(job, url))

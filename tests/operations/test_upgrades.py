@@ -15,9 +15,9 @@ from tdb.db import connect, schema, upgrading
 
 
 @pytest.fixture
-def old(empty, restore_first_release, monkeypatch, caplog):
+def old(empty, restore_release, monkeypatch, caplog):
     caplog.set_level(logging.INFO, "tdb")
-    restore_first_release(empty)
+    restore_release(empty)
     with psycopg.connect(empty) as conn:
         conn.execute("UPDATE tdb_meta.definitions SET digest = 'every file has changed'")
     monkeypatch.setattr(upgrading, "QUIET_SECONDS", 0)
