@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from tdb.loaders.wikitext.inline import plain, unlink
 from tdb.loaders.wikitext.marks import MARK, NO_BREAK, OPEN, Block, Marks
 
-_BETWEEN_ITEMS = re.compile(r"\n[*#:;]+|</?(?i:br|li|hr)\b[^<>]*+>")
+_BETWEEN_ITEMS = re.compile(r"\n(?:[*#:;]+|\|\})|</?(?i:br|li|hr)\b[^<>]*+>")
 # The letter of a note below the table would join the word before it: Porto-Novo<sup>a</sup>.
 _NOTE_LETTER = re.compile(r"<sup>[\[(]?[a-h][\])]?</sup>")
 # Most cells are words, numbers and punctuation, with single spaces between the words.

@@ -86,13 +86,13 @@ class Page:
             return text + self._own_footnote(template) if "refname" in template.args else text
         if "refname" in template.args:
             return self._own_footnote(template)
-        if entries.is_entry(template):
-            return self._apply(_NO_RULE, template)
         if not rule and self._is_infobox(template.name, template.wikitext):
             lines = Box(template, self.marks, self.rules).infobox(self.fields)
             if template.wikitext in self.lead:
                 self.fields_in_lead = len(self.fields)
             return lines
+        if entries.is_entry(template):
+            return self._apply(_NO_RULE, template)
         if OPEN in "".join(template.args.values()):
             return self._cited_arguments(template, shows_words=not rule)
         return "" if rule else self._unknown(template)

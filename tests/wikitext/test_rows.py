@@ -70,6 +70,13 @@ def test_fields_of_one_number_share_a_line_and_a_box_within_a_box_is_read():
     ]
 
 
+def test_an_infobox_with_the_arguments_of_a_citation_is_no_source():
+    assert lines("{{Infobox series|title=Tides|last=2005}}", "infobox") == [
+        "Title: Tides",
+        "Last: 2005",
+    ]
+
+
 def test_an_infobox_may_be_named_only_for_its_subject():
     form = "{{Футболист\n| имя = Иван\n| дата рождения = 1950\n}}"
     assert [field.value for field in extract("Иван", form, "ru").infobox_fields] == ["Иван", "1950"]
