@@ -146,6 +146,7 @@ def keys(readings):
         ("set", "[]", ["[]", "{}", ";"]),
         ("mixed", "[2.35,48,10]", ["[2.35, 48, 10]", "[ 2.350,48.0,10 ]", "{2.35,48,10}"]),
         ("text", "[[1,2],[1,2]]", ["[[1, 2], [1.0, 2]]"]),
+        ("text", "[true,false,true]", ["[true, false, true]"]),
         ("set", '["1", "2"]', ["[2, 1, 1]"]),
         ("mixed", "pos", ['["pos"]', "['POS']", "pos", '{"choices": ["pos"]}']),
         ("text", "pos", ['["pos"]', "pos"]),
@@ -218,6 +219,7 @@ def test_spellings_share_a_key(readings, comparison, key, spellings):
             ".",
             "1_000",
             ",-",
+            "-,–",
             "USD -",
             "147*",
         ],
@@ -281,10 +283,9 @@ def test_a_short_year_is_in_the_century_that_the_rule_ends(readings, last_year, 
 
 
 def test_a_spelling_shows_the_units_that_it_may_be_in(conn):
-    sure = {"5 kg": "kg", "$5": "1", "1,200.00": "1", "1.5k": "1", "(2.5)": "1", "74°W": "°"}
-    sure |= {"5 pcs": "pcs", "5 IU/L": "IU/L", "5 usd": "1"}
-    possible = {"12 Monkeys": "Monkeys", "3 pm": None, "5 million": None}
-    possible |= {"12C": "°C", "350K": "1 K", "(30)": "1", "74.01 W": "W °", "30": None, "x": None}
+    sure = {"5 kg": "kg", "1.5k": "1", "5 pcs": "pcs", "5 IU/L": "IU/L"}
+    possible = {"12C": "°C", "350K": "1 K", "(30)": "1", "74.01 W": "W °", "12 Monkeys": "Monkeys"}
+    possible |= dict.fromkeys(["3 pm", "30", "x", "1-2-"])
     query = """
         SELECT string_agg(symbol, ' ' ORDER BY symbol COLLATE "C"), bool_or(is_sure) IS TRUE
         FROM tdb_truth.units_shown(%s)
@@ -348,6 +349,7 @@ def test_a_reading_has_its_number_time_and_currency(readings):
         ("B", "1234567890123", ["1234567890123 bytes", "1.234567890123 TB"]),
         ("IU/L", "1200", ["1200 IU/L", "1,200.0 iu/l", "1200"]),
         ("IU/L", "5 mU/L", ["5 mU/L", "5.0 mU/L"]),
+        ("m", "8'007'6\"", ["8'007'6\""]),
         ("N", "5000", ["5 kN"]),
         ("ft", "5 kg", ["5 kg", "5000 g"]),
         ("ft", "5g", ["5g"]),

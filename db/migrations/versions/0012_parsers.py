@@ -11,6 +11,7 @@ def upgrade() -> None:
         DROP FUNCTION IF EXISTS
             tdb_truth.readings, tdb_truth.full_readings, tdb_truth.read_number,
             tdb_truth.read_date, tdb_truth.read_day, tdb_truth.calendar_day,
-            tdb_truth.plain_measure, tdb_truth.unit_spelling, tdb_truth.code_digits;
+            tdb_truth.read_measure, tdb_truth.plain_measure, tdb_truth.unit_spelling,
+            tdb_truth.code_digits;
         DROP VIEW IF EXISTS tdb_truth.units;
     """)

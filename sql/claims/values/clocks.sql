@@ -88,11 +88,10 @@ DECLARE
         "pst": -8, "pdt": -7, "akst": -9, "akdt": -8, "hst": -10}';
     signed text := translate(zone, 'utcgm:', '');
 BEGIN
-    IF left(signed, 1) NOT IN ('+', '-') THEN
-        RETURN make_interval(hours => (hours -> zone)::integer);
-    ELSIF length(signed) <= 3 THEN
-        RETURN make_interval(hours => signed::integer);
-    END IF;
-    RETURN make_interval(hours => signed::integer / 100, mins => signed::integer % 100);
+    RETURN CASE
+        WHEN left(signed, 1) NOT IN ('+', '-') THEN interval '1 hour' * (hours -> zone)::integer
+        WHEN length(signed) <= 3 THEN interval '1 hour' * signed::integer
+        ELSE make_interval(hours => signed::integer / 100, mins => signed::integer % 100)
+    END;
 END
 $$;

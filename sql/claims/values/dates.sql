@@ -15,27 +15,15 @@ END;
 CREATE OR REPLACE FUNCTION tdb_truth.month_number(name text) RETURNS integer
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
 DECLARE
-    months CONSTANT text[] := ARRAY[
-        ' january januari janner janvier enero gennaio janeiro',
-        ' february februari fevrier febrero febbraio fevereiro',
-        ' march mars marzo marco maart mrz mrt',
-        ' aprile avril abril',
-        ' mayo maio maggio mei',
-        ' june junio juin giugno junho',
-        ' july julio juillet luglio julho',
-        ' augustus aout agosto',
-        ' september septembre septiembre settembre setembro',
-        ' october oktober octobre octubre ottobre outubro',
-        ' november novembre noviembre novembro',
-        ' december dezember decembre diciembre dicembre dezembro'
-    ];
+    months CONSTANT text := ' january januari janner janvier enero gennaio janeiro;'
+        ' february februari fevrier febrero febbraio fevereiro; march mars marzo marco maart mrz'
+        ' mrt; aprile avril abril; mayo maio maggio mei; june junio juin giugno junho; july julio'
+        ' juillet luglio julho; augustus aout agosto; september septembre septiembre settembre'
+        ' setembro; october oktober octobre octubre ottobre outubro; november novembre noviembre'
+        ' novembro; december dezember decembre diciembre dicembre dezembro';
+    place integer := nullif(strpos(months, ' ' || nullif(name, 'jui')), 0);
 BEGIN
-    FOR month IN 1 .. 12 LOOP
-        IF strpos(months[month], ' ' || name) > 0 AND name <> 'jui' THEN
-            RETURN month;
-        END IF;
-    END LOOP;
-    RETURN NULL;
+    RETURN cardinality(string_to_array(left(months, place), ';'));
 END
 $$;
 

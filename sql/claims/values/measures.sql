@@ -31,7 +31,7 @@ BEGIN
         END || lower(digits));
         with_point := number.with_point;
         with_comma := number.with_comma;
-    ELSIF plain ~ '^\d+ ?(?:[A-Za-z]+,?|''-?) ?\d' THEN
+    ELSIF plain ~ '^\d+ ?(?:[A-Za-z]+,?|''-?) ?\d' AND digits ~ '^\d+$' THEN
         -- The other part tells that m is minutes, st is stone, or a bare number is inches.
         plain := regexp_replace(plain, '(?<=h\w* ?\d+ ?)m(?![a-z])|m(?= ?[\d.]+ ?s$)', 'min');
         plain := regexp_replace(plain, 'st(?= ?\d+ ?lb)', 'stone');
@@ -52,42 +52,16 @@ BEGIN
 END
 $$;
 
--- A measure under either decimal mark, in the unit `wanted`. One of another dimension is given in
--- that dimension's base unit, which `other_unit` then names.
-CREATE OR REPLACE FUNCTION tdb_truth.read_measure(
-    cell text, wanted text, OUT with_point numeric, OUT with_comma numeric, OUT other_unit text
-)
-LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
-DECLARE
-    target jsonb := coalesce(tdb_truth.find_unit(wanted), tdb_truth.own_unit(wanted));
-    given record;
-    factor numeric;
-    shift numeric;
+-- A number in one unit, given in another of its dimension.
+CREATE OR REPLACE FUNCTION tdb_truth.converted(number numeric, unit jsonb, target jsonb)
+RETURNS numeric LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 BEGIN
-    IF target ->> 'base' = 's' THEN
-        cell := regexp_replace(cell, '^(\d+):0?(\d\d?):0?(\d[\d.]*)$', '\1 h \2 min \3 s');
+    number := number * (unit -> 'factor')::numeric;
+    IF unit -> 'zero' <> target -> 'zero' THEN  -- Unrounded, 32 °F would be a trace above 0 °C.
+        number := round(number + (unit -> 'zero')::numeric - (target -> 'zero')::numeric, 18);
     END IF;
-    given := tdb_truth.written_measure(cell);
-    IF given.unit -> 'base' IS DISTINCT FROM target -> 'base' THEN
-        -- A lone letter of another dimension is more likely part of a code, as in 3M.
-        IF cell ~ '\d[A-Za-z]$' THEN
-            RETURN;
-        END IF;
-        other_unit := given.unit ->> 'base';
-        target := '{"factor": 1, "zero": 0}';
-    END IF;
-    factor := given.unit -> 'factor';
-    shift := (given.unit -> 'zero')::numeric - (target -> 'zero')::numeric;
-    with_point := given.with_point * factor + shift;
-    with_comma := given.with_comma * factor + shift;
-    IF shift <> 0 THEN  -- Or 32 °F would be a trace above 0 °C.
-        with_point := round(with_point, 18);
-        with_comma := round(with_comma, 18);
-    END IF;
-    with_point := with_point / (target -> 'factor')::numeric;
-    with_comma := with_comma / (target -> 'factor')::numeric;
-    with_point := tdb_truth.rounded(with_point);
-    with_comma := tdb_truth.rounded(with_comma);
+    number := number / (target -> 'factor')::numeric;
+    RETURN tdb_truth.rounded(number);
 END
 $$;
 
@@ -101,65 +75,64 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     parsed record :=
         tdb_truth.read_number(tdb_truth.without_footnotes(folded), (unit = '1') IS TRUE);
+    target jsonb;
     suffix text := '';
 BEGIN
     IF coalesce(parsed.with_point, parsed.with_comma) IS NOT NULL THEN
         numbers := ARRAY[parsed.with_point, parsed.with_comma];
         currency := parsed.currency;
     ELSIF unit NOT IN ('1', '°') THEN
-        parsed := tdb_truth.read_measure(cell, unit);
-        numbers := ARRAY[parsed.with_point, parsed.with_comma];
-        suffix := coalesce(' ' || parsed.other_unit, '');
+        target := coalesce(tdb_truth.find_unit(unit), tdb_truth.own_unit(unit));
+        IF target ->> 'base' = 's' THEN
+            cell := regexp_replace(cell, '^(\d+):0?(\d\d?):0?(\d[\d.]*)$', '\1 h \2 min \3 s');
+        END IF;
+        parsed := tdb_truth.written_measure(cell);
+        IF parsed.unit -> 'base' <> target -> 'base' THEN
+            suffix := ' ' || (parsed.unit ->> 'base');
+            -- A lone letter of another dimension is more likely part of a code, as in 3M.
+            target := CASE WHEN cell !~ '\d[A-Za-z]$' THEN '{"factor": 1, "zero": 0}' END;
+        END IF;
+        numbers := ARRAY[
+            tdb_truth.converted(parsed.with_point, parsed.unit, target),
+            tdb_truth.converted(parsed.with_comma, parsed.unit, target)
+        ];
     ELSIF cell COLLATE "C" ~ '^[NSEW]|[NSEW"''′″’”]$' THEN
         numbers := array_fill(tdb_truth.read_angle(cell, (unit = '°') IS TRUE), '{2}');
-    ELSE
-        RETURN;
-    END IF;
-    -- A typed number, to which a column added its unit or currency, has a decimal point.
-    IF written_as = 'number' THEN
-        numbers[2] := numbers[1];
     END IF;
     IF coalesce(numbers[1], numbers[2]) IS NOT NULL THEN
-        keys := ARRAY[
-            tdb_truth.number_key(numbers[1]) || suffix, tdb_truth.number_key(numbers[2]) || suffix
-        ];
+        -- A typed number, to which a column added its unit or currency, has a decimal point.
+        numbers[2] := numbers[CASE written_as WHEN 'number' THEN 1 ELSE 2 END];
+        keys[1] := tdb_truth.number_key(numbers[1]) || suffix;
+        keys[2] := tdb_truth.number_key(numbers[2]) || suffix;
     END IF;
     numbers := CASE WHEN keys IS NOT NULL AND suffix = '' THEN numbers END;
 END
 $$;
 
--- Each unit that a spelling may be in, as evidence of its attribute's. The unit 1 is that of
--- amounts, and ° that of angles. 12C, 350K and 12 Monkeys are not sure: they may be names.
+-- Each unit in which a text could be read as a number, as evidence of its attribute's. The unit 1
+-- is that of amounts, and ° that of angles.
 CREATE OR REPLACE FUNCTION tdb_truth.units_shown(raw text)
 RETURNS TABLE (symbol text, base text, is_sure boolean)
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE ROWS 1 AS $$
 DECLARE
     cell text COLLATE "C" := tdb_truth.without_footnotes(tdb_truth.trimmed(raw));
     unit jsonb := (tdb_truth.written_measure(cell)).unit;
-    may_be_angle boolean := tdb_truth.read_angle(cell, TRUE) IS NOT NULL;
-    amount record := tdb_truth.read_number(tdb_truth.fold(cell), TRUE);
-    is_amount boolean := coalesce(amount.with_point, amount.with_comma) IS NOT NULL;
+    may_be_angle boolean := cell ~ '[NSEW]' AND tdb_truth.read_angle(cell, TRUE) IS NOT NULL;
 BEGIN
-    -- In 5 million or 5 USD, the word is no unit.
-    IF unit IS NOT NULL AND (tdb_truth.find_unit(unit ->> 'symbol') IS NOT NULL OR NOT is_amount)
-    THEN
+    IF unit IS NOT NULL THEN
         symbol := unit ->> 'symbol';
         base := unit ->> 'base';
+        -- 12C may be a seat, 12.5K a count, and 12 Monkeys a film.
         is_sure := NOT may_be_angle AND cell !~ '^-?\d+(?:[A-Za-z]| [A-Z])$|\d[KMB]$'
             AND (symbol !~ '^[A-Z][^/]+$' OR tdb_truth.find_unit(symbol) IS NOT NULL);
         RETURN NEXT;
     END IF;
     IF may_be_angle THEN
-        RETURN QUERY SELECT '°', '°', tdb_truth.read_angle(cell, FALSE) IS NOT NULL;
-    ELSIF is_amount THEN
-        symbol := '1';
-        base := '1';
-        -- Money, a sum that is large or has both thousands and decimals, (1,200), and 1.5k.
-        is_sure := amount.currency IS NOT NULL OR cell ~ '(?x)
-            \d\d,\d{3}$ | \d[,.]\d{3}[,.]\d | ^\d{3,}000$ | [,.]\d+[)-]$ | [.,]\d\d?[kMB]$';
-        IF is_sure OR cell ~* '\d ?[kmb)-]$' THEN
-            RETURN NEXT;
-        END IF;
+        RETURN QUERY SELECT '°', '°', FALSE;
+    ELSIF cell ~* '\d ?[kmb)-]$' THEN
+        RETURN QUERY SELECT '1', '1', cell ~ '[.,]\d\d?[kMB]$'
+        FROM tdb_truth.read_number(tdb_truth.fold(cell), is_amount => TRUE)
+        WHERE coalesce(with_point, with_comma) IS NOT NULL;
     END IF;
 END
 $$;

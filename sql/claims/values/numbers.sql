@@ -111,7 +111,7 @@ BEGIN
             digits := replace(replace(digits, ' ' || affix, ''), affix, '');
         END IF;
     END IF;
-    IF length(digits) > 2 AND right(digits, 2) IN (',-', '.-') THEN  -- A price without cents.
+    IF right(digits, 1) = '-' AND digits ~ '\d[,.]-$' THEN  -- A price without cents.
         digits := left(digits, -1) || '0';
     ELSIF (digits LIKE '(%)' OR (digits LIKE '%-' AND folded LIKE '%-%')) AND (
         is_amount OR num_nonnulls(currency, factor) > 0 OR digits ~ '\d[.,'']\d|\d \d{3}\D$'

@@ -87,12 +87,14 @@ BEGIN
 END
 $$;
 
--- The key of an array of numbers, such as a point, whose order and repeats count. NULL for any
--- other text.
+-- The key of an array of numbers or booleans, such as a point, whose order and repeats count.
+-- NULL for any other text.
 CREATE OR REPLACE FUNCTION tdb_truth.sequence_key(cell text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE
-    WHEN cell COLLATE "C" ~ '^[[{](?:[][{}\d\s.,eE+-]|null)*[]}]$' AND cell LIKE '%,%'
+    WHEN
+        cell COLLATE "C" ~ '^[[{](?:[][{}\d\s.,eE+-]|null|true|false)*[]}]$'
+        AND cell LIKE '%,%'
         THEN regexp_replace(
             translate(cell, '{}', '[]'), '\s+(?=[],])|(?<=[[,])\s+|\.0+\M|(?<=\.\d+)0+\M', '', 'g'
         )
