@@ -12,11 +12,12 @@ from tdb.loaders.tabular.headers import column_key, is_number
 
 MOSTLY = 0.8  # Section titles, subtotals and a few duplicates are allowed for.
 
+_SAMPLE = 5_000  # The rows of each table that are looked at.
 _CONFIRMED = 0.9  # The share of the shared objects on which a second key has to agree.
-_ROW_NUMBER = re.compile(r"|#|(?:no|nr|pos|row|line|index)\.?")
+_ROW_NUMBER = re.compile(r"|#|unnamed:0|(?:n|s\W?no?|no|nr|pos|row|line|index|rank)\.?")
 _SHARED_CODE = re.compile(r"sku|isbn|issn|ean|gtin|upc|mpn|doi|isin|iata|icao")
 _PART_OF_A_NAME = re.compile(r"(?:first|last|given|family|fore|sur|vor|nach)name|prénom|first|last")
-_AMOUNT = re.compile(r"\W*\d")
+_AMOUNT = re.compile(r"(?!0\d)\W*\d")
 
 
 def possible_keys(batch: Batch, names: Sequence[str]) -> list[int]:
@@ -28,7 +29,7 @@ def possible_keys(batch: Batch, names: Sequence[str]) -> list[int]:
         if _counts_rows(filled) and _ROW_NUMBER.fullmatch(name):
             continue
         # After the first column, numbers that do not repeat are more likely values than codes.
-        amounts = sum(bool(_AMOUNT.match(cell)) and not re.match(r"0\d", cell) for cell in filled)
+        amounts = sum(bool(_AMOUNT.match(cell)) for cell in filled)
         is_code = is_leading or 2 * amounts < len(filled) or _SHARED_CODE.fullmatch(name)
         if is_code and len(set(filled)) >= MOSTLY * len(column):
             keys.append(position)
@@ -56,9 +57,8 @@ class KeyCheck:
             raise self._doubt()
         for n in [] if _SHARED_CODE.fullmatch(name) else others:
             other = column_key(names[n])
-            for object, cell in dict(
-                zip(cells[first], map(str.casefold, cells[n]), strict=True)
-            ).items():
+            said = dict(zip(cells[first], map(str.casefold, cells[n]), strict=True))
+            for object, cell in said.items():
                 if (other, object) in self._first_said:
                     self._compared[other] += 1
                     self._agreed[other] += self._first_said[other, object] == cell
@@ -83,10 +83,8 @@ def _filled_rows(batch: Batch) -> list[list[str]]:
     """Each column's cells, in the rows that have more than a title."""
     columns = [batch.column(n) for n in range(len(batch.header))]
     filled = sum((column.where(str.strip) for column in columns), np.zeros(len(batch.lines)))
-    return [
-        [column.texts[code].strip() for code in column.codes[filled > 1].tolist()]
-        for column in columns
-    ]
+    rows = np.flatnonzero(filled > 1)[:_SAMPLE]
+    return [[it.texts[code].strip() for code in it.codes[rows].tolist()] for it in columns]
 
 
 def _counts_rows(cells: Sequence[str]) -> bool:
