@@ -101,7 +101,8 @@ LANGUAGE sql STABLE AS $$
         spelling_id <= last_read OR has_members OR name IS NOT NULL OR converts OR is_missing
         OR key = any(missing_keys) OR (is_ambiguous AND missing_keys <> '{}') OR CASE
             WHEN traits IS NULL THEN kind = 'unread'
-            WHEN kind = 'date' AND last_year <> 2068 THEN TRUE
+            WHEN kind = 'date' AND (last_year <> 2068 OR unit IS NOT NULL) THEN TRUE
+            WHEN unit IS NOT NULL AND (unit = '°' OR 'sure °' = any(traits)) THEN TRUE
             WHEN comparison = 'mixed' THEN kind = 'text' AND unit IS NOT NULL
             ELSE kind <> replace(comparison, 'quantity', 'number')
         END

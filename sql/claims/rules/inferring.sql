@@ -9,7 +9,10 @@ RETURNS TABLE (value text, reason text)
 LANGUAGE plpgsql STABLE ROWS 1 SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN QUERY SELECT symbol, 'It is in the attribute''s name.' FROM tdb_truth.column_unit(name);
-    IF FOUND OR NOT counts ? 'measure' THEN
+    IF FOUND THEN
+        RETURN;
+    ELSIF NOT counts ? 'measure' THEN
+        RETURN QUERY SELECT '°', 'Some values have a compass point.' WHERE counts ? 'sure °';
         RETURN;
     END IF;
     RETURN QUERY

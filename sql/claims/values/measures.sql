@@ -100,8 +100,10 @@ BEGIN
         numbers := array_fill(tdb_truth.read_angle(cell, (unit = '°') IS TRUE), '{2}');
     END IF;
     IF coalesce(numbers[1], numbers[2]) IS NOT NULL THEN
-        -- A typed number, to which a column added its unit or currency, has a decimal point.
-        numbers[2] := numbers[CASE written_as WHEN 'number' THEN 1 ELSE 2 END];
+        -- A typed number has a decimal point, and an angle has no thousands.
+        IF written_as = 'number' OR (unit = '°' AND numbers[2] = 1000 * numbers[1]) THEN
+            numbers[2] := numbers[1];
+        END IF;
         keys[1] := tdb_truth.number_key(numbers[1]) || suffix;
         keys[2] := tdb_truth.number_key(numbers[2]) || suffix;
     END IF;
