@@ -67,10 +67,9 @@ WITH scored AS MATERIALIZED (
     FROM solved
 )
 
-SELECT
-    graph, pattern_id AS object_id, item AS fact_number, rank,
-    confidences[first_fact + item - 1] AS confidence
+SELECT graph, pattern_id AS object_id, item AS fact_number, rank, confidence
 FROM scored
 CROSS JOIN LATERAL tdb_truth.patterns_of(g)
-CROSS JOIN LATERAL tdb_truth.ranked(standings[first_fact:last_fact])
+CROSS JOIN
+    LATERAL tdb_truth.ranked(standings[first_fact:last_fact], confidences[first_fact:last_fact])
 WHERE claims > 0;

@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+from datetime import date
 
 import psycopg
 import pytest
@@ -250,6 +251,48 @@ def test_filtering_a_view_by_dataset_reads_no_other_datasets_objects(capitals):
         assert set(re.findall(r" on [a-z_]+_(\d) ", plan)) == {"2"}, view
 
 
+def test_a_run_creates_no_relation(capitals, conn):
+    tdb.load_pins([("Brazil", "Salvador")], dataset="d")
+    with conn.transaction():
+        for method in methods.names(conn):
+            conn.execute("CALL tdb.iterate('d', %s)", [method])
+        created = "SELECT n_tup_ins FROM pg_stat_xact_sys_tables WHERE relname = 'pg_class'"
+        assert conn.execute(created).fetchall() == [(0,)]
+
+
+def test_a_step_can_be_called_alone(capitals):
+    step = """
+        SELECT tdb_truth.sf_step(
+            tdb_truth.graph_of_votes('d'), tdb_truth.find_method('plurality'), '{1, 1, 1, 1}'
+        )
+    """
+    assert rows(step) == [([0.25, 0.75, 0.75, 0.75],)]
+
+
+def test_losers_are_ranked_with_their_ties(db):
+    said = dict(zip("abcdefghij", "wwwwxxyyzv", strict=True))
+    tdb.load_claims([(source, "o", value) for source, value in said.items()], dataset="d")
+    tdb.iterate("d", method="voting")
+    assert dict(rows("SELECT value, rank FROM tdb.facts")) == {
+        "w": 1,
+        "x": 2,
+        "y": 2,
+        "v": 4,
+        "z": 4,
+    }
+    assert rows("SELECT runner_up, margin FROM tdb.truths") == [("x", 2)]
+
+
+def test_no_time_zone_moves_a_date(conn):
+    tdb.load_claims([(source, "o", "2024-02-01") for source in "ab"], dataset="d")
+    tdb.iterate("d")
+    conn.execute("SET timezone = 'America/Los_Angeles'")
+    for view in ("truths", "facts"):
+        assert conn.execute(f"SELECT value_date FROM tdb.{view}").fetchall() == [
+            (date(2024, 2, 1),)
+        ]
+
+
 def test_a_mistake_gets_its_cause(capitals, cli):
     for command, cause in {
         "iterate other": "no dataset",
@@ -281,3 +324,17 @@ def test_bad_priors_are_refused(capitals):
     for priors, cause in [({"9": 0.5}, "not a source"), ({"1": 90}, "not a reliability")]:
         with pytest.raises(tdb.TdbError, match=cause):
             tdb.iterate("d", priors=priors)
+
+
+def test_a_sample_does_not_depend_on_the_order_of_loading(db):
+    claims = [
+        (s, f"o{n}", f"v{n % 7}" if s != "c" else f"w{n}") for n in range(2500) for s in "abc"
+    ]
+    drawn = """
+        SELECT key, objects
+        FROM unnest(tdb_truth.count_values(tdb_truth.find_dataset('{}'), '{{1}}')) ORDER BY key
+    """
+    tdb.load_claims(claims, dataset="forward")
+    tdb.load_claims(claims[::-1], dataset="backward")
+    assert 1000 < len(rows(drawn.format("forward"))) < 1500
+    assert rows(drawn.format("forward")) == rows(drawn.format("backward"))

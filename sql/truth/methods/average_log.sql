@@ -7,15 +7,14 @@ LANGUAGE plpgsql STABLE AS $$
 DECLARE
     s tdb_truth.solution := tdb_truth.start(g);
     counts tdb_truth.fact_counts := tdb_truth.count_facts(g);
-    credit float8[] := tdb_truth.opening_credit(g, counts);
-    averages float8[];
+    sums float8[] := tdb_truth.opening_income(g, counts);
 BEGIN
     WHILE s.is_running LOOP
-        averages := tdb_truth.per_claim(g, tdb_truth.sum_by_source(g, credit));
         s := tdb_truth.advance(s, g, method, tdb_truth.scaled(array(
-            SELECT ln(greatest(claims, 1)) * averages[source] FROM tdb_truth.sources_of(g)
+            SELECT ln(greatest(claims, 1)) * sums[source] / greatest(claims, 1)
+            FROM tdb_truth.sources_of(g)
         )));
-        credit := tdb_truth.credit(counts, tdb_truth.sums_beliefs(g, s.reliabilities));
+        sums := tdb_truth.sums_step(g, counts, s.reliabilities);
     END LOOP;
     s.scores := tdb_truth.for_facts(g, tdb_truth.sums_beliefs(g, s.reliabilities));
     RETURN s;

@@ -1,7 +1,7 @@
 -- Hubs and Authorities (Kleinberg 1999): Sums, scaled to a Euclidean length of 1.
 
 -- Each figure stands so many times in the vector, or once if `times` is NULL.
-CREATE OR REPLACE FUNCTION tdb_truth.at_unit_length(figures float8[], times float8[])
+CREATE OR REPLACE FUNCTION tdb_truth.at_unit_length(figures float8[], times float8[] DEFAULT NULL)
 RETURNS float8[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
@@ -16,19 +16,18 @@ CREATE OR REPLACE FUNCTION tdb_truth.hubs_authorities(g tdb_truth.graph, method 
 RETURNS tdb_truth.solution
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    s tdb_truth.solution := tdb_truth.start(g);
     counts tdb_truth.fact_counts := tdb_truth.count_facts(g);
-    credit float8[] := tdb_truth.opening_credit(g, counts);
-    hubs float8[];
-    authorities float8[];
+    first float8[] := tdb_truth.at_unit_length(tdb_truth.opening_income(g, counts));
+    s tdb_truth.solution := tdb_truth.advance(tdb_truth.start(g), g, method, first);
 BEGIN
     WHILE s.is_running LOOP
-        hubs := tdb_truth.scaled(tdb_truth.sum_by_source(g, credit));
-        s := tdb_truth.advance(s, g, method, tdb_truth.at_unit_length(hubs, NULL));
-        authorities := tdb_truth.sums_beliefs(g, hubs);
-        credit := tdb_truth.credit(counts, authorities);
+        s := tdb_truth.advance(
+            s, g, method, tdb_truth.at_unit_length(tdb_truth.sums_step(g, counts, s.reliabilities))
+        );
     END LOOP;
-    s.scores := tdb_truth.for_facts(g, tdb_truth.at_unit_length(authorities, counts.facts));
+    s.scores := tdb_truth.for_facts(
+        g, tdb_truth.at_unit_length(tdb_truth.sums_beliefs(g, s.reliabilities), counts.facts)
+    );
     RETURN s;
 END
 $$;

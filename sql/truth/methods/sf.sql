@@ -52,6 +52,23 @@ BEGIN
 END
 $$;
 
+-- The facts of the patterns that have to be ranked. Confidences that tie are made equal, as `c`.
+CREATE OR REPLACE FUNCTION tdb_truth.facts_to_rank(
+    g tdb_truth.graph, confidence float8[], needs_ranking boolean[]
+) RETURNS TABLE (pattern integer, source_set integer, is_false boolean, c float8)
+LANGUAGE sql IMMUTABLE AS $$
+SELECT
+    pattern, g.fact_sets[fact], g.known[fact] = 0,
+    first_value(confidence[g.fact_sets[fact]]) OVER (
+        PARTITION BY pattern ORDER BY tdb_truth.logarithm(confidence[g.fact_sets[fact]])
+        RANGE tdb_truth.tie_width() PRECEDING
+    )
+FROM (
+    SELECT pattern, generate_series(first_fact, last_fact) AS fact
+    FROM tdb_truth.patterns_of(g) WHERE needs_ranking[pattern]
+) AS listed
+$$;
+
 CREATE OR REPLACE FUNCTION tdb_truth.sf_step(
     g tdb_truth.graph, method tdb_truth.methods, reliabilities float8[]
 ) RETURNS float8[]
@@ -61,48 +78,35 @@ DECLARE
     -- c(f) is the summed reliability of a fact's sources.
     confidence float8[] := tdb_truth.sum_by_set(g, array_replace(reliabilities, NULL, 0));
     needs_ranking boolean[] := tdb_truth.needs_ranking(g, confidence, cardinality(points) > 1);
+    pays_lone_claims boolean := method.normalisation <> 'overlap';
 BEGIN
     RETURN array(
-        WITH judged AS NOT MATERIALIZED (
-            SELECT * FROM tdb_truth.patterns_of(g)
-            WHERE is_shared OR method.normalisation <> 'overlap'
-        ),
-
-        -- Confidences that differ only by rounding are made equal.
-        levelled AS (
-            SELECT
-                pattern, source_set, objects, g.known[fact] = 0 AS is_false,
-                first_value(confidence[source_set]) OVER (
-                    PARTITION BY pattern ORDER BY tdb_truth.logarithm(confidence[source_set])
-                    RANGE tdb_truth.tie_width() PRECEDING
-                ) AS c
-            FROM (
-                SELECT pattern, objects, generate_series(first_fact, last_fact) AS fact
-                FROM judged WHERE needs_ranking[pattern]
-            ) AS listed, LATERAL (SELECT g.fact_sets[fact] AS source_set) AS claimed
-        ),
-
-        ranked AS (
+        WITH ranked AS (
             SELECT *, rank() OVER by_c AS rank, row_number() OVER by_c AS place
-            FROM levelled
+            FROM tdb_truth.facts_to_rank(g, confidence, needs_ranking)
             WINDOW by_c AS (PARTITION BY pattern ORDER BY is_false, c DESC)
         ),
 
-        -- Tied facts share the points of their places.
+        -- Tied facts share the points of their places. A clear leader has the first place's.
         reward AS (
-            SELECT
-                source_set,
-                objects * avg(coalesce(points[place], 0)) OVER (PARTITION BY pattern, rank) AS v
+            SELECT pattern, source_set, avg(coalesce(points[place], 0)) OVER tied AS v
             FROM ranked WHERE rank <= cardinality(points)
+            WINDOW tied AS (PARTITION BY pattern, rank)
             UNION ALL
-            SELECT leading_set, objects::float8 FROM judged WHERE NOT needs_ranking[pattern]
+            SELECT pattern, leading_set, points[1]
+            FROM tdb_truth.patterns_of(g) WHERE NOT needs_ranking[pattern]
+        ),
+
+        paid AS (
+            SELECT source_set, sum(g.objects[pattern] * v) AS v
+            FROM reward WHERE pays_lone_claims OR g.is_shared[pattern]
+            GROUP BY source_set
         ),
 
         -- r(s) is what a source's facts earned, as a share of what they could have.
         reliability AS (
             SELECT unnest(tdb_truth.sources_in(g, source_set)) AS source, sum(v) AS earned
-            FROM (SELECT source_set, sum(v) AS v FROM reward GROUP BY source_set) AS paid
-            GROUP BY source
+            FROM paid GROUP BY source
         )
 
         SELECT

@@ -6,30 +6,37 @@ RETURNS float8[]
 LANGUAGE sql IMMUTABLE
 RETURN tdb_truth.scaled(tdb_truth.sum_by_set(g, reliabilities), floor => 0);
 
--- The belief in all the facts of each source set. Each starts at a half, or less given priors.
-CREATE OR REPLACE FUNCTION tdb_truth.opening_credit(g tdb_truth.graph, counts tdb_truth.fact_counts)
+-- The sum of the beliefs in each source's facts at the start. Each is a half, or less given priors.
+CREATE OR REPLACE FUNCTION tdb_truth.opening_income(g tdb_truth.graph, counts tdb_truth.fact_counts)
 RETURNS float8[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
     support float8[] := tdb_truth.sum_by_set(g, (tdb_truth.start(g)).reliabilities);
 BEGIN
-    RETURN array(
+    RETURN tdb_truth.sum_by_source(g, array(
         SELECT unnest(counts.facts) * 0.5 * (unnest(support) / greatest(unnest(g.set_sizes), 1))
-    );
+    ));
 END
 $$;
+
+CREATE OR REPLACE FUNCTION tdb_truth.sums_step(
+    g tdb_truth.graph, counts tdb_truth.fact_counts, reliabilities float8[]
+) RETURNS float8[]
+LANGUAGE sql IMMUTABLE
+RETURN tdb_truth.scaled(
+    tdb_truth.sum_by_source(g, tdb_truth.credit(counts, tdb_truth.sums_beliefs(g, reliabilities)))
+);
 
 CREATE OR REPLACE FUNCTION tdb_truth.sums(g tdb_truth.graph, method tdb_truth.methods)
 RETURNS tdb_truth.solution
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    s tdb_truth.solution := tdb_truth.start(g);
     counts tdb_truth.fact_counts := tdb_truth.count_facts(g);
-    credit float8[] := tdb_truth.opening_credit(g, counts);
+    first float8[] := tdb_truth.scaled(tdb_truth.opening_income(g, counts));
+    s tdb_truth.solution := tdb_truth.advance(tdb_truth.start(g), g, method, first);
 BEGIN
     WHILE s.is_running LOOP
-        s := tdb_truth.advance(s, g, method, tdb_truth.scaled(tdb_truth.sum_by_source(g, credit)));
-        credit := tdb_truth.credit(counts, tdb_truth.sums_beliefs(g, s.reliabilities));
+        s := tdb_truth.advance(s, g, method, tdb_truth.sums_step(g, counts, s.reliabilities));
     END LOOP;
     s.scores := tdb_truth.for_facts(g, tdb_truth.sums_beliefs(g, s.reliabilities));
     RETURN s;

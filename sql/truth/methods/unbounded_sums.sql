@@ -7,15 +7,15 @@ LANGUAGE plpgsql STABLE AS $$
 DECLARE
     s tdb_truth.solution := tdb_truth.start(g);
     counts tdb_truth.fact_counts := tdb_truth.count_facts(g);
-    beliefs float8[] := tdb_truth.sum_by_set(g, s.reliabilities);
-    credit float8[] := array(SELECT unnest(counts.facts) * unnest(beliefs));
+    support float8[] := tdb_truth.sum_by_set(g, s.reliabilities);
 BEGIN
+    s := tdb_truth.advance(s, g, method, tdb_truth.scaled(
+        tdb_truth.sum_by_source(g, array(SELECT unnest(counts.facts) * unnest(support)))
+    ));
     WHILE s.is_running LOOP
-        s := tdb_truth.advance(s, g, method, tdb_truth.scaled(tdb_truth.sum_by_source(g, credit)));
-        beliefs := tdb_truth.sums_beliefs(g, s.reliabilities);
-        credit := tdb_truth.credit(counts, beliefs);
+        s := tdb_truth.advance(s, g, method, tdb_truth.sums_step(g, counts, s.reliabilities));
     END LOOP;
-    s.scores := tdb_truth.for_facts(g, beliefs);
+    s.scores := tdb_truth.for_facts(g, tdb_truth.sums_beliefs(g, s.reliabilities));
     RETURN s;
 END
 $$;

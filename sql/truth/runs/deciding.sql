@@ -57,24 +57,3 @@ BEGIN
     RETURN tdb_truth.sum_by(deciders, answers, cardinality(g.source_ids));
 END
 $$;
-
--- A set is put together member by member, so no vote decides it.
-CREATE OR REPLACE PROCEDURE tdb_truth.store_decided(
-    run tdb_truth.runs, part tdb_truth.part, g tdb_truth.graph, method tdb_truth.methods,
-    s tdb_truth.solution, winners integer[], runners_up integer[]
-) LANGUAGE plpgsql AS $$
-DECLARE
-    places integer[] := tdb_truth.places(g.source_ids);
-    decided float8[];
-BEGIN
-    IF method.name = 'set' THEN
-        RETURN;
-    END IF;
-    decided := tdb_truth.count_decided(g, method, s, winners, runners_up, array(
-        SELECT unnest(source_ids) FROM unnest(tdb_truth.trusted(run))
-        WHERE g.known IS NOT NULL AND attribute_id = any(part.attribute_ids)
-    ));
-    UPDATE tdb_truth.run_sources SET decides = decided[places[source_id]]
-    WHERE run_id = run.run_id AND graph = part.graph;
-END
-$$;

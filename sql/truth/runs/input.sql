@@ -254,3 +254,23 @@ BEGIN
     INNER JOIN unnest(parts) AS asked USING (graph);
 END
 $$;
+
+-- A dataset's votes alone, without pins, trust or weights, on which to try a step by hand.
+CREATE OR REPLACE FUNCTION tdb_truth.graph_of_votes(name text) RETURNS tdb_truth.graph
+LANGUAGE sql AS $$
+SELECT tdb_truth.graph_of(
+    array(SELECT source_id FROM tdb_truth.sources WHERE dataset_id = id ORDER BY name COLLATE "C"),
+    NULL,
+    array(
+        SELECT (source_set_id, sources, NULL)::tdb_truth.source_set
+        FROM tdb_truth.source_sets WHERE dataset_id = id
+    ),
+    array(
+        SELECT (
+            pattern_id, attribute_id, object_count, source_sets, NULL, FALSE, NULL, NULL, NULL
+        )::tdb_truth.pattern
+        FROM tdb_truth.vote_patterns WHERE dataset_id = id
+    )
+)
+FROM tdb_truth.find_dataset(name) AS id
+$$;

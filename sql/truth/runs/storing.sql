@@ -17,17 +17,28 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE WHEN reliability > 1 THEN 1 ELSE reliability END;
 
 CREATE OR REPLACE PROCEDURE tdb_truth.store_sources(
-    id integer, graph_id integer, g tdb_truth.graph, used tdb_truth.methods, s tdb_truth.solution
+    run tdb_truth.runs, part tdb_truth.part, g tdb_truth.graph, used tdb_truth.methods,
+    s tdb_truth.solution, winners integer[], runners_up integer[]
 ) LANGUAGE plpgsql AS $$
+DECLARE
+    decided float8[];
 BEGIN
+    -- A set is put together member by member, so no vote decides it.
+    IF used.name <> 'set' THEN
+        decided := tdb_truth.count_decided(g, used, s, winners, runners_up, array(
+            SELECT unnest(source_ids) FROM unnest(tdb_truth.trusted(run))
+            WHERE g.known IS NOT NULL AND attribute_id = any(part.attribute_ids)
+        ));
+    END IF;
+
     INSERT INTO tdb_truth.run_sources (
         run_id, source_id, graph, reliability, history,
-        claims, overlapping_claims, contested_claims, coverage, prior, evidence
+        claims, overlapping_claims, contested_claims, coverage, prior, decides, evidence
     )
     SELECT
-        id, source_id, graph_id, tdb_truth.as_share(history[cardinality(history)]), history,
-        claims, overlapping_claims, g.contested_claims[source], claims::float8 / g.object_count,
-        prior,
+        run.run_id, source_id, part.graph, tdb_truth.as_share(history[cardinality(history)]),
+        history, claims, overlapping_claims, g.contested_claims[source],
+        claims::float8 / g.object_count, prior, decided[source],
         CASE
             WHEN used.distance = 'rms' OR used.reads = 'values' THEN overlapping_claims
             ELSE tdb_truth.attainable(
@@ -40,24 +51,17 @@ $$;
 
 -- One row for each pattern, with its two best facts. The others are ranked when they are read.
 CREATE OR REPLACE FUNCTION tdb_truth.store_patterns(
-    run tdb_truth.runs, part tdb_truth.part, g tdb_truth.graph, used tdb_truth.methods,
-    s tdb_truth.solution
+    run tdb_truth.runs, g tdb_truth.graph, used tdb_truth.methods, s tdb_truth.solution,
+    standings float8[], winners integer[], runners_up integer[], ties integer[]
 ) RETURNS tdb_truth.outcome
 LANGUAGE plpgsql AS $$
 DECLARE
     outcome tdb_truth.outcome := (used.name, s.converged, s.distances, 0, 0, 0);
-    -- Slicing an array variable copies the whole of it each time. A field of a record is spared.
+    probabilities float8[] := tdb_truth.answer_probabilities(g, used, s, winners, ties);
     facts record;
-    winners integer[];
-    runners_up integer[];
-    ties integer[];
-    probabilities float8[];
 BEGIN
-    SELECT tdb_truth.standings(g, s.scores) AS standings, coalesce(s.confidences, s.scores) AS shown
-    INTO facts;
-    SELECT * INTO winners, runners_up, ties FROM tdb_truth.best_two(g, facts.standings);
-    probabilities := tdb_truth.answer_probabilities(g, used, s, winners, ties);
-    CALL tdb_truth.store_decided(run, part, g, used, s, winners, runners_up);
+    -- Slicing an array variable copies the whole of it each time. A field of a record is spared.
+    SELECT standings AS standings, coalesce(s.confidences, s.scores) AS shown INTO facts;
 
     WITH placed AS MATERIALIZED (
         SELECT
@@ -99,10 +103,13 @@ CREATE OR REPLACE FUNCTION tdb_truth.store_solution(
     s tdb_truth.solution, why text
 ) RETURNS tdb_truth.outcome
 LANGUAGE plpgsql AS $$
+DECLARE
+    standings float8[] := tdb_truth.standings(g, s.scores);
+    best record := tdb_truth.best_two(g, standings);
 BEGIN
     INSERT INTO tdb_truth.run_attributes (run_id, attribute_id, graph, method, reason)
     SELECT run.run_id, unnest(part.attribute_ids), part.graph, used.shown_as, why;
-    CALL tdb_truth.store_sources(run.run_id, part.graph, g, used, s);
+    CALL tdb_truth.store_sources(run, part, g, used, s, best.winners, best.runners_up);
 
     IF used.reads = 'values' THEN
         INSERT INTO tdb_truth.run_objects (
@@ -112,6 +119,8 @@ BEGIN
         FROM unnest(g.pattern_ids, g.is_pinned, s.estimates, s.lows, s.highs, s.gaps)
             AS object (id, pinned, estimate, low, high, gap);
     END IF;
-    RETURN tdb_truth.store_patterns(run, part, g, used, s);
+    RETURN tdb_truth.store_patterns(
+        run, g, used, s, standings, best.winners, best.runners_up, best.ties
+    );
 END
 $$;

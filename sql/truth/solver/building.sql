@@ -27,29 +27,16 @@ BEGIN
 END
 $$;
 
--- Sources, sets and patterns are numbered in the order in which they are given.
-CREATE OR REPLACE FUNCTION tdb_truth.graph_of(
-    source_ids integer[], priors float8[], sets tdb_truth.source_set[], patterns tdb_truth.pattern[]
-) RETURNS tdb_truth.graph
-LANGUAGE plpgsql IMMUTABLE SET plan_cache_mode = force_generic_plan AS $$
+-- Give a graph that has its sources these source sets.
+CREATE OR REPLACE FUNCTION tdb_truth.with_sets(g tdb_truth.graph, sets tdb_truth.source_set[])
+RETURNS tdb_truth.graph
+LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
-    g tdb_truth.graph;
-    source_numbers integer[] := tdb_truth.places(source_ids);
-    set_numbers integer[];
+    source_numbers integer[] := tdb_truth.places(g.source_ids);
     has_weights boolean;
-    has_known boolean;
 BEGIN
-    g.source_ids := source_ids;
-    -- Where some sources have a prior, the others are taken to be average.
-    g.priors := array_replace(priors, NULL, (SELECT avg(prior) FROM unnest(priors) AS prior));
-    IF g.priors[1] IS NULL THEN
-        g.priors := NULL;
-    END IF;
-
-    SELECT
-        tdb_truth.places(array_agg(source_set_id)), array_agg(cardinality(sources)),
-        bool_or(weights IS NOT NULL)
-    INTO set_numbers, g.set_sizes, has_weights
+    SELECT array_agg(cardinality(sources)), bool_or(weights IS NOT NULL)
+    INTO g.set_sizes, has_weights
     FROM unnest(sets);
     g.first_supporters := tdb_truth.starts(g.set_sizes);
 
@@ -61,7 +48,19 @@ BEGIN
         SELECT ordinality::integer AS source_set, unnest(sources) AS id, unnest(weights) AS weight
         FROM unnest(sets) WITH ORDINALITY
     ) AS supporter;
+    RETURN g;
+END
+$$;
 
+-- Give a graph that has its source sets these patterns, which know the sets by `set_ids`.
+CREATE OR REPLACE FUNCTION tdb_truth.with_patterns(
+    g tdb_truth.graph, patterns tdb_truth.pattern[], set_ids integer[]
+) RETURNS tdb_truth.graph
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    set_numbers integer[] := tdb_truth.places(set_ids);
+    has_known boolean;
+BEGIN
     SELECT
         array_agg(pattern_id), array_agg(objects), array_agg(cardinality(source_sets)),
         array_agg(is_pinned IS TRUE), array_agg(coalesce(certainty, 1)),
@@ -97,6 +96,24 @@ BEGIN
         GROUP BY pattern
         ORDER BY pattern
     ) AS summed;
+    RETURN g;
+END
+$$;
+
+-- Sources, sets and patterns are numbered in the order in which they are given. Where some sources
+-- have a prior, the others are taken to be average.
+CREATE OR REPLACE FUNCTION tdb_truth.graph_of(
+    source_ids integer[], priors float8[], sets tdb_truth.source_set[], patterns tdb_truth.pattern[]
+) RETURNS tdb_truth.graph
+LANGUAGE plpgsql IMMUTABLE SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    g tdb_truth.graph;
+    average float8 := (SELECT avg(prior) FROM unnest(priors) AS prior);
+BEGIN
+    g.source_ids := source_ids;
+    g.priors := CASE WHEN average IS NOT NULL THEN array_replace(priors, NULL, average) END;
+    g := tdb_truth.with_sets(g, sets);
+    g := tdb_truth.with_patterns(g, patterns, array(SELECT source_set_id FROM unnest(sets)));
 
     WITH per_set AS (
         SELECT

@@ -38,17 +38,19 @@ BEGIN
 END
 $$;
 
--- The rank of each standing, from the highest. Those that tie share a rank.
-CREATE OR REPLACE FUNCTION tdb_truth.ranked(standings float8[])
-RETURNS TABLE (item integer, rank integer)
+-- The rank of each standing, from the highest. Those that tie share a rank. Confidences, if
+-- given, come along.
+CREATE OR REPLACE FUNCTION tdb_truth.ranked(standings float8[], confidences float8[] DEFAULT NULL)
+RETURNS TABLE (item integer, rank integer, confidence float8)
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
 SELECT
     item::integer,
     1 + (count(*) OVER (
         ORDER BY standing DESC
         RANGE BETWEEN UNBOUNDED PRECEDING AND tdb_truth.tie_width() PRECEDING
-    ))::integer
-FROM unnest(standings) WITH ORDINALITY AS listed (standing, item)
+    ))::integer,
+    confidence
+FROM unnest(standings, confidences) WITH ORDINALITY AS listed (standing, confidence, item)
 WHERE standing IS NOT NULL
 $$;
 

@@ -6,15 +6,9 @@ RETURNS float8[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
     sums float8[] := array_fill(0::float8, ARRAY[size]);
-    place integer;
-    total float8;
 BEGIN
-    FOR place, total IN
-        SELECT key, coalesce(sum(amount), 0)
-        FROM (SELECT unnest(keys) AS key, unnest(amounts) AS amount) AS listed
-        GROUP BY key
-    LOOP
-        sums[place] := total;
+    FOR i IN 1..coalesce(cardinality(keys), 0) LOOP
+        sums[keys[i]] := sums[keys[i]] + coalesce(amounts[i], 0);
     END LOOP;
     RETURN sums;
 END
@@ -74,13 +68,14 @@ RETURN tdb_truth.sum_by((g).fact_patterns, per_fact, cardinality((g).pattern_ids
 CREATE OR REPLACE FUNCTION tdb_truth.max_by_pattern(g tdb_truth.graph, per_fact float8[])
 RETURNS float8[]
 LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    largest float8[] := array_fill('-infinity'::float8, ARRAY[cardinality(g.pattern_ids)]);
+    patterns integer[] := g.fact_patterns;
 BEGIN
-    RETURN array(
-        SELECT max(figure)
-        FROM (SELECT unnest(g.fact_patterns) AS pattern, unnest(per_fact) AS figure) AS listed
-        GROUP BY pattern
-        ORDER BY pattern
-    );
+    FOR fact IN 1..cardinality(patterns) LOOP
+        largest[patterns[fact]] := greatest(largest[patterns[fact]], per_fact[fact]);
+    END LOOP;
+    RETURN largest;
 END
 $$;
 

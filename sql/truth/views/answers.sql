@@ -50,13 +50,13 @@ SELECT
     fact.item AS fact_number,
     fact.place,
     fact.rank,
-    stored.confidences[fact.item] AS confidence,
+    fact.confidence,
     CASE WHEN fact.place = 1 THEN stored.probability END AS probability,
     fact.place = 1 AND stored.known AS known
 FROM tdb_truth.run_patterns AS stored
 CROSS JOIN LATERAL (
     SELECT *, (row_number() OVER (ORDER BY item <> stored.winner, rank, item))::integer AS place
-    FROM tdb_truth.ranked(stored.standings)
+    FROM tdb_truth.ranked(stored.standings, stored.confidences)
 ) AS fact;
 
 CREATE OR REPLACE VIEW tdb_truth.ranked_facts AS
