@@ -7,6 +7,7 @@ import logging
 import os
 import secrets
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
 import psycopg
@@ -18,6 +19,11 @@ import tdb
 from tdb.cli.main import app
 from tdb.db import connect
 from tdb.db.server import LocalServer
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("onnx") and not find_spec("onnxruntime"):
+        pytest.skip("onnxruntime has no build for this Python")
 
 
 class Databases:

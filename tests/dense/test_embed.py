@@ -51,6 +51,7 @@ def stored(conn, table="vectors_1"):
     return dict(rows.fetchall())
 
 
+@pytest.mark.onnx
 def test_the_runtime_keeps_no_record_of_its_use(tmp_path):
     from huggingface_hub.constants import HF_HOME
 
@@ -61,6 +62,7 @@ def test_the_runtime_keeps_no_record_of_its_use(tmp_path):
     assert not list(tmp_path.rglob("*onnxruntime*"))
 
 
+@pytest.mark.onnx
 def test_embedding_finds_by_meaning(corpus, cli):
     assert vectors.encode_claims(corpus.conn, corpus.id, ["anything"]) is None
     result = cli("embed")
@@ -73,6 +75,7 @@ def test_embedding_finds_by_meaning(corpus, cli):
     )
 
 
+@pytest.mark.onnx
 def test_only_new_texts_are_encoded(corpus, encoded):
     tdb.embed()
     assert encoded == [f"Albedo. {SNOW}", f"Albedo. {COAL}", f"Guitar. {GUITAR}"]
@@ -86,6 +89,7 @@ def test_only_new_texts_are_encoded(corpus, encoded):
     assert list(stored(corpus.conn)) == [3, 4, 5, 6]
 
 
+@pytest.mark.onnx
 def test_find_says_once_that_vectors_are_missing(corpus, cli, tmp_path):
     tdb.embed()
     assert "words alone" not in cli("find", "snow").stderr
@@ -95,6 +99,7 @@ def test_find_says_once_that_vectors_are_missing(corpus, cli, tmp_path):
     assert cli("find", "--file", claims).stderr.count("words alone") == 1
 
 
+@pytest.mark.onnx
 def test_a_small_change_keeps_the_index(corpus):
     corpus.write("Numbers", *map(str, range(20)))
     tdb.embed()
@@ -131,12 +136,14 @@ def test_a_model_that_changed_is_refused(corpus, word_vectors):
     assert len(stored(corpus.conn, "vectors_1")) == 3
 
 
+@pytest.mark.onnx
 def test_vectors_go_with_their_corpus(corpus):
     tdb.embed()
     tdb.drop_corpus("wikipedia")
     assert relations(corpus.conn) == []
 
 
+@pytest.mark.onnx
 def test_a_mistake_changes_nothing(corpus, cli, tmp_path):
     tdb.embed()
     assert "no corpus called 'wiki'" in cli("embed", "--corpus", "wiki").stderr
@@ -147,6 +154,7 @@ def test_a_mistake_changes_nothing(corpus, cli, tmp_path):
     assert best(corpus, "snow") == [SNOW]
 
 
+@pytest.mark.onnx
 def test_pgvector_may_live_in_any_schema(corpus, databases, db):
     databases.as_admin(
         'CREATE SCHEMA "Add ons"; GRANT USAGE ON SCHEMA "Add ons" TO public;'
@@ -185,6 +193,7 @@ def assert_whole(corpus, total, ids, expected):
     assert relations(corpus.conn) == ["vectors_1", "vectors_1_hnsw"]
 
 
+@pytest.mark.onnx
 def test_a_killed_run_resumes(corpus):
     total, ids, expected = fill_with_numbers(corpus, batches=6)
     with start_embedding(corpus.conn) as process:

@@ -26,6 +26,7 @@ def test_onnxruntime_and_sentence_transformers_give_the_same_vectors():
     np.testing.assert_allclose(ours.encode(TEXTS), theirs.encode(TEXTS), atol=1e-5)
 
 
+@pytest.mark.onnx
 def test_a_vector_does_not_depend_on_its_batch():
     encoder = encoders.load(encoders.DEFAULT_MODEL)
     texts = [f"Sentence number {n}." for n in range(200)] + TEXTS
@@ -33,6 +34,7 @@ def test_a_vector_does_not_depend_on_its_batch():
     np.testing.assert_allclose(encoder.encode(texts)[-10:], alone, atol=1e-6)
 
 
+@pytest.mark.onnx
 def test_a_cached_default_model_needs_neither_torch_nor_an_http_client():
     encoders.load(encoders.DEFAULT_MODEL)
     script = (

@@ -163,6 +163,7 @@ def test_doctor_finds_an_invalid_index(db):
     assert problems()["indexes"]["finding"] == "invalid: broken"
 
 
+@pytest.mark.onnx
 def test_doctor_finds_sentences_without_vectors(filled, tmp_path):
     assert "vectors" not in problems()
     (tmp_path / "new.xml").write_bytes(dump(page(9, "New", cited("It is new.", 1))))

@@ -32,6 +32,7 @@ def best_source(url):
     return tdb.find(CLAIM, corpus="tdb-demo", mode="dense", db=url).dicts()[0]["identifier"]
 
 
+@pytest.mark.onnx
 def test_the_demo_runs_and_its_backup_restores_elsewhere(managed, empty, tmp_path):
     tdb.demo(db=managed)
     tdb.backup(tmp_path / "backup", db=managed)
@@ -39,6 +40,7 @@ def test_the_demo_runs_and_its_backup_restores_elsewhere(managed, empty, tmp_pat
     assert best_source(managed) == best_source(empty) == "URL:http://example.org/solar"
 
 
+@pytest.mark.onnx
 def test_a_backup_from_elsewhere_restores_whatever_the_time_limit(filled, managed, tmp_path):
     tdb.query("CREATE MATERIALIZED VIEW slow AS SELECT 1 FROM pg_sleep(0.6)")
     tdb.backup(tmp_path / "backup")
