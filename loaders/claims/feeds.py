@@ -87,6 +87,9 @@ class FeedReader:
                 feed.progress(round(100 * (position + batch.done)), 100 * len(self._names))
         if not has_rows:
             self.findings.without_rows.append(name)
+        if at and at.units:
+            units = " and ".join(header[n] for n in at.units)
+            self._note(f"Read the column {units} of {{}} as part of each number.", name)
         if at and (left_out := columns.left_out(header, at)):
             self._note(f"Columns left out of {{}}: {abridged(left_out)}.", name)
         if at and at.attribute is None and not columns.wide:

@@ -284,7 +284,7 @@ def test_a_short_year_is_in_the_century_that_the_rule_ends(readings, last_year, 
 
 def test_a_spelling_shows_the_units_that_it_may_be_in(conn):
     sure = {"5 kg": "kg", "1.5k": "1", "5 pcs": "pcs", "5 IU/L": "IU/L"}
-    possible = {"12C": "°C", "350K": "1 K", "(30)": "1", "74.01 W": "W °", "12 Monkeys": "Monkeys"}
+    possible = {"12C": "°C", "350K": "1 K", "(30)": "1", "74 W": "W °", "12 Monkeys": "Monkeys"}
     possible |= dict.fromkeys(["3 pm", "30", "x", "1-2-"])
     query = """
         SELECT string_agg(symbol, ' ' ORDER BY symbol COLLATE "C"), bool_or(is_sure) IS TRUE

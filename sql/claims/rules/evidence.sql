@@ -30,7 +30,7 @@ RETURN ARRAY[
     CASE
         WHEN value = key AND value NOT LIKE '%000' THEN NULL
         WHEN currency IS NOT NULL OR value COLLATE "C" ~ '[,.]\d+[)-]$' THEN 'sure 1'
-        WHEN value COLLATE "C" ~ '\d\d,\d{3}$|\d[,.]\d{3}[,.]\d|^\d{3,}000$' THEN 'sure 1'
+        WHEN value COLLATE "C" ~ '[1-9]\d*,\d{3}$|\d[,.]\d{3}[,.]\d|^\d{3,}000$' THEN 'sure 1'
         WHEN value COLLATE "C" ~ '^[NSEW] ?\d|[\d°''"] ?[NSEW]$' THEN 'sure °'
     END
 ];

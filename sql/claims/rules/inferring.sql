@@ -34,7 +34,10 @@ BEGIN
                 >= 0.75 * tdb_truth.count_of(counts, 'numeral')
                 -- Any word may be a unit, but one that tdb does not know has to be the usual.
                 AND (base = '°' OR tdb_truth.find_unit(base) IS NOT NULL
-                    OR sum(row_count) > tdb_truth.count_of(counts, 'number'))
+                    OR sum(row_count) > greatest(
+                        tdb_truth.count_of(counts, 'number'),
+                        0.75 * (SELECT sum(row_count) FROM shown)
+                    ))
         END
         ORDER BY bool_or(is_sure) DESC, sum(row_count) DESC, base = '1', base <> '°',
             base COLLATE "C"
@@ -103,7 +106,7 @@ RETURNS TABLE (value text, reason text)
 LANGUAGE sql IMMUTABLE ROWS 1 AS $$
     SELECT
         ((min(decade) + max(decade)) / 2 + 54)::text,
-        format('The years written in full are of the %ss to the %ss.', min(decade), max(decade))
+        format('The years written in full lie within %s to %s.', min(decade), max(decade) + 9)
     FROM jsonb_object_keys(counts) AS trait,
         LATERAL (SELECT substring(trait FROM '^year (\d+)')::integer AS decade) AS years
     HAVING counts ? 'short year' AND (min(decade) < 1970 OR max(decade) > 2060)

@@ -119,19 +119,18 @@ LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE ROWS 1 AS $$
 DECLARE
     cell text COLLATE "C" := tdb_truth.without_footnotes(tdb_truth.trimmed(raw));
     unit jsonb := (tdb_truth.written_measure(cell)).unit;
-    may_be_angle boolean := cell ~ '[NSEW]' AND tdb_truth.read_angle(cell, TRUE) IS NOT NULL;
 BEGIN
     IF unit IS NOT NULL THEN
         symbol := unit ->> 'symbol';
         base := unit ->> 'base';
         -- 12C may be a seat, 12.5K a count, and 12 Monkeys a film.
-        is_sure := NOT may_be_angle AND cell !~ '^-?\d+(?:[A-Za-z]| [A-Z])$|\d[KMB]$'
+        is_sure := cell !~ '^-?\d+(?:[A-Za-z]| [A-Z])$|\d[KMB]$| S$'
             AND (symbol !~ '^[A-Z][^/]+$' OR tdb_truth.find_unit(symbol) IS NOT NULL);
         RETURN NEXT;
     END IF;
-    IF may_be_angle THEN
-        RETURN QUERY SELECT '°', '°', FALSE;
-    ELSIF cell ~* '\d ?[kmb)-]$' THEN
+    IF cell ~ '[NSEW]' AND tdb_truth.read_angle(cell, TRUE) IS NOT NULL THEN
+        RETURN QUERY SELECT '°', '°', cell ~ '\.\d+ ?E$';
+    ELSIF cell ~ '\d ?[kKMbB)-]$' THEN
         RETURN QUERY SELECT '1', '1', cell ~ '[.,]\d\d?[kMB]$'
         FROM tdb_truth.read_number(tdb_truth.fold(cell), is_amount => TRUE)
         WHERE coalesce(with_point, with_comma) IS NOT NULL;
