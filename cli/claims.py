@@ -97,9 +97,19 @@ def claims(
     decimal: Annotated[
         Texts, _option("--decimal", "[SOURCE=]point|comma", _DECIMAL, _VALUES)
     ] = None,
+    match: Annotated[
+        Texts,
+        _option(
+            "--match",
+            "COL[,COL]",
+            "Records that agree on these are one object. Repeat it for rules to try in order.",
+        ),
+    ] = None,
     suggest_aliases: Annotated[
         Path | None,
-        _option("--suggest-aliases", "FILE", "List the objects that may be one.", _VALUES),
+        _option(
+            "--suggest-aliases", "FILE", "List the objects and values that may be one.", _VALUES
+        ),
     ] = None,
     replace: Annotated[
         bool, _option("--replace", None, "Withdraw what these sources no longer say.", _LATER)
@@ -189,7 +199,8 @@ def aliases(
 ) -> None:
     """Join sources, objects or values that go by several names.
 
-    The columns are kind (source, object or value), alias, name, and perhaps attribute. Aliases
+    The columns are kind (source, object or value), alias, name, and perhaps attribute. An edited
+    table of `tdb show matches`, or Splink's table of clusters, puts records in objects. Aliases
     hold for earlier and later loads.
     """
     options = {name: given for name, given in locals().items() if name != "files"}

@@ -1,5 +1,6 @@
 """Tell a person why an answer won."""
 
+from datetime import UTC
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -35,7 +36,7 @@ def _verdict(facts: list[list[Vote]]) -> str:
         return f"no answer, since the rule {rule} follows {source}, which gives none."
     value = _abridged(winner["value"] or "no answer")
     if winner["pinned"]:
-        return f"{value} is pinned."
+        return f"{value} is pinned{_decision(winner)}"
     if others and others[0]["rank"] == 1:
         settled = f" This object's ties go to {source}." if rule else ""
         return f"{value} ties with {_abridged(others[0]['value'])}.{settled}"
@@ -52,6 +53,13 @@ def _verdict(facts: list[list[Vote]]) -> str:
         why = "what most sources say" if has_majority else "the claim nearest to the estimate"
         return f"{value} is {why}."
     return f"{value} wins by a margin of {winner['margin']:.3g}."
+
+
+def _decision(pin: Vote) -> str:
+    if not pin["decided_by"]:
+        return "."
+    why = f": {pin['reason']}" if pin["reason"] else "."
+    return f" by {pin['decided_by']} on {pin['decided_at'].astimezone(UTC):%Y-%m-%d}{why}"
 
 
 def _remarks(facts: list[list[Vote]]) -> list[str]:

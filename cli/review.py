@@ -12,7 +12,8 @@ from tdb.cli.truth import Dataset
 
 _VIEWS = (
     "truths, facts, members, close_calls, reliability, corrections, agreement, copiers, "
-    "confusions, alerts, rules, runs, iterations or datasets"
+    "confusions, alerts, rules, matches, "
+    "decisions, runs, iterations or datasets"
 )
 # The columns that a table gives up where room is short, in that order.
 _SPARE = {

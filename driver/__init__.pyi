@@ -14,6 +14,8 @@ from .claims.dropping import drop_source as drop_source
 from .claims.loading import load_claims as load_claims
 from .claims.loading import load_pins as load_pins
 from .claims.loading import load_truth as load_truth
+from .claims.pinning import pin as pin
+from .claims.pinning import unpin as unpin
 from .claims.rules import load_rules as load_rules
 from .claims.rules import set_rule as set_rule
 from .corpus.dropping import drop_corpus as drop_corpus

@@ -78,7 +78,7 @@ def _staged(name: str, /, **columns: Any) -> Table:
     return Table(f"staged_{name}", metadata, *own, schema="tdb_truth", prefixes=["UNLOGGED"])
 
 
-def _answers(name: str) -> Table:
+def _answers(name: str, *, may_be_empty: bool) -> Table:
     """`key` is that of the fact which means the same, whether or not the fact exists.
 
     These tables can be bulky too, so they have no foreign key, and a drop deletes their rows.
@@ -87,8 +87,10 @@ def _answers(name: str) -> Table:
         name,
         metadata,
         *_not_null(Integer, "dataset_id", "object_id", "spelling_id"),
-        *_not_null(_KEY, "key"),
-        *_typed_value(),
+        Column("key", _KEY, nullable=may_be_empty),
+        Column("value", Text, nullable=may_be_empty),
+        Column("value_number", Numeric),
+        Column("value_time", _TIME),
         PrimaryKeyConstraint("dataset_id", "object_id"),
         schema="tdb_truth",
     )
@@ -158,8 +160,22 @@ aliases = _table(
     Column("alias_id", Integer, Identity(), primary_key=True),
     *_not_null(Text, "kind", "alias", "name"),
     Column("attribute_id", Integer),  # NULL where it holds for every attribute.
-    CheckConstraint("kind IN ('source', 'object', 'value')", name="kind_is_known"),
+    Column("source", Text),  # Whose id the alias of a record is.
+    CheckConstraint("kind IN ('source', 'object', 'value', 'record')", name="kind_is_known"),
     Index(None, "dataset_id"),
+)
+
+# The object that a match or an alias gives each id of each source. It can be bulky, so it has no
+# foreign key, and a drop deletes its rows.
+records = Table(
+    "records",
+    metadata,
+    *_not_null(Integer, "dataset_id", "source_id"),
+    *_not_null(_KEY, "record"),
+    *_not_null(Text, "object"),
+    Column("rule", Text),
+    PrimaryKeyConstraint("dataset_id", "source_id", "record"),
+    schema="tdb_truth",
 )
 
 # The date order or decimal mark that holds for a source's values. NULL where it is unknown.
@@ -254,8 +270,27 @@ facts = _partitioned(
     PrimaryKeyConstraint("object_id", "since_revision", "fact_number", "dataset_id"),
 )
 
-gold = _answers("gold")
-pins = _answers("pins")
+gold = _answers("gold", may_be_empty=False)
+pins = _answers("pins", may_be_empty=True)
+
+# Every pin and unpin, under the object that it was written with.
+decisions = _table(
+    "decisions",
+    Column("decision_id", BigInteger, Identity(), primary_key=True),
+    *_not_null(Integer, "object_id"),
+    *_not_null(Text, "action"),
+    Column("value", Text),
+    *_not_null(Text, "decided_by"),
+    *_not_null(_TIME, "decided_at"),
+    Column("reason", Text),
+    *_not_null(Text, "recorded_by"),
+    *_not_null(_TIME, "recorded_at", default=func.now()),
+    # The claims on the object at that time.
+    Column("source_ids", ARRAY(Integer)),
+    Column("spelling_ids", ARRAY(Integer)),
+    CheckConstraint("action IN ('pin', 'unpin')", name="action_is_known"),
+    Index(None, "dataset_id", "object_id"),
+)
 
 loads = _table(
     "loads",

@@ -14,6 +14,7 @@ from tdb.db import Connection, TdbError, connect
 from tdb.db.errors import first_line
 from tdb.loaders.claims.columns import Columns
 from tdb.loaders.claims.feeds import Feed, Findings
+from tdb.loaders.claims.records import for_records
 from tdb.loaders.tabular import Tabular, name_of
 
 _QUERY = "<query>"
@@ -29,6 +30,7 @@ def load_claims(
     compare: Scoped = None,
     tolerance: Scoped = None,
     missing: Names = None,
+    match: Names = None,
     replace: bool = False,
     force: bool = False,
     db: str | None = None,
@@ -36,8 +38,8 @@ def load_claims(
 ) -> Loaded:
     """Load claims from paths, DataFrames, dicts or (source, object, [attribute,] value) tuples.
 
-    `compare` is the command's `--as`. Without data or a query, the dataset's claims are compared
-    again by the rules given.
+    `compare` is the command's `--as`. `match` has rules such as "title,year", in order. Without
+    data or a query, the dataset's claims are compared again by the rules given.
     """
     own = Columns(has_source=True, source=source, time=time, source_columns=source_columns)
     feed, query = feed_of(data, reading, own), reading.get("query")
@@ -45,13 +47,14 @@ def load_claims(
         "compare": settings(compare),
         "tolerance": settings(tolerance),
         "missing": settings(missing),
+        "match": settings(match),
     }
     if not (feed.tables or query) and (replace or not any(rules.values())):
         raise TdbError("There is nothing to load. Give a file or --query.")
     options = rules | {"replace": replace, "force": force, "time": time}
     with connect(db) as conn, conn.transaction():
-        [(usual_time,)] = conn.execute(STEPS["time_column"], {"dataset": dataset})
-        feed = changed(feed, columns=changed(feed.columns, usual_time=usual_time))
+        [(usual_time, matched)] = conn.execute(STEPS["usual_columns"], rules | {"dataset": dataset})
+        feed = changed(feed, columns=changed(feed.columns, usual_time=usual_time, match=matched))
         return _load(conn, dataset, "claims", feed, query, options)
 
 
@@ -140,6 +143,8 @@ def _stage_query(
     given = {"query": query.strip().rstrip(";")}
     try:
         [(header,)] = conn.execute(STEPS["query_columns"], given)
+        if feed.columns.match:
+            feed = changed(feed, columns=for_records(feed.columns, header, _QUERY))
         at = feed.columns.locate(header, _QUERY)
         single = {"source": at.source, "attribute": at.attribute, "time": at.time}
         columns = {role: None if n is None else header[n] for role, n in single.items()} | {
@@ -149,6 +154,10 @@ def _stage_query(
             "wide": feed.columns.wide,
             "source_columns": at.names_sources,
         }
+        if load["kind"] == "pins":
+            names = [None if n is None else header[n] for n in at.decision]
+            [(query,)] = conn.execute(STEPS["with_decision"], given | {"names": names})
+            columns |= {"query": query, "source": "tdb_decision"}
         conn.execute(STEPS["run_query"], given | columns)
     except psycopg.Error as error:
         if isinstance(error, psycopg.OperationalError):

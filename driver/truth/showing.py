@@ -42,7 +42,14 @@ def show(
         writing.writer_for(output)  # A wrong extension is refused before the query runs.
     with connect(db) as conn:
         if dataset is not None:
-            needs_no_run = view in ("agreement", "datasets", "runs", "rules")
+            needs_no_run = view in (
+                "agreement",
+                "datasets",
+                "runs",
+                "rules",
+                "matches",
+                "decisions",
+            )
             (datasets.find if needs_no_run else datasets.published)(conn, dataset)
         asked = {"dataset": dataset}
         rows = _wide_truths(conn, asked) if wide else Rows.fetch(conn, views[view], asked)

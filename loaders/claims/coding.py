@@ -1,5 +1,6 @@
 """Give observations integer codes, so that each distinct cell is sent to PostgreSQL only once."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -67,6 +68,11 @@ class Coder:
         sources, times = np.ones(size, np.int32), np.zeros(size, np.int32)
         if at.source is not None:
             sources[kept] = self.sources.encode([columns[at.source]], kept)
+        elif any(n is not None for n in at.decision):
+            # Who decided and why takes the place of a pin's source, as a JSON array.
+            cells = [constant("", size) if n is None else columns[n] for n in at.decision]
+            notes = [json.dumps([cell[row] for cell in cells]) for row in kept.tolist()]
+            sources[kept] = [self.sources[note,] for note in notes]
         if at.time is not None:
             timed = kept[found.is_filled[at.time][kept]]
             times[timed] = self.times.encode([columns[at.time]], timed, typed=True)

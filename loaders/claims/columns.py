@@ -57,11 +57,12 @@ class Positions:
     width: int  # Columns from here on come from the file's name.
     names_sources: bool = False  # The value columns are named for sources, not for attributes.
     units: Sequence[int] = ()  # The columns that give the values' currency and unit.
+    decision: Sequence[int | None] = ()  # Those of a pin's decided_by, decided_at and reason.
 
     @property
     def loaded(self) -> list[int]:
         """All the columns that are loaded, in the table's order."""
-        keys = {self.source, *self.object, self.attribute, self.time}
+        keys = {self.source, *self.object, self.attribute, self.time, *self.decision}
         return sorted({n for n in keys if n is not None} | {n for n, _ in self.values})
 
 
@@ -149,34 +150,39 @@ class Columns:
         # Among several attributes, nothing tells which of them a unit is for.
         found = [] if self.wide and len(values) != 1 else [header.find(*it) for it in _UNITS]
         units = [n for n in found if n is not None and n < width and n not in {*keys, *values}]
-        keys |= {*units, *self._decision(header)}
+        decision = self._decision(header)
+        keys |= {*units, *decision}
         others = [n for n in range(width) if header.names[n] and n not in keys]
         if not (self.wide or self.source_columns):
             if len(values) > 1:
                 raise TdbError("Several value columns need --wide, which makes each an attribute.")
             (value,) = values or [self._usual_value(header, [header.names[n] for n in others])]
-            return Positions(source, object, attribute, time, [(value, "")], width, units=units)
+            return Positions(
+                source, object, attribute, time, [(value, "")], width, False, units, decision
+            )
         if not (values := values or others):
             what, flag = ("attributes", "--wide") if self.wide else ("sources", "--source-columns")
             raise TdbError(f"{table} has no columns left for {what}. Leave out {flag}.")
         for position in values:
             header.find(header.names[position])  # This refuses two columns of one name.
         named = [(n, header.names[n]) for n in values]
-        return Positions(source, object, attribute, time, named, width, self.source_columns, units)
+        return Positions(
+            source, object, attribute, time, named, width, self.source_columns, units, decision
+        )
 
     def left_out(self, names: Sequence[str], at: Positions) -> list[str]:
         """The named columns that are not loaded, unless the user asked for that with --rename."""
         header = self.header(names, "")
-        used = {*at.loaded, *at.units, *self._decision(header)}
+        used = {*at.loaded, *at.units}
         # A path such as output.verdict uses its first field.
         fields = {"", *(header.names[n].partition(".")[0] for n in used if n < at.width)}
         return [name for n, name in enumerate(header.names) if n not in used and name not in fields]
 
-    def _decision(self, header: Header) -> list[int]:
+    def _decision(self, header: Header) -> list[int | None]:
         """The columns of a pin's author, time and reason. An attribute may be called reason too."""
         if self.has_source or (self.wide and header.find("decided_by") is None):
             return []
-        return [n for n in map(header.find, _DECISION) if n is not None]
+        return list(map(header.find, _DECISION))
 
     def _object_names(self) -> list[str]:
         """Where a row holds one source's claim, a column `id` may only number the rows."""

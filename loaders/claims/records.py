@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from hashlib import sha256
 
 from tdb.loaders.claims.columns import Columns
 from tdb.loaders.tabular import Batch
@@ -11,6 +12,7 @@ from tdb.loaders.tabular.headers import column_key
 
 _IDS = ("object", "id", "record_id", "unique_id")
 _MADE_UP = "(record)"
+_LONGEST_ID = 200
 
 
 def for_records(given: Columns, names: Sequence[str], table: str) -> Columns:
@@ -69,7 +71,13 @@ def _described(batch: Batch, columns: Sequence[tuple[str, int]]) -> list[str]:
     """Each row as in `title=alien; year=1979`."""
     parts = [[cell and f"{name}={cell}" for cell in _cells(batch, n)] for name, n in columns]
     rows = zip([""] * len(batch.lines), *parts, strict=True)
-    return ["; ".join(filter(None, row)) for row in rows]
+    return [_shortened("; ".join(filter(None, row))) for row in rows]
+
+
+def _shortened(id: str) -> str:
+    if len(id) <= _LONGEST_ID:
+        return id
+    return f"{id[:_LONGEST_ID]}… {sha256(id.encode(errors='replace')).hexdigest()[:16]}"
 
 
 def _cells(batch: Batch, position: int) -> list[str]:

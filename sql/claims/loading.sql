@@ -3,12 +3,27 @@
 -- name: open
 SELECT * FROM tdb_truth.open_load(%(dataset)s, %(kind)s, %(files)s::text[], %(has_times)s);
 
--- name: time_column
-SELECT max(time_column) FROM tdb_truth.datasets
-WHERE name = %(dataset)s;
+-- name: usual_columns
+-- The column of the dataset's times, and the attributes that it is matched on, or will now be.
+WITH known AS (
+    SELECT max(time_column) AS time_column, max(dataset_id) AS id FROM tdb_truth.datasets
+    WHERE name = %(dataset)s
+)
+
+SELECT
+    time_column,
+    array(
+        SELECT unnest(attributes) FROM tdb_truth.match_rules(nullif(coalesce(
+            nullif(array_to_string(%(match)s::text[], ';'), ''), tdb_truth.match_setting(id)
+        ), 'auto'))
+    )
+FROM known;
 
 -- name: query_columns
 SELECT tdb_meta.query_columns(%(query)s);
+
+-- name: with_decision
+SELECT tdb_meta.with_decision(%(query)s, %(names)s::text[]);
 
 -- name: run_query
 CALL tdb_meta.run_query(

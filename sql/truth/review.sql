@@ -8,6 +8,12 @@ WITH answer AS MATERIALIZED (
     WHERE dataset = %(dataset)s AND object = %(object)s
 ),
 
+decided AS MATERIALIZED (
+    SELECT pinned_id, decided_by, decided_at, reason
+    FROM tdb_truth.pin_decisions
+    WHERE dataset_id = %(dataset_id)s AND pinned_id = any(array(SELECT answer.local_id FROM answer))
+),
+
 vote AS MATERIALIZED (
     SELECT
         fact.attribute, fact.attribute_id, fact.local_id, fact.graph, fact.method,
@@ -74,8 +80,12 @@ SELECT
     (
         SELECT sources.name FROM tdb_truth.sources
         WHERE sources.dataset_id = %(dataset_id)s AND sources.source_id = vote.rule_source_id
-    ) AS rule_source
+    ) AS rule_source,
+    decided.decided_by,
+    decided.decided_at,
+    decided.reason
 FROM vote
+LEFT JOIN decided ON vote.pinned AND vote.local_id = decided.pinned_id
 LEFT JOIN answer USING (local_id)
 LEFT JOIN LATERAL (
     SELECT spellings.raw_value, files.name AS file, claims.line, claims.observed_at

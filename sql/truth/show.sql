@@ -89,6 +89,18 @@ FROM tdb.alerts
 WHERE dataset = %(dataset)s
 ORDER BY since_run_id DESC, kind ASC, source ASC;
 
+-- name: matches
+SELECT object, source, record, rule
+FROM tdb.matches
+WHERE dataset = %(dataset)s
+ORDER BY object, source, record;
+
+-- name: decisions
+SELECT object, attribute, action, value, decided_by, decided_at, reason
+FROM tdb.decisions
+WHERE dataset = %(dataset)s
+ORDER BY decision_id;
+
 -- name: rules
 SELECT rule, attribute, source, value, is_inferred, reason
 FROM tdb.rules

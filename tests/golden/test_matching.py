@@ -83,7 +83,7 @@ def test_an_object_keeps_its_name_and_its_pins(load):
 
 
 def test_a_record_that_stops_agreeing_leaves_its_object(load):
-    load(TABLES | {"c": "id,title,year\n1,Dune,2021"}, match=RULES)
+    load(TABLES | {"c": "id,title,year\n1,Dune,2021"}, match="title,year")
     load({"a": "id,title\n3,Arrival"})
     assert objects().items() >= {("Dune|2021", "b1 c1"), ("Arrival|2021", "a3")}
 

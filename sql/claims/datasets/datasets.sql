@@ -63,6 +63,7 @@ BEGIN
     DELETE FROM tdb_truth.datasets WHERE dataset_id = id;
     DELETE FROM tdb_truth.gold WHERE dataset_id = id;
     DELETE FROM tdb_truth.pins WHERE dataset_id = id;
+    DELETE FROM tdb_truth.records WHERE dataset_id = id;
     PERFORM tdb_meta.drop_later('dataset', dataset, tdb_truth.partition_name(parent, id)::regclass)
     FROM unnest(tdb_truth.partitioned_tables()) AS parent;
 END

@@ -11,12 +11,17 @@ CREATE OR REPLACE FUNCTION tdb_truth.derived_answers(
 )
 LANGUAGE sql STABLE AS $$
     SELECT DISTINCT ON (said.object_id)
-        said.object_id, own.spelling_id, coalesce(facts.key, own.key), own.value,
+        said.object_id, own.spelling_id,
+        CASE WHEN is_answer THEN coalesce(facts.key, own.key) END,
+        CASE WHEN is_answer THEN own.value END,
         CASE WHEN is_typed IS NOT FALSE THEN own.value_number END,
         CASE WHEN is_typed IS NOT FALSE THEN own.value_time END
     FROM tdb_truth.loaded_rows AS said
     INNER JOIN tdb_truth.spellings AS own USING (dataset_id, spelling_id)
     INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
+    CROSS JOIN LATERAL (
+        SELECT speaker <> -1 OR lower(btrim(own.raw_value) COLLATE "C") <> tdb_truth.no_answer()
+    ) AS pinned (is_answer)
     LEFT JOIN tdb_truth.doubts(id, object_ids) AS doubts USING (address)
     LEFT JOIN tdb_truth.facts
         ON (facts.dataset_id, facts.object_id) = (id, said.object_id) AND until_revision IS NULL

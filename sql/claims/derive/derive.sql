@@ -24,6 +24,7 @@ DECLARE
     );
     unsure_ids integer[] := tdb_truth.unsure_spellings(id);
     attribute_ids integer[];
+    is_rematched boolean;
     counts jsonb;
     has_other_facts boolean;
     has_other_pins boolean;
@@ -51,10 +52,20 @@ BEGIN
         ));
     END IF;
 
-    IF load.kind = 'aliases' OR EXISTS (SELECT FROM tdb_truth.aliases WHERE dataset_id = id) THEN
-        object_ids := tdb_truth.together_with(object_ids, tdb_truth.resolve_names(id, object_ids));
-    END IF;
     object_ids := tdb_truth.together_with(object_ids, tdb_truth.resolve_spellings(id, object_ids));
+    is_rematched := load.kind NOT IN ('truth', 'pins') AND object_ids IS DISTINCT FROM '{}' AND (
+        tdb_truth.has_records(id) OR EXISTS (SELECT FROM tdb_truth.records WHERE dataset_id = id)
+    );
+    IF is_rematched THEN
+        object_ids := tdb_truth.together_with(object_ids, tdb_truth.match_records(id, object_ids));
+    END IF;
+    IF is_rematched OR load.kind = 'aliases'
+        OR EXISTS (SELECT FROM tdb_truth.aliases WHERE dataset_id = id)
+    THEN
+        object_ids := tdb_truth.together_with(
+            object_ids, tdb_truth.resolve_names(id, object_ids, is_rematched)
+        );
+    END IF;
     counts := tdb_truth.choose_claims(load, object_ids);
     CALL tdb_truth.report_second_answers(load, object_ids);
     CALL tdb_truth.report_doubts(load, object_ids);

@@ -5,7 +5,7 @@
 CREATE OR REPLACE FUNCTION tdb_truth.permitted_caller(kind text) RETURNS text
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    caller text := coalesce(nullif(current_setting('role'), 'none'), session_user);
+    caller text := tdb_truth.caller();
 BEGIN
     IF (kind IN ('claims', 'truth', 'pins', 'aliases', 'rules')) IS NOT TRUE
         OR NOT has_function_privilege(caller, ('tdb.load_' || kind)::regproc, 'EXECUTE')
@@ -54,8 +54,8 @@ DECLARE
 BEGIN
     PERFORM tdb_truth.permitted_caller(kind);
     -- Each grant allows one kind of load, and no more than its procedure's arguments do.
-    options := options - 'drop' - CASE kind
-        WHEN 'claims' THEN '{}' ELSE '{time,compare,tolerance,missing}'
+    options := options - '{drop,unpinned}'::text[] - CASE kind
+        WHEN 'claims' THEN '{}' ELSE '{time,compare,tolerance,missing,match}'
     END::text[];
     opened := tdb_truth.open_load(dataset, kind, '{<query>}', has_times);
     IF kind IN ('claims', 'truth', 'pins') THEN
@@ -118,11 +118,16 @@ BEGIN
         IF kind = 'claims' THEN
             time_column := coalesce(named ->> lent.usual_time, named ->> 'time');
         END IF;
+        IF kind = 'pins' THEN
+            statement := tdb_meta.with_decision(
+                statement, ARRAY[named ->> 'decided_by', named ->> 'decided_at', named ->> 'reason']
+            );
+        END IF;
         CALL tdb_meta.run_query(
-            lent.target, statement, CASE kind WHEN 'claims' THEN named ->> 'source' END,
-            ARRAY[named ->> 'object'], named ->> 'attribute', ARRAY[named ->> 'value'],
-            FALSE, FALSE, time_column,
-            array_remove(ARRAY[named ->> 'currency', named ->> 'unit'], NULL)
+            lent.target, statement,
+            CASE kind WHEN 'claims' THEN named ->> 'source' WHEN 'pins' THEN 'tdb_decision' END,
+            ARRAY[named ->> 'object'], named ->> 'attribute', ARRAY[named ->> 'value'], FALSE, FALSE,
+            time_column, array_remove(ARRAY[named ->> 'currency', named ->> 'unit'], NULL)
         );
         options := options || jsonb_build_object(
             'time', time_column,
@@ -175,7 +180,7 @@ CREATE OR REPLACE PROCEDURE tdb.load_aliases(
 ) LANGUAGE plpgsql AS $$
 BEGIN
     CALL tdb_meta.load_query(
-        dataset, 'aliases', query, '{kind,alias,name}', jsonb_build_object('replace', replace)
+        dataset, 'aliases', query, '{}', jsonb_build_object('replace', replace)
     );
 END
 $$;
@@ -219,10 +224,11 @@ COMMENT ON PROCEDURE tdb.load_truth IS
 'Load the right answers as load_claims loads claims. The query gives object and value, and perhaps '
 'attribute.';
 COMMENT ON PROCEDURE tdb.load_pins IS
-'Load pins as load_claims loads claims. The query gives object and value, and perhaps attribute.';
+'Load pins as load_claims loads claims. The query gives object and value, and perhaps attribute, '
+'decided_by, decided_at and reason.';
 COMMENT ON PROCEDURE tdb.load_aliases IS
 'Load aliases as load_claims loads claims. The query gives kind, alias and name, and perhaps '
-'attribute.';
+'attribute. Or it gives the columns of tdb.matches, or of Splink''s clusters.';
 COMMENT ON PROCEDURE tdb.load_rules IS
 'Set rules as `tdb load rules` does. The query gives rule and value, and perhaps attribute and '
 'source, as tdb.rules has them.';

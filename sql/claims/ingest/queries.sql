@@ -62,6 +62,15 @@ RETURN coalesce(
     cell
 );
 
+-- A query of pins with one more column, which takes the place of a source: the JSON array of these
+-- columns, any of which may be missing.
+CREATE OR REPLACE FUNCTION tdb_meta.with_decision(query text, names text[]) RETURNS text
+LANGUAGE sql STABLE
+RETURN format(
+    E'SELECT *, json_build_array(%s)::text AS tdb_decision FROM (\n%s\n) AS pins',
+    array_to_string(array(SELECT quote_ident(unnest(names))), ', ', 'NULL'), query
+);
+
 -- Run the query into the table `queried`, one row for each value. The arguments name its columns.
 -- The name of a value's own column is its attribute if `is_wide`, and its source if
 -- `has_source_columns`.

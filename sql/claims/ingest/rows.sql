@@ -20,7 +20,8 @@ DECLARE
         SELECT coalesce(max(object_id), 0) FROM tdb_truth.objects WHERE dataset_id = id
     );
     attribute_ids integer[];
-    source_ids integer[] := ARRAY[speaker];
+    -- The staged sources of pins are who decided and why, and all stand for the one speaker.
+    source_ids integer[] := speaker || array(SELECT speaker FROM tdb_truth.staged_sources);
     object_ids integer[];
     spelling_ids integer[];
     moments timestamptz[] := '{}';
@@ -69,7 +70,14 @@ BEGIN
             touched, tdb_truth.withdraw_other_names(load, object_ids)
         );
     END IF;
+    IF options ? 'unpinned' THEN
+        touched := touched || (options -> 'unpinned')::integer;
+    END IF;
     claims := tdb_truth.derive(load, touched, earlier, last_read);
+    IF load.kind = 'pins' THEN
+        CALL tdb_truth.record_pins(load, object_ids, options ? 'confirms');
+        CALL tdb_truth.record_unpins(load, options ->> 'reason');
+    END IF;
     CALL tdb_truth.check_tolerances(id, tdb_truth.option(options, 'tolerance'));
     IF has_files OR replaces THEN
         CALL tdb_truth.account_for_rows(load, touched, claims, stored.repeats);

@@ -43,6 +43,7 @@ $$;
 CREATE OR REPLACE PROCEDURE tdb_truth.write_reading_options(id integer, options jsonb)
 LANGUAGE plpgsql AS $$
 DECLARE
+    match text := array_to_string(tdb_truth.option(options, 'match'), '; ');
     missing text;
 BEGIN
     CALL tdb_truth.write_attribute_option(
@@ -51,6 +52,9 @@ BEGIN
     CALL tdb_truth.write_attribute_option(
         id, 'tolerance', '--tolerance', tdb_truth.option(options, 'tolerance')
     );
+    IF match <> '' THEN
+        CALL tdb_truth.write_rule(id, 'match', match, NULL, NULL, '--match');
+    END IF;
     FOR missing IN SELECT unnest(tdb_truth.option(options, 'missing')) ORDER BY 1 LOOP
         IF missing = '' THEN
             DELETE FROM tdb_truth.rules WHERE (dataset_id, rule) = (id, 'missing');

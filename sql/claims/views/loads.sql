@@ -104,14 +104,15 @@ COMMENT ON COLUMN tdb.attributes.unit IS 'The unit of value_number, if the value
 CREATE OR REPLACE VIEW tdb.aliases AS
 SELECT
     datasets.name AS dataset, aliases.kind, aliases.alias, aliases.name,
-    attributes.name AS attribute
+    attributes.name AS attribute, aliases.source
 FROM tdb_truth.aliases
 INNER JOIN tdb_truth.datasets USING (dataset_id)
 LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id);
 
 COMMENT ON VIEW tdb.aliases IS 'The names and values that stand for others.';
 COMMENT ON COLUMN tdb.aliases.dataset IS 'The dataset''s name.';
-COMMENT ON COLUMN tdb.aliases.kind IS 'source, object or value.';
+COMMENT ON COLUMN tdb.aliases.kind IS 'source, object, value or record.';
 COMMENT ON COLUMN tdb.aliases.alias IS 'What some rows say.';
 COMMENT ON COLUMN tdb.aliases.name IS 'What that stands for.';
 COMMENT ON COLUMN tdb.aliases.attribute IS 'Where it holds. NULL for every attribute.';
+COMMENT ON COLUMN tdb.aliases.source IS 'For a record, whose id the alias is.';

@@ -93,7 +93,10 @@ SELECT
     known.value,
     objects.global_id AS object_id,
     known.value_number,
-    known.value_time
+    known.value_time,
+    decided.decided_by,
+    decided.decided_at,
+    decided.reason
 FROM (
     SELECT dataset_id, object_id, value, value_number, value_time, 'truth' AS kind
     FROM tdb_truth.gold
@@ -101,7 +104,9 @@ FROM (
     SELECT dataset_id, object_id, value, value_number, value_time, 'pin' AS kind
     FROM tdb_truth.pins
 ) AS known
-INNER JOIN tdb_truth.live_objects AS objects USING (dataset_id, object_id);
+INNER JOIN tdb_truth.live_objects AS objects USING (dataset_id, object_id)
+LEFT JOIN tdb_truth.pin_decisions AS decided
+    ON (known.dataset_id, known.object_id, known.kind) = (decided.dataset_id, pinned_id, 'pin');
 
 COMMENT ON VIEW tdb.known_answers IS 'The truth and the pins that were loaded.';
 COMMENT ON COLUMN tdb.known_answers.dataset IS 'The dataset''s name.';
@@ -109,7 +114,11 @@ COMMENT ON COLUMN tdb.known_answers.kind IS 'truth, which only scores methods, o
 COMMENT ON COLUMN tdb.known_answers.object IS 'What the claims are about.';
 COMMENT ON COLUMN tdb.known_answers.attribute IS
 'The property of the object. NULL where the dataset has none.';
-COMMENT ON COLUMN tdb.known_answers.value IS 'The answer as it was written.';
+COMMENT ON COLUMN tdb.known_answers.value IS
+'The answer as it was written. NULL where a pin says that there is none.';
+COMMENT ON COLUMN tdb.known_answers.decided_by IS 'Who made the pin.';
+COMMENT ON COLUMN tdb.known_answers.decided_at IS 'When.';
+COMMENT ON COLUMN tdb.known_answers.reason IS 'Why, if the pin says.';
 COMMENT ON COLUMN tdb.known_answers.object_id IS
 'A key for the object and attribute, to join views on.';
 COMMENT ON COLUMN tdb.known_answers.value_number IS 'The value as a number, if it surely is one.';

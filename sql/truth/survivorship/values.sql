@@ -13,7 +13,7 @@ WITH candidate AS (
 ),
 
 seen AS (
-    SELECT object_id, fact_number, max(observed_at) AS recency
+    SELECT object_id, fact_number, max(tdb_truth.recency(observed_at)) AS recency
     FROM (SELECT *, unnest(sources) AS source_id FROM candidate WHERE setting = 'latest') AS vote
     INNER JOIN tdb_truth.claims USING (object_id, source_id)
     WHERE dataset_id = run.dataset_id
@@ -24,7 +24,7 @@ placed AS (
     SELECT
         object_id, fact_number, setting, standing,
         rank() OVER (PARTITION BY object_id ORDER BY
-            recency DESC NULLS LAST,
+            recency DESC,
             CASE setting
                 WHEN 'longest' THEN -length(value)
                 WHEN 'shortest' THEN length(value)

@@ -148,6 +148,9 @@ found AS (
     CROSS JOIN tdb_truth.silent_sources(dataset_id) AS silent
     INNER JOIN tdb_truth.sources USING (dataset_id, source_id)
     UNION ALL
+    SELECT 'pin', NULL, message, NULL
+    FROM this_run CROSS JOIN tdb_truth.overtaken_pins(dataset_id) AS message
+    UNION ALL
     SELECT 'overturned', NULL, message, NULL
     FROM this_run CROSS JOIN tdb_truth.many_overturned(dataset_id) AS message
 ),
@@ -202,7 +205,8 @@ COMMENT ON VIEW tdb.alerts IS 'What looked broken to the current run.';
 COMMENT ON COLUMN tdb.alerts.dataset IS 'The dataset''s name.';
 COMMENT ON COLUMN tdb.alerts.kind IS
 'collapsed (a source''s reliability), isolated (a source that hardly ever agrees), silent (a '
-'source) or overturned (unusually many answers).';
+'source), pin (its sources have changed their claims since) or overturned'
+' (unusually many answers).';
 COMMENT ON COLUMN tdb.alerts.source IS 'The source, if it is about one.';
 COMMENT ON COLUMN tdb.alerts.message IS 'What was seen, with the figures.';
 COMMENT ON COLUMN tdb.alerts.run_id IS 'The current run.';
