@@ -36,7 +36,8 @@ BEGIN
         INNER JOIN tdb_truth.pins USING (dataset_id, object_id)
         LEFT JOIN tdb_truth.spellings AS old ON (old.dataset_id, old.spelling_id) = (id, old_id)
         LEFT JOIN tdb_truth.spellings AS new ON (new.dataset_id, new.spelling_id) = (id, new_id)
-        WHERE sources.dataset_id = id AND (new_id IS NULL OR new.key IS DISTINCT FROM coalesce(old.key, pins.key))
+        WHERE sources.dataset_id = id
+            AND (new_id IS NULL OR new.key IS DISTINCT FROM coalesce(old.key, pins.key))
     )
     SELECT format(
         'Since %s pinned %s to %L, %s. Pin it again to confirm it, or unpin it.',

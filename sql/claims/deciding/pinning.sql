@@ -15,10 +15,13 @@ DECLARE
 BEGIN
     IF wanted IS NULL THEN
         RAISE invalid_parameter_value USING
-            MESSAGE = coalesce('There is no attribute ' || quote_literal(attribute), 'Name the attribute') || '.',
+            MESSAGE = coalesce(
+                'There is no attribute ' || quote_literal(attribute) || '.', 'Name the attribute.'
+            ),
             HINT = format('Choose from: %s.', tdb_truth.list_attributes(id));
     ELSIF NOT EXISTS (
-        SELECT FROM tdb_truth.objects INNER JOIN tdb_truth.observations USING (dataset_id, object_id)
+        SELECT FROM tdb_truth.objects
+        INNER JOIN tdb_truth.observations USING (dataset_id, object_id)
         WHERE dataset_id = id AND name = meant AND status = 'claim'
     ) THEN
         RAISE invalid_parameter_value USING
@@ -50,7 +53,8 @@ BEGIN
     INSERT INTO tdb_truth.staged_sources VALUES (1, jsonb_build_array(NULL, NULL, reason));
     INSERT INTO tdb_truth.staged_attributes VALUES (1, coalesce(attribute, ''));
     INSERT INTO tdb_truth.staged_objects VALUES (1, 1, pinned.name);
-    INSERT INTO tdb_truth.staged_values VALUES (1, 1, coalesce(value, tdb_truth.no_answer()), 'text');
+    INSERT INTO tdb_truth.staged_values
+    VALUES (1, 1, coalesce(value, tdb_truth.no_answer()), 'text');
     INSERT INTO tdb_truth.staged_rows VALUES (1, 1, 1, opened.file_ids[1], 1);
     PERFORM tdb_truth.finish_load(opened.load_id, '{"confirms": true}');
 END

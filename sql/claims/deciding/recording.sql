@@ -1,10 +1,5 @@
 -- Keep who made each pin, when and why, and what the sources said at the time.
 
--- The text that pins an object to having no answer. A pin's value is stored as NULL instead.
-CREATE OR REPLACE FUNCTION tdb_truth.no_answer() RETURNS text
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN '(no answer)';
-
 -- The role that is calling, even from within a routine that runs as its owner.
 CREATE OR REPLACE FUNCTION tdb_truth.caller() RETURNS text
 LANGUAGE sql STABLE

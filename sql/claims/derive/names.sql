@@ -1,12 +1,5 @@
 -- The one place where the source and the object that a row names become those that it means.
 
-CREATE OR REPLACE FUNCTION tdb_truth.last_object(id integer) RETURNS integer
-LANGUAGE plpgsql STABLE AS $$
-BEGIN
-    RETURN max(object_id) FROM tdb_truth.objects WHERE dataset_id = id;
-END
-$$;
-
 -- The object that each cell of a record belongs to, by name.
 CREATE OR REPLACE FUNCTION tdb_truth.matched_objects(id integer)
 RETURNS TABLE (written_id integer, source_id integer, attribute_id integer, name text)
@@ -17,29 +10,31 @@ LANGUAGE sql STABLE AS $$
 $$;
 
 -- Move the rows of these objects to where their records, and then their aliases, lead. Gives the
--- objects that gained rows. Unless the records were matched just now, the sources' rows of a matched
--- dataset stay where they are, and so do those of a record that is gone.
+-- objects that gained rows. Unless the records were matched just now, the sources' rows of a
+-- matched dataset stay where they are, and so do those of a record that is gone.
 CREATE OR REPLACE FUNCTION tdb_truth.resolve_names(
     id integer, object_ids integer[], is_rematched boolean
 ) RETURNS integer[]
 LANGUAGE plpgsql AS $$
 DECLARE
     own_name text := tdb_truth.dataset_name(id);
+    last_id integer := (SELECT max(object_id) FROM tdb_truth.objects WHERE dataset_id = id);
     has_records boolean := tdb_truth.has_records(id);
     gaining integer[];
 BEGIN
     IF is_rematched THEN
         INSERT INTO tdb_truth.objects (dataset_id, dataset, object_id, attribute_id, name)
-        SELECT id, own_name, (SELECT tdb_truth.last_object(id)) + row_number() OVER (ORDER BY attribute_id), attribute_id, name
+        SELECT id, own_name, last_id + row_number() OVER (ORDER BY attribute_id), attribute_id, name
         FROM tdb_truth.matched_objects(id) AS meant
         WHERE NOT EXISTS (
             SELECT FROM tdb_truth.objects
             WHERE (dataset_id, name, attribute_id) = (id, meant.name, meant.attribute_id)
         )
         GROUP BY attribute_id, name;
+        last_id := (SELECT max(object_id) FROM tdb_truth.objects WHERE dataset_id = id);
     END IF;
     INSERT INTO tdb_truth.objects (dataset_id, dataset, object_id, attribute_id, name)
-    SELECT id, own_name, (SELECT tdb_truth.last_object(id)) + row_number() OVER (), attribute_id, name
+    SELECT id, own_name, last_id + row_number() OVER (), attribute_id, name
     FROM tdb_truth.aliased_objects(id) AS meant
     WHERE NOT EXISTS (
         SELECT FROM tdb_truth.objects

@@ -51,6 +51,7 @@ BEGIN
     WITH stored AS MATERIALIZED (
         SELECT status, size, attribute_id, value, status = 'claim' AND kind = 'text'
             AND comparison IN ('number', 'quantity', 'date', 'boolean')
+            AND key <> tdb_truth.no_answer()
             AND key !~ '^\d+$' AS is_unparsed  -- A code such as 00501 is text by design.
         FROM tdb_truth.stored_statuses(id, file_ids, object_ids)
         INNER JOIN tdb_truth.spellings USING (spelling_id)

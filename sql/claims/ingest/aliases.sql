@@ -46,7 +46,9 @@ BEGIN
     SELECT * INTO flaw FROM (
         SELECT place, number, CASE
             WHEN (kind IN ('source', 'object', 'value', 'record')) IS NOT TRUE
-                THEN format('the kind is ''%s''. Write source, object, value or record', left(kind, 40))
+                THEN format(
+                    'the kind is ''%s''. Write source, object, value or record', left(kind, 40)
+                )
             WHEN alias IS NULL OR name IS NULL THEN 'it needs both an alias and a name'
             WHEN attribute IS NOT NULL AND kind IN ('source', 'record')
                 THEN format('a %s has no attribute', kind)
@@ -101,12 +103,14 @@ BEGIN
             FROM tdb_truth.given_aliases(id, given), concat(attribute_id, source) AS scope
         ) AS new
         FULL JOIN (
-            SELECT *, concat(attribute_id, source) AS scope, tdb_truth.alias_key(kind, alias) AS match
+            SELECT
+                *, concat(attribute_id, source) AS scope, tdb_truth.alias_key(kind, alias) AS match
             FROM tdb_truth.aliases WHERE dataset_id = id
         ) AS old USING (kind, scope, match)
         -- A row that only repeats a rule's match is not stored, so the rules go on applying to it.
         LEFT JOIN (
-            SELECT * FROM tdb.matches WHERE dataset = own_name AND (rule = 'alias' AND replaces) IS NOT TRUE
+            SELECT * FROM tdb.matches
+            WHERE dataset = own_name AND (rule = 'alias' AND replaces) IS NOT TRUE
         ) AS matched ON (matched.source, matched.record) = (new.source, new.alias)
     ),
     removed AS (

@@ -126,8 +126,9 @@ BEGIN
         CALL tdb_meta.run_query(
             lent.target, statement,
             CASE kind WHEN 'claims' THEN named ->> 'source' WHEN 'pins' THEN 'tdb_decision' END,
-            ARRAY[named ->> 'object'], named ->> 'attribute', ARRAY[named ->> 'value'], FALSE, FALSE,
-            time_column, array_remove(ARRAY[named ->> 'currency', named ->> 'unit'], NULL)
+            ARRAY[named ->> 'object'], named ->> 'attribute', ARRAY[named ->> 'value'],
+            FALSE, FALSE, time_column,
+            array_remove(ARRAY[named ->> 'currency', named ->> 'unit'], NULL)
         );
         options := options || jsonb_build_object(
             'time', time_column,

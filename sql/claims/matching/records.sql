@@ -96,9 +96,13 @@ kept AS MATERIALIZED (
 proposed AS MATERIALIZED (
     SELECT
         group_number, title AS name,
-        row_number() OVER (PARTITION BY title COLLATE "C" ORDER BY size DESC, group_number ASC) AS place
+        row_number() OVER (
+            PARTITION BY title COLLATE "C" ORDER BY size DESC, group_number ASC
+        ) AS place
     FROM (
-        SELECT group_number, min(title) FILTER (WHERE number = group_number) AS title, count(*) AS size
+        SELECT
+            group_number, min(title) FILTER (WHERE number = group_number) AS title,
+            count(*) AS size
         FROM member
         WHERE group_number IS NOT NULL AND NOT EXISTS (
             SELECT FROM kept WHERE kept.group_number = member.group_number
@@ -174,7 +178,8 @@ BEGIN
         FROM compared
         INNER JOIN tdb_truth.objects ON (objects.dataset_id, name) = (id, record)
         INNER JOIN tdb_truth.loaded_rows AS own
-            ON (own.dataset_id, written_object_id, own.source_id) = (id, objects.object_id, compared.source_id)
+            ON (own.dataset_id, written_object_id, own.source_id)
+            = (id, objects.object_id, compared.source_id)
         WHERE object_ids IS NOT NULL AND object <> was
     ) INTO leaving;
     RETURN leaving;

@@ -3,13 +3,14 @@
 -- The pairs that could be one object, with the name that more sources use as `other`. A source that
 -- gives both a value for one attribute rules a pair out. Under a match, so does any common source.
 CREATE OR REPLACE FUNCTION tdb_truth.joinable_pairs(id integer, pairs tdb_truth.pair[])
-RETURNS TABLE (one text, other text, doubt integer, reason text, ours text)
+RETURNS TABLE (
+    one text, other text, doubt integer, reason text, subjects text[], other_subjects text[]
+)
 LANGUAGE sql STABLE AS $$
 WITH used AS (
     SELECT
         name, count(DISTINCT source_id) AS users,
-        array_agg(DISTINCT source_id)::text AS user_list,
-        array_agg(concat_ws(
+        array_agg(DISTINCT concat_ws(
             ' ', source_id, CASE WHEN NOT (SELECT tdb_truth.is_matched(id)) THEN attribute_id END
         )) AS subjects
     FROM tdb_truth.named_facts, unnest(sources) AS source_id
@@ -17,7 +18,7 @@ WITH used AS (
     GROUP BY name
 )
 
-SELECT DISTINCT ON (one, other) one, other, doubt, reason, rarer.user_list
+SELECT DISTINCT ON (one, other) one, other, doubt, reason, rarer.subjects, commoner.subjects
 FROM unnest(pairs)
 INNER JOIN used AS rarer ON one = rarer.name
 INNER JOIN used AS commoner ON other = commoner.name
@@ -33,8 +34,8 @@ SELECT array_agg(DISTINCT name COLLATE "C") FROM tdb_truth.named_facts WHERE dat
 $$;
 
 -- Each object with the one that it most likely is. Where the names are alike, that is half of the
--- score. A pair that rests on values alone must score a half, and be the best that `name` has among
--- the objects of the same sources.
+-- score. A pair that rests on values alone must score a half, and gives way to a better one that
+-- it would clash with.
 CREATE OR REPLACE FUNCTION tdb_truth.lookalike_objects(id integer)
 RETURNS TABLE (alias text, name text, reason text, score float8)
 LANGUAGE plpgsql STABLE AS $$
@@ -55,7 +56,7 @@ BEGIN
     END IF;
 
     RETURN QUERY
-    WITH joinable AS (SELECT * FROM tdb_truth.joinable_pairs(id, pairs)),
+    WITH RECURSIVE joinable AS (SELECT * FROM tdb_truth.joinable_pairs(id, pairs)),
     by_values AS (
         SELECT scored.*
         FROM (SELECT array_agg(one) AS ones, array_agg(other) AS others FROM joinable) AS listed,
@@ -63,20 +64,31 @@ BEGIN
     ),
     scored AS (
         SELECT
-            one, other, doubt, reason, ours,
+            one, other, doubt, reason, subjects, other_subjects,
             CASE WHEN doubt < 5 THEN (1 + coalesce(score, 1)) / 2 ELSE score END AS score
         FROM joinable LEFT JOIN by_values USING (one, other)
     ),
-    placed AS (
-        SELECT *, row_number() OVER (
-            PARTITION BY other, ours ORDER BY doubt, score DESC, one COLLATE "C"
-        ) AS place
-        FROM scored
+    best AS (
+        SELECT DISTINCT ON (one) * FROM scored WHERE doubt < 5 OR score >= 0.5
+        ORDER BY one, doubt, score DESC, other COLLATE "C"
+    ),
+    -- Aliases follow each other, so the objects that end at one name must not clash either.
+    chain AS (
+        SELECT one, other AS final, other_subjects AS taken FROM best
+        WHERE other NOT IN (SELECT one FROM best)
+        UNION ALL
+        SELECT best.one, final, taken FROM best INNER JOIN chain ON best.other = chain.one
+    ),
+    clashing AS (
+        SELECT one FROM (
+            SELECT one, subject = any(taken) AS is_taken, row_number() OVER (
+                PARTITION BY final, subject ORDER BY doubt, score DESC, one COLLATE "C"
+            ) AS place
+            FROM best INNER JOIN chain USING (one) CROSS JOIN unnest(subjects) AS subject
+        ) AS placed
+        WHERE is_taken OR place > 1
     )
-    SELECT DISTINCT ON (one) one, other, reason, score
-    FROM placed
-    WHERE doubt < 5 OR place = 1 AND score >= 0.5
-    ORDER BY one, doubt, score DESC, other COLLATE "C";
+    SELECT one, other, reason, score FROM best WHERE doubt < 5 OR one NOT IN (TABLE clashing);
 END
 $$;
 

@@ -1,6 +1,11 @@
 -- What a spelling means. Spellings that mean the same get the same key. A new type of value is a
 -- file beside this one, its line in install.txt, and a branch of tdb_truth.full_readings.
 
+-- The text that pins an object to having no answer. The pin's value is stored as NULL instead.
+CREATE OR REPLACE FUNCTION tdb_truth.no_answer() RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN '(no answer)';
+
 -- The readings of any spelling. See tdb_truth.readings, which answers the commonest ones faster.
 CREATE OR REPLACE FUNCTION tdb_truth.full_readings(
     raw text, written_as text, comparison text, unit text, last_year integer
@@ -39,7 +44,7 @@ BEGIN
         key := raw;
     ELSIF comparison <> 'set' AND (members = '{}' OR value = '') THEN
         kind := 'missing';
-    ELSIF comparison = 'time' THEN
+    ELSIF comparison = 'time' AND folded <> tdb_truth.no_answer() THEN
         key := tdb_truth.read_clock(folded);
         kind := CASE WHEN key IS NULL THEN 'missing' ELSE 'time' END;
     ELSIF comparison = 'names' THEN
