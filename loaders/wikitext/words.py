@@ -47,6 +47,7 @@ class Wording:
             "@joined": lambda template: "".join(template.positional()),
             "@list": lambda template: "; ".join(template.positional()),
             "@others": lambda template: ", ".join(template.positional()[1:]),
+            "@named": _named,
             "@quantity": self._quantity,
             "@height": self._height,
             "@flag": self._flag,
@@ -123,6 +124,12 @@ class Wording:
         country, rest = self.countries.starting(name)
         spelling = name.removesuffix(rest)
         return country if country and (spelling.isupper() or spelling == country) else GAP
+
+
+def _named(template: Template) -> str:
+    """The arguments that have a code for a name, as in "ESRB: E; PEGI: 7"."""
+    named = ((key, value) for key, value in template.args.items() if not key.isdecimal())
+    return "; ".join(f"{key.upper()}: {value}" for key, value in named)
 
 
 def _pairs(template: Template) -> str:

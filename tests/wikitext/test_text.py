@@ -54,6 +54,7 @@ from tdb.loaders.wikitext import extract, split_sentences
         ),
         ("Tin {{and}} lead", "Tin […] lead"),
         ("In {{F1|2005}}, {{w|wind turbine|wind turbines}}", "In 2005, wind turbines"),
+        ("{{vgratings|ESRB=E|PEGI=7|CERO=}}", "ESRB: E; PEGI: 7"),
         ("2-{a}-ol", "2-{a}-ol"),
         ("{{#if:|a|b}} {{#ifeq:x|x|c|d}}", "b c"),
     ],
