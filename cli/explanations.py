@@ -8,7 +8,7 @@ from typing import Any
 from tdb.cli.output import TABLE_ROWS, notice
 from tdb.cli.tables import print_table
 from tdb.cli.terminal import printable, terminal_width, wrapped
-from tdb.db import Rows
+from tdb.rows import Rows
 
 _LONGEST_VALUE = 200
 

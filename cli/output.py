@@ -11,7 +11,8 @@ from tdb.cli.terminal import CONTROL
 from tdb.cli.terminal import printable as printable
 
 if TYPE_CHECKING:
-    from tdb.db import Progress, Rows
+    from tdb.db import Progress
+    from tdb.rows import Rows
 
 TABLE_ROWS = 1_000
 
@@ -52,14 +53,14 @@ def _print_table(rows: "Rows", spare: Sequence[str]) -> None:
 
 
 def _print_csv(rows: "Rows") -> None:
-    from tdb.db.writing import csv_lines
+    from tdb.rows.writing import csv_lines
 
     lines = csv_lines(rows.columns, rows.rows)
     sys.stdout.writelines(map(printable, lines) if sys.stdout.isatty() else lines)
 
 
 def _print_json(rows: "Rows") -> None:
-    from tdb.db.writing import jsonable
+    from tdb.rows.writing import jsonable
 
     encode = json.JSONEncoder(ensure_ascii=False).encode
     text = "[" + ",\n ".join(encode(jsonable(row)) for row in rows.dicts()) + "]"

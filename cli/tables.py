@@ -13,7 +13,7 @@ from typing import NamedTuple
 from rich.cells import cell_len, set_cell_size
 
 from tdb.cli.terminal import printable, terminal_width, wrapped
-from tdb.db.writing import as_text
+from tdb.rows.writing import as_text
 
 _GAP = "  "
 _NARROWEST_WRAPPED = 10

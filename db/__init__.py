@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 from tdb.db.connection import Connection, connect
 from tdb.db.errors import TdbError
-from tdb.db.rows import Rows
 
 Progress = Callable[[int, int | None], None]
 """Called with the work done so far and, where it is known, the total."""
 
-__all__ = ["Connection", "Progress", "Rows", "TdbError", "connect"]
+__all__ = ["Connection", "Progress", "TdbError", "connect"]

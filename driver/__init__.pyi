@@ -24,7 +24,6 @@ from .corpus.loading import load_csp as load_csp
 from .corpus.loading import load_wccc as load_wccc
 from .corpus.loading import load_wikipedia as load_wikipedia
 from .corpus.ratings import load_ratings as load_ratings
-from .db import Rows as Rows
 from .db import TdbError as TdbError
 from .embedding.filling import embed as embed
 from .examples import demo as demo
@@ -34,6 +33,7 @@ from .finding.sources import find as find
 from .reproductions.generating import generate as generate
 from .reproductions.running import experiments as experiments
 from .reproductions.running import reproduce as reproduce
+from .rows import Rows as Rows
 from .truth.reporting import report as report
 from .truth.reviewing import diff as diff
 from .truth.reviewing import explain as explain

@@ -9,9 +9,10 @@ from psycopg.errors import InsufficientPrivilege
 from rich.filesize import decimal
 
 from tdb import sql
-from tdb.db import Connection, Rows, TdbError, logins, poolers, schema
+from tdb.db import Connection, TdbError, logins, poolers, schema
 from tdb.db.connection import chosen_url, session
 from tdb.db.server import LocalServer
+from tdb.rows import Rows
 
 CHECKS = sql.queries("admin/doctor")
 

@@ -6,9 +6,10 @@ from typing import Any
 import psycopg
 from psycopg.pq import TransactionStatus
 
-from tdb.db import Rows, TdbError, messages, upgrading
+from tdb.db import TdbError, messages, upgrading
 from tdb.db.connection import session
 from tdb.db.errors import first_line
+from tdb.rows import Rows
 
 
 def query(

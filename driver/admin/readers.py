@@ -8,8 +8,9 @@ import psycopg
 from psycopg.sql import SQL, Identifier
 
 from tdb import sql
-from tdb.db import Connection, Rows, TdbError, connect, locks, logins
+from tdb.db import Connection, TdbError, connect, locks, logins
 from tdb.db.errors import first_line
+from tdb.rows import Rows
 
 STEPS = sql.queries("admin/reader")
 

@@ -1,8 +1,9 @@
 """Start, stop and locate the database."""
 
-from tdb.db import Rows, connect, upgrading
+from tdb.db import connect, upgrading
 from tdb.db.connection import chosen_url, local_session
 from tdb.db.server import LocalServer
+from tdb.rows import Rows
 
 
 def url(*, db: str | None = None) -> str:

@@ -12,9 +12,10 @@ from tdb.checking.reading import Reader, Statement
 from tdb.checking.results import COLUMNS, Result, result_of
 from tdb.checking.saving import Saved, basis
 from tdb.checking.verdicts import Checker
-from tdb.db import Progress, Rows, TdbError, connect, locks
+from tdb.db import Progress, TdbError, connect, locks
 from tdb.finding import claims as gather
 from tdb.finding.claims import Text
+from tdb.rows import Rows
 
 log = logging.getLogger("tdb")
 

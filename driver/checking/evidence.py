@@ -13,7 +13,8 @@ from psycopg.types.json import Jsonb
 from tdb import sql
 from tdb.checking import arithmetic, comparisons, figures, meaning, subjects
 from tdb.checking.figures import Figure
-from tdb.db import Connection, Rows
+from tdb.db import Connection
+from tdb.rows import Rows
 
 _SQL = sql.queries("search/evidence")
 _BY_WORDS, _BY_MEANING = 5, 8

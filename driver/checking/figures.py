@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tdb import sql
-from tdb.db import Connection, Rows
+from tdb.db import Connection
+from tdb.rows import Rows
 
 _SQL = sql.queries("search/evidence")
 

@@ -9,7 +9,8 @@ from tdb import sql
 from tdb.checking.evidence import Article
 from tdb.checking.results import Result
 from tdb.checking.verdicts import Claim
-from tdb.db import Connection, Rows, locks
+from tdb.db import Connection, locks
+from tdb.rows import Rows
 
 _SQL = sql.queries("search/check")
 

@@ -3,8 +3,9 @@
 from tdb import sql
 from tdb.claims.arguments import layout_of, tables_in, tuple_width
 from tdb.claims.record import Loaded
-from tdb.db import Rows, TdbError, connect
+from tdb.db import TdbError, connect
 from tdb.loaders.tabular import Layout, Tabular, name_of, read_records, sheets_of
+from tdb.rows import Rows
 
 _OWN = ("kind", "alias", "name", "attribute", "source")
 # A table may also have the columns of tdb.matches, or those of Splink's clusters.

@@ -7,7 +7,8 @@ from typing import Any, Self
 from psycopg.types.json import Jsonb
 
 from tdb import sql
-from tdb.db import Connection, Rows
+from tdb.db import Connection
+from tdb.rows import Rows
 
 STEPS = sql.queries("claims/loading")
 

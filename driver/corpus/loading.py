@@ -12,12 +12,13 @@ from pathlib import Path
 from tdb.corpus.connections import connections
 from tdb.corpus.parts import Part
 from tdb.corpus.pipeline import Format, Load
-from tdb.db import Progress, Rows, TdbError, connect, locks
+from tdb.db import Progress, TdbError, connect, locks
 from tdb.loaders.corpus import csp, dump, wccc
 from tdb.loaders.corpus.exports import Export, locate
 from tdb.loaders.corpus.meta import open_meta
 from tdb.loaders.corpus.wikis import wikipedia
 from tdb.loaders.pool import workers
+from tdb.rows import Rows
 
 log = logging.getLogger("tdb")
 

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import tdb
-from tdb.db import Rows, TdbError
+from tdb.db import TdbError
+from tdb.rows import Rows
 
 log = logging.getLogger("tdb")
 

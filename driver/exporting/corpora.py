@@ -11,9 +11,10 @@ from typing import Literal, cast
 from psycopg import IsolationLevel
 
 from tdb import sql
-from tdb.db import Connection, Progress, Rows, TdbError, connect
+from tdb.db import Connection, Progress, TdbError, connect
 from tdb.db.corpora import CONTEXTS, Context, corpus_id
 from tdb.exporting.formats import Row, write_csp, write_lines, write_wccc
+from tdb.rows import Rows
 
 BATCH = 10_000  # Article numbers to a file.
 

@@ -12,13 +12,14 @@ import psycopg
 from psycopg import errors
 
 from tdb import sql
-from tdb.db import Connection, Rows, TdbError
+from tdb.db import Connection, TdbError
 from tdb.db.errors import first_line
 from tdb.finding import drafts
 from tdb.loaders import documents
 from tdb.loaders.documents import Block
 from tdb.loaders.tabular import Tabular, name_of, naming, read_records
 from tdb.loaders.tabular.batches import UNSTORABLE, UnreadableError
+from tdb.rows import Rows
 from tdb.truth.datasets import published
 
 log = logging.getLogger("tdb")

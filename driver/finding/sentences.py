@@ -1,8 +1,9 @@
 """The verb `find_sentences`: the sentences of a corpus that best match a claim."""
 
 from tdb import sql
-from tdb.db import Rows, connect
+from tdb.db import connect
 from tdb.finding import claims as gather
+from tdb.rows import Rows
 
 _SQL = sql.queries("search/find")
 

@@ -6,10 +6,11 @@ from os import PathLike
 from typing import Any, Literal
 
 from tdb import sql
-from tdb.db import Connection, Progress, Rows, TdbError, connect, locks
+from tdb.db import Connection, Progress, TdbError, connect, locks
 from tdb.db.corpora import corpus_id
 from tdb.finding import citing
 from tdb.finding import claims as gather
+from tdb.rows import Rows
 
 log = logging.getLogger("tdb")
 

@@ -6,9 +6,10 @@ from tempfile import TemporaryDirectory
 
 from tdb import sql
 from tdb.claims.loading import load_claims, load_truth
-from tdb.db import Progress, Rows, TdbError, connect
+from tdb.db import Progress, TdbError, connect
 from tdb.reproductions import limits
 from tdb.reproductions.solving import workspace
+from tdb.rows import Rows
 
 log = logging.getLogger("tdb")
 

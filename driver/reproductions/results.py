@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from tdb.db import Connection, Progress, Rows
+from tdb.db import Connection, Progress
+from tdb.rows import Rows
 
 
 class Setup(NamedTuple):

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tdb import sql
-from tdb.db import Connection, Progress, Rows, TdbError, connect
+from tdb.db import Connection, Progress, TdbError, connect
 from tdb.reproductions import limits
 from tdb.reproductions.results import Chart, Setup, Table
+from tdb.rows import Rows
 
 
 class Experiment(NamedTuple):

@@ -11,8 +11,9 @@ from typing import Any
 import psycopg
 
 from tdb import sql
-from tdb.db import Rows, TdbError, connect
+from tdb.db import TdbError, connect
 from tdb.pages import template
+from tdb.rows import Rows
 from tdb.truth import datasets
 from tdb.truth.scoring import evaluate
 

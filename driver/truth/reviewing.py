@@ -4,7 +4,8 @@ import logging
 from datetime import UTC, date, datetime
 
 from tdb import sql
-from tdb.db import Connection, Rows, TdbError, connect
+from tdb.db import Connection, TdbError, connect
+from tdb.rows import Rows
 from tdb.truth import datasets
 
 log = logging.getLogger("tdb")

@@ -6,7 +6,8 @@ from datetime import timedelta
 from typing import Any, Literal
 
 from tdb import sql
-from tdb.db import Connection, Progress, Rows, TdbError, connect
+from tdb.db import Connection, Progress, TdbError, connect
+from tdb.rows import Rows
 from tdb.truth import datasets, methods, runs
 from tdb.truth.priors import Priors
 

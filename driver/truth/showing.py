@@ -8,8 +8,9 @@ from pathlib import Path
 import psycopg
 
 from tdb import sql
-from tdb.db import Connection, Rows, TdbError, connect, writing
+from tdb.db import Connection, TdbError, connect
 from tdb.db.errors import first_line
+from tdb.rows import Rows, writing
 from tdb.truth import datasets, workbook
 
 log = logging.getLogger("tdb")

@@ -6,8 +6,9 @@ from functools import partial
 from typing import Any
 
 from tdb import sql
-from tdb.db import Connection, Rows, writing
+from tdb.db import Connection
 from tdb.loaders.tabular.headers import column_key
+from tdb.rows import Rows, writing
 
 NO_ANSWER = "(no answer)"
 

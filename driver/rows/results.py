@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import psycopg
 from psycopg.abc import QueryNoTemplate
 
-from tdb.db import writing
+from tdb.rows import writing
 
 if TYPE_CHECKING:
     import pandas
