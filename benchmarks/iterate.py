@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 from unittest import mock
 
 from harness import Cost, arguments, command, heading, row, scratch_server, seconds, settle
@@ -22,11 +23,9 @@ ROUNDS = 3
 
 def iterate(conn: Connection, dataset: str, *options: object) -> Cost:
     """The median round. From a dataset's second run on, each also replaces the one before."""
-    rounds = []
-    for _ in range(1 if dataset == "tenfold" else ROUNDS):
-        settle(conn)
-        rounds.append(command("iterate", dataset, *options))
-    return statistics.median_low(rounds)
+    settle(conn)
+    rounds = range(1 if dataset == "tenfold" else ROUNDS)
+    return statistics.median_low(command("iterate", dataset, *options) for _ in rounds)
 
 
 def plain(conn: Connection, dataset: str) -> float:
@@ -59,27 +58,37 @@ def many_facts() -> Iterator[str]:
     return (f"s{source},o,v{source % 10_000}\n" for source in range(10_001))
 
 
-def peers(flight: Path) -> dict[str, float]:
-    """Seconds on data already in memory. Crowd-Kit runs OneCoinDawidSkene."""
+def peers(data: Path) -> dict[tuple[str, str], dict[str, float]]:
+    """For a graph and a method of tdb's, each peer's seconds on data already in memory."""
     sys.modules["truthdiscovery.graphs"] = mock.Mock(__all__=[])  # which would import cairo
     import pandas
     import truthdiscovery
-    from crowdkit.aggregation import OneCoinDawidSkene
+    from crowdkit.aggregation import DawidSkene, OneCoinDawidSkene
 
-    claims = pandas.read_csv(flight, dtype=str, keep_default_na=False)
-    coded = claims.apply(lambda column: pandas.factorize(column)[0])
+    def crowd_kit(model: Any, claims: pandas.DataFrame) -> float:
+        frame = claims.set_axis(["worker", "task", "label"], axis="columns")
+        return seconds(lambda: model().fit_predict(frame), ROUNDS)
+
+    flight, relevance = (
+        pandas.read_csv(data / name / "claims.csv.gz", dtype=str, keep_default_na=False)
+        for name in ("flight", "relevance")
+    )
+    coded = flight.apply(lambda column: pandas.factorize(column)[0])
+    graph = truthdiscovery.Dataset(coded.itertuples(index=False, name=None))
     # With Flight's 2,407 values as labels, Crowd-Kit runs out of memory. So number them by object.
     labels = coded.groupby("object")["value"].rank(method="dense").astype(int)
-
-    def crowd_kit(ids: pandas.DataFrame) -> float:
-        frame = pandas.DataFrame({"worker": ids["source"], "task": ids["object"], "label": labels})
-        return seconds(lambda: OneCoinDawidSkene().fit_predict(frame), ROUNDS)
-
-    graph = truthdiscovery.Dataset(coded.itertuples(index=False, name=None))
+    one_coin = {
+        f"Crowd-Kit's one-coin model, on {name}": crowd_kit(
+            OneCoinDawidSkene, claims.assign(value=labels)
+        )
+        for name, claims in {"names": flight, "integers": coded}.items()
+    }
+    sums = seconds(lambda: truthdiscovery.Sums().run(graph), ROUNDS)
     return {
-        "Crowd-Kit, names as read": crowd_kit(claims),
-        "Crowd-Kit, names as integers": crowd_kit(coded),
-        "truthdiscovery Sums": seconds(lambda: truthdiscovery.Sums().run(graph), ROUNDS),
+        ("Flight", "plurality"): one_coin,
+        ("Flight", "auto"): one_coin,
+        ("Flight", "sums"): {"truthdiscovery's Sums": sums},
+        ("relevance", "auto"): {"Crowd-Kit's Dawid-Skene": crowd_kit(DawidSkene, relevance)},
     }
 
 
@@ -88,39 +97,41 @@ def report(graph: str, method: str, cost: Cost, peer: str, its_seconds: float) -
     row(graph, f"`{method}`", cost.wall, round(cost.megabytes), peer, its_seconds, ratio)
 
 
+def load(conn: Connection, data: Path, folder: Path) -> None:
+    files = {name: data / name.lower() / "claims.csv.gz" for name in ("cf", "Flight", "relevance")}
+    for name, lines in {"10,000 sources": many_sources(), "10,000 facts": many_facts()}.items():
+        files[name] = folder / f"{name}.csv"
+        files[name].write_text("source,object,value\n" + "".join(lines))
+    for name, file in files.items():
+        command("load", "claims", file, "--dataset", name, "--as", "exact")
+    ClientCursor(conn).execute(SQL["plain_claims"], {"dataset": "Flight"})
+    command("load", "claims", "--query", SQL["tenfold"], "--dataset", "tenfold", "--as", "exact")
+
+
+def against_plain_sql(conn: Connection) -> None:
+    costs = {}
+    for name in ("cf", "Flight", "10,000 sources", "10,000 facts"):
+        costs[name] = iterate(conn, name, "--method", "plurality-a")
+        report(name, "plurality-a", costs[name], "Plain SQL", plain(conn, name))
+    cost = iterate(conn, "tenfold", "--method", "plurality-a")
+    report("10 x Flight", "plurality-a", cost, "10 runs on Flight", 10 * costs["Flight"].wall)
+
+
+def against_libraries(conn: Connection, data: Path) -> None:
+    for (name, method), timed in peers(data).items():
+        twenty_steps = ["--epsilon", 0, "--max-iterations", 20] * (method == "sums")
+        cost = iterate(conn, name, "--method", method, *twenty_steps)
+        for peer, its_seconds in timed.items():
+            report(name, method, cost, peer, its_seconds)
+
+
 def main() -> None:
     data = arguments(__doc__).parse_args().data / "claims"
-    flight = data / "flight/claims.csv.gz"
-
     with scratch_server() as server, connect() as conn:
-        files = {"small": data / "cf/claims.csv.gz", "Flight": flight}
-        for name, lines in {"10,000 sources": many_sources(), "10,000 facts": many_facts()}.items():
-            files[name] = server.home / f"{name}.csv"
-            files[name].write_text("source,object,value\n" + "".join(lines))
-
+        load(conn, data, server.home)
         heading("Graph", "Method", "Seconds", "Python's MB", "Peer", "Seconds", "Ratio")
-        costs = {}
-        for name, file in files.items():
-            command("load", "claims", file, "--dataset", name, "--as", "exact")
-            costs[name] = iterate(conn, name, "--method", "plurality-a")
-            report(name, "plurality-a", costs[name], "Plain SQL", plain(conn, name))
-        others = {
-            method: iterate(conn, "Flight", "--method", method, *options)
-            for method, options in {
-                "plurality": [], "auto": [], "sums": ["--epsilon", 0, "--max-iterations", 20],
-            }.items()
-        }  # fmt: skip
-
-        ClientCursor(conn).execute(SQL["plain_claims"], {"dataset": "Flight"})
-        command(
-            "load", "claims", "--query", SQL["tenfold"], "--dataset", "tenfold", "--as", "exact"
-        )
-        cost = iterate(conn, "tenfold", "--method", "plurality-a")
-        report("10 x Flight", "plurality-a", cost, "10 runs on Flight", 10 * costs["Flight"].wall)
-
-    for peer, its_seconds in peers(flight).items():
-        for method in ["plurality", "auto"] if "Crowd-Kit" in peer else ["sums"]:
-            report("Flight", method, others[method], peer, its_seconds)
+        against_plain_sql(conn)
+        against_libraries(conn, data)
 
 
 if __name__ == "__main__":

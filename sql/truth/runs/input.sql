@@ -136,7 +136,7 @@ $$;
 CREATE OR REPLACE FUNCTION tdb_truth.read_patterns(
     run tdb_truth.runs, parts tdb_truth.part[], reads_values boolean
 ) RETURNS TABLE (graph integer, patterns tdb_truth.pattern[])
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql ROWS 1 AS $$
 #variable_conflict use_column
 DECLARE
     last_id integer := (
