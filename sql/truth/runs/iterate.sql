@@ -183,7 +183,7 @@ BEGIN
     CALL tdb_truth.compute_run(run);
     CALL tdb_truth.publish_run(run);
     -- Any plan is quick on the results of a few claims.
-    IF (SELECT sum(claims) > 10000 FROM tdb_truth.run_sources WHERE run_id = run.run_id) THEN
+    IF (SELECT sum(claims) > 2000 FROM tdb_truth.run_sources WHERE run_id = run.run_id) THEN
         CALL tdb_truth.analyze_results();
     END IF;
     RAISE INFO '%', tdb_truth.describe_run(run.run_id);
