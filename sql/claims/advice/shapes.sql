@@ -68,3 +68,26 @@ LANGUAGE sql STABLE AS $$
         HAVING count(*) FILTER (WHERE is_at_both) >= greatest(2, 0.05 * count(*))
     ) AS lists
 $$;
+
+-- Where a twentieth of an attribute's rows contradict others, they may be members or a series.
+CREATE OR REPLACE FUNCTION tdb_truth.contradiction_notices(load tdb_truth.loads)
+RETURNS SETOF text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF (SELECT contradicted = 0 FROM tdb_truth.loads WHERE load_id = load.load_id) THEN
+        RETURN;
+    END IF;
+    RETURN NEXT 'Where a source contradicts itself, tdb.contradictions shows what was kept.';
+    RETURN QUERY
+    SELECT format(
+        'Many objects have several rows from one source. If those are members of a list, give %s. '
+        'If they are from different times, give --time.',
+        tdb_truth.comparison_option(load.dataset_id, attribute_id, 'set')
+    )
+    FROM tdb_truth.loaded_rows INNER JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
+    WHERE (dataset_id, load_id) = (load.dataset_id, load.load_id)
+    GROUP BY attribute_id
+    HAVING count(*) FILTER (WHERE status = 'contradicted') >= greatest(2, count(*) / 21.0)
+    ORDER BY attribute_id LIMIT 1;
+END
+$$;

@@ -39,6 +39,8 @@ BEGIN
             parent, tdb_truth.partition_name(parent, dataset_id), dataset_id
         );
     END LOOP;
+    -- Building its index has recorded its size, so it would never seem to have grown.
+    EXECUTE format('ANALYZE %s', tdb_truth.partition_name('observations', dataset_id));
 END
 $$;
 

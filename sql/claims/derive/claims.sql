@@ -94,8 +94,8 @@ LANGUAGE sql STABLE AS $$
         )
 $$;
 
--- Store the statuses of these objects' rows. Counts the claims that were withdrawn, and those of
--- this load that changed or repeated an earlier one.
+-- Store the statuses of these objects' rows. Counts the claims that were withdrawn, and this load's
+-- rows by what became of them, all but those that add a claim.
 CREATE OR REPLACE FUNCTION tdb_truth.choose_claims(load tdb_truth.loads, object_ids integer[])
 RETURNS jsonb
 LANGUAGE plpgsql AS $$
@@ -119,15 +119,18 @@ BEGIN
         WHERE dataset_id = id AND tdb_truth.is_among(object_id, object_ids) AND ctid = address
             AND derived.status <> was
     )
-    SELECT jsonb_build_object(
-        'withdrawn', count(*) FILTER (WHERE status = 'withdrawn'),
-        'changed', count(*) FILTER (WHERE is_new_claim AND former_id <> spelling_id),
-        'unchanged', count(*) FILTER (WHERE is_new_claim AND former_id = spelling_id)
-    )
-    INTO counts
-    FROM derived, LATERAL (
-        SELECT status = 'claim' AND load_id = load.load_id
-    ) AS new (is_new_claim);
+    SELECT coalesce(jsonb_object_agg(outcome, count), '{}') INTO counts
+    FROM (
+        SELECT
+            CASE
+                WHEN status <> 'claim' THEN status
+                WHEN former_id = spelling_id THEN 'unchanged'
+                WHEN former_id <> spelling_id THEN 'changed'
+            END AS outcome,
+            count(*)
+        FROM derived WHERE load_id = load.load_id OR status = 'withdrawn' GROUP BY outcome
+    ) AS counted
+    WHERE outcome IS NOT NULL;
     RETURN counts;
 END
 $$;

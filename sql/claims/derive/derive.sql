@@ -23,8 +23,10 @@ DECLARE
         SELECT FROM tdb_truth.files WHERE load_id = load.load_id
     );
     unsure_ids integer[] := tdb_truth.unsure_spellings(id);
+    row_counts integer[];
     attribute_ids integer[];
     is_rematched boolean;
+    reshown_ids integer[];
     counts jsonb;
     has_other_facts boolean;
     has_other_pins boolean;
@@ -40,7 +42,8 @@ BEGIN
         CALL tdb_truth.mark_standing(id, object_ids, unsure_ids);
     END IF;
 
-    CALL tdb_truth.infer_rules(id, unsure_ids);
+    row_counts := tdb_truth.row_counts(id);
+    CALL tdb_truth.infer_rules(id, row_counts, unsure_ids);
     CALL tdb_truth.refuse_other_meanings(load, earlier);
     attribute_ids := tdb_truth.read_spellings(id, last_read);
     attribute_ids := attribute_ids || tdb_truth.settle_formats(load, has_rows);
@@ -70,7 +73,13 @@ BEGIN
     CALL tdb_truth.report_second_answers(load, object_ids);
     CALL tdb_truth.report_doubts(load, object_ids);
 
-    object_ids := tdb_truth.together_with(object_ids, tdb_truth.choose_shown(id));
+    reshown_ids := tdb_truth.choose_shown(id, row_counts);
+    IF object_ids IS NOT NULL AND reshown_ids <> '{}' THEN
+        object_ids := tdb_truth.together_with(object_ids, array(
+            SELECT object_id FROM tdb_truth.claims
+            WHERE dataset_id = id AND spelling_id = any(reshown_ids)
+        ));
+    END IF;
     has_other_facts := tdb_truth.store_facts(id, revision, object_ids);
     CALL tdb_truth.refuse_mixed_currencies(id, object_ids);
     PERFORM tdb_truth.store_answers(id, 'truth', object_ids);

@@ -1,10 +1,11 @@
 -- Derive facts from claims, and group them for runs.
 
 -- The sources that give each object each spelling. Claims are narrow rows, which parallel workers
--- can sort and hand over for less than the planner assumes.
+-- can sort and hand over for less than the planner assumes, and for less than an index would take.
 CREATE OR REPLACE FUNCTION tdb_truth.spelled_claims(id integer, object_ids integer[])
 RETURNS TABLE (object_id integer, spelling_id integer, sources integer[])
-LANGUAGE plpgsql STABLE ROWS 100000 SET parallel_tuple_cost = 0.002 AS $$
+LANGUAGE plpgsql STABLE ROWS 100000
+SET parallel_tuple_cost = 0.002 SET enable_indexscan = off AS $$
 #variable_conflict use_column
 BEGIN
     RETURN QUERY
@@ -63,6 +64,11 @@ LANGUAGE sql STABLE AS $$
         SELECT variants.*, coalesce(anchor_key, key) AS fact_key
         FROM variants LEFT JOIN anchored USING (object_id, key)
     ),
+    respelled AS MATERIALIZED (
+        SELECT * FROM keyed WHERE (object_id, fact_key) IN (
+            SELECT object_id, fact_key FROM keyed GROUP BY object_id, fact_key HAVING count(*) > 1
+        )
+    ),
     united AS MATERIALIZED (
         SELECT
             object_id, fact_key, array_agg(source_id ORDER BY source_id) AS sources,
@@ -71,12 +77,7 @@ LANGUAGE sql STABLE AS $$
                 key <> fact_key, cardinality(sources) DESC,
                 kind IN ('number', 'date') AND value = key DESC, is_ambiguous, value COLLATE "C"
             ))[1] AS shown_id
-        FROM keyed
-        INNER JOIN (
-            SELECT object_id, fact_key FROM keyed GROUP BY object_id, fact_key HAVING count(*) > 1
-        ) AS spelled_twice USING (object_id, fact_key)
-        CROSS JOIN unnest(sources) AS source_id
-        GROUP BY object_id, fact_key
+        FROM respelled, unnest(sources) AS source_id GROUP BY object_id, fact_key
     ),
     -- Where 01/02/2024 could be read as a rival fact's day, the day that is meant is shown.
     misleading AS MATERIALIZED (
@@ -202,7 +203,6 @@ BEGIN
         FROM new
         INNER JOIN (SELECT pattern_id, unnest(members) AS object_id FROM patterns) AS placed
             USING (object_id)
-        ORDER BY object_id
     )
     SELECT EXISTS (TABLE patterns) OR EXISTS (TABLE ended) INTO has_changed;
     DELETE FROM tdb_truth.vote_patterns WHERE dataset_id = id AND object_count = 0;

@@ -182,53 +182,46 @@ END
 $$;
 
 -- Labels are shown in one spelling throughout an attribute, so that they can be grouped by: the
--- most claimed, and among equals the shortest. Gives the objects that are now shown otherwise.
-CREATE OR REPLACE FUNCTION tdb_truth.choose_shown(id integer) RETURNS integer[]
+-- commonest, and among equals the shortest. Gives the spellings that are now shown otherwise.
+CREATE OR REPLACE FUNCTION tdb_truth.choose_shown(id integer, row_counts integer[])
+RETURNS integer[]
 LANGUAGE plpgsql AS $$
 DECLARE
-    rival_ids integer[] := array(
-        SELECT unnest(array_agg(spelling_id)) FROM tdb_truth.spellings
+    changed_ids integer[];
+BEGIN
+    WITH labels AS NOT MATERIALIZED (
+        SELECT spelling_id, attribute_id, kind, key, value COLLATE "C" FROM tdb_truth.spellings
         WHERE dataset_id = id AND (
             kind IN ('text', 'boolean', 'names', 'set')
             -- A small whole number without a currency or a unit is likely a grade.
             OR (kind = 'number' AND length(key) <= 2 AND value COLLATE "C" ~ '^[][\d.*`"+-]+$')
         )
-        GROUP BY attribute_id, kind, key HAVING min(value COLLATE "C") <> max(value COLLATE "C")
-    );
-    changed_ids integer[];
-BEGIN
-    WITH rivals AS MATERIALIZED (
-        SELECT
-            spelling_id, attribute_id, kind, key, value,
-            coalesce(sum(claims) OVER (PARTITION BY attribute_id, kind, key, value), 0) AS claims
-        FROM tdb_truth.spellings
-        LEFT JOIN (
-            SELECT spelling_id, count(*) AS claims FROM tdb_truth.claims
-            WHERE dataset_id = id AND rival_ids <> '{}' AND spelling_id = any(rival_ids)
-            GROUP BY spelling_id
-        ) AS claimed USING (spelling_id)
-        WHERE dataset_id = id AND spelling_id = any(rival_ids)
+    ),
+    usual AS (
+        SELECT DISTINCT ON (attribute_id, kind, key) attribute_id, kind, key, value AS best
+        FROM labels
+        WHERE row_counts[spelling_id] > 0 AND (attribute_id, kind, key) IN (
+            SELECT attribute_id, kind, key FROM labels
+            GROUP BY attribute_id, kind, key HAVING min(value) <> max(value)
+        )
+        GROUP BY attribute_id, kind, key, value
+        ORDER BY attribute_id, kind, key, sum(row_counts[spelling_id]) DESC, length(value), value
     ),
     chosen AS (
-        SELECT spelling_id, nullif(first_value(value) OVER (
-            PARTITION BY attribute_id, kind, key
-            ORDER BY claims DESC, length(value), value COLLATE "C"
-        ), value) AS best
-        FROM rivals
-        UNION ALL
-        SELECT spelling_id, NULL FROM tdb_truth.spellings
-        WHERE dataset_id = id AND shown IS NOT NULL AND spelling_id <> ALL(rival_ids)
+        SELECT spelling_id AS chosen_id, max(best) AS best FROM (
+            SELECT spelling_id, best FROM labels INNER JOIN usual USING (attribute_id, kind, key)
+            WHERE best <> value
+            UNION ALL
+            SELECT spelling_id, NULL FROM tdb_truth.spellings
+            WHERE dataset_id = id AND shown IS NOT NULL
+        ) AS old_and_new GROUP BY spelling_id
     ),
     changed AS (
         UPDATE tdb_truth.spellings SET shown = best FROM chosen
-        WHERE (dataset_id, spellings.spelling_id) = (id, chosen.spelling_id)
-            AND shown IS DISTINCT FROM best
-        RETURNING chosen.spelling_id
+        WHERE (dataset_id, spelling_id) = (id, chosen_id) AND shown IS DISTINCT FROM best
+        RETURNING spelling_id
     )
     SELECT array(TABLE changed) INTO changed_ids;
-    RETURN array(
-        SELECT DISTINCT object_id FROM tdb_truth.claims
-        WHERE dataset_id = id AND changed_ids <> '{}' AND spelling_id = any(changed_ids)
-    );
+    RETURN changed_ids;
 END
 $$;

@@ -16,86 +16,58 @@ BEGIN
 END
 $$;
 
--- The count under which a row of this status is given.
-CREATE OR REPLACE FUNCTION tdb_truth.outcome_of(status text) RETURNS text
-LANGUAGE sql IMMUTABLE
-RETURN CASE status
-    WHEN 'claim' THEN 'added' WHEN 'skipped' THEN 'missing' WHEN 'replaced' THEN 'outdated'
-    ELSE status
-END;
-
-CREATE OR REPLACE FUNCTION tdb_truth.stored_statuses(
-    id integer, file_ids integer[], object_ids integer[]
-) RETURNS TABLE (status text, spelling_id integer, size bigint)
-LANGUAGE plpgsql STABLE ROWS 10000 AS $$
-#variable_conflict use_column
+-- Count a load's rows. `stored` of them were stored, and `claims` is what `choose_claims` made of
+-- those. `repeats` counts the others.
+CREATE OR REPLACE PROCEDURE tdb_truth.account_for_rows(
+    load integer, stored bigint, claims jsonb, repeats jsonb
+) LANGUAGE plpgsql AS $$
+DECLARE
+    counts jsonb;
 BEGIN
-    RETURN QUERY
-    SELECT status, spelling_id, count(*) FROM tdb_truth.observations
-    WHERE dataset_id = id AND file_id = any(file_ids) AND tdb_truth.is_among(object_id, object_ids)
-    GROUP BY status, spelling_id;
+    WITH outcomes (status, size) AS (
+        SELECT key, value::bigint FROM jsonb_each(claims)
+        UNION ALL SELECT key, value::bigint FROM jsonb_each(repeats)
+        UNION ALL SELECT 'added', stored
+        UNION ALL SELECT 'added', -value::bigint FROM jsonb_each(claims - 'withdrawn')
+        UNION ALL SELECT 'rejected', count(*) FROM tdb_truth.staged_rejections
+    )
+    SELECT jsonb_object_agg(outcome, sum) INTO counts FROM (
+        SELECT
+            CASE status WHEN 'skipped' THEN 'missing' WHEN 'replaced' THEN 'outdated' ELSE status END,
+            sum(size)
+        FROM outcomes GROUP BY 1
+    ) AS summed (outcome, sum);
+    CALL tdb_truth.tally(load, counts);
 END
 $$;
 
--- Count the rows that the load stored, and say where they need a look. `claims` is the result of
--- `choose_claims`, and `repeats` that of `store_rows`.
-CREATE OR REPLACE PROCEDURE tdb_truth.account_for_rows(
-    load tdb_truth.loads, object_ids integer[], claims jsonb, repeats jsonb
-) LANGUAGE plpgsql AS $$
+-- Count and point out a load's claims that are text among numbers, dates or booleans.
+CREATE OR REPLACE PROCEDURE tdb_truth.report_unparsed(load tdb_truth.loads, object_ids integer[])
+LANGUAGE plpgsql AS $$
 DECLARE
-    id integer := load.dataset_id;
-    file_ids integer[] := array(SELECT file_id FROM tdb_truth.files WHERE load_id = load.load_id);
-    counts jsonb;
-    notes text[];
-BEGIN
-    WITH stored AS MATERIALIZED (
-        SELECT status, size, attribute_id, value, status = 'claim' AND kind = 'text'
+    text_ids integer[] := array(
+        SELECT spelling_id
+        FROM tdb_truth.spellings INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
+        WHERE dataset_id = load.dataset_id AND kind = 'text'
             AND comparison IN ('number', 'quantity', 'date', 'boolean')
             AND key <> tdb_truth.no_answer()
-            AND key !~ '^\d+$' AS is_unparsed  -- A code such as 00501 is text by design.
-        FROM tdb_truth.stored_statuses(id, file_ids, object_ids)
-        INNER JOIN tdb_truth.spellings USING (spelling_id)
-        INNER JOIN tdb_truth.attributes USING (dataset_id, attribute_id)
-        WHERE dataset_id = id
-    ),
-    outcomes (outcome, size) AS (
-        SELECT tdb_truth.outcome_of(status), sum(size) FROM stored GROUP BY status
-        UNION ALL SELECT 'unparsed', sum(size) FROM stored WHERE is_unparsed
-        UNION ALL SELECT tdb_truth.outcome_of(key), value::numeric FROM jsonb_each(repeats)
-        UNION ALL SELECT key, value::numeric FROM jsonb_each(claims)
-        UNION ALL SELECT 'added', -value::numeric FROM jsonb_each(claims) WHERE key <> 'withdrawn'
-        UNION ALL SELECT 'rejected', count(*) FROM tdb_truth.staged_rejections
-    )
-    SELECT
-        (
-            SELECT jsonb_object_agg(outcome, coalesce(sum, 0))
-            FROM (SELECT outcome, sum(size) FROM outcomes GROUP BY outcome) AS summed
-        ),
-        array(
-            SELECT format(
-                'Kept as text, being no number or date: %s, such as ''%s''. '
-                'If that means no value, name it with `tdb load claims --missing`.',
-                tdb_truth.with_commas(sum(size)::bigint), left(min(value COLLATE "C"), 40)
-            ) COLLATE "default"
-            FROM stored WHERE is_unparsed HAVING count(*) > 0
-            UNION ALL
-            SELECT 'Where a source contradicts itself, tdb.contradictions shows what was kept.'
-            FROM stored WHERE status = 'contradicted' AND load.kind = 'claims' HAVING count(*) > 0
-            UNION ALL (
-                SELECT format(
-                    'Many objects have several rows from one source. If those are members of a '
-                    'list, give %s. If they are from different times, give --time.',
-                    tdb_truth.comparison_option(id, attribute_id, 'set')
-                )
-                FROM stored WHERE load.kind = 'claims' GROUP BY attribute_id
-                HAVING sum(size) FILTER (WHERE status = 'contradicted')
-                    >= greatest(2, sum(size) / 21)
-                ORDER BY attribute_id LIMIT 1
-            )
-        )
-    INTO counts, notes;
-    CALL tdb_truth.tally(load.load_id, counts);
-    PERFORM tdb_truth.note(message) FROM unnest(notes) AS message;
+            AND key !~ '^\d+$'  -- A code such as 00501 is text by design.
+    );
+    unparsed record;
+BEGIN
+    SELECT count(*), min(value COLLATE "C") AS example INTO unparsed
+    FROM tdb_truth.loaded_rows INNER JOIN tdb_truth.spellings USING (dataset_id, spelling_id)
+    WHERE (dataset_id, load_id, status) = (load.dataset_id, load.load_id, 'claim')
+        AND tdb_truth.is_among(object_id, object_ids)
+        AND text_ids <> '{}' AND spelling_id = any(text_ids);
+    IF unparsed.count > 0 THEN
+        CALL tdb_truth.tally(load.load_id, jsonb_build_object('unparsed', unparsed.count));
+        PERFORM tdb_truth.note(format(
+            'Kept as text, being no number or date: %s, such as ''%s''. '
+            'If that means no value, name it with `tdb load claims --missing`.',
+            tdb_truth.with_commas(unparsed.count), left(unparsed.example, 40)
+        ));
+    END IF;
 END
 $$;
 

@@ -174,7 +174,8 @@ SET enable_mergejoin = off SET join_collapse_limit = 1 SET default_statistics_ta
 SET client_min_messages = warning AS $$
 DECLARE
     queried regclass := tdb_truth.query_schema() || '.queried';
-    empty bigint;
+    filled bigint;
+    total bigint;
 BEGIN
     EXECUTE format('ANALYZE %s', queried);
     INSERT INTO tdb_truth.staged_sources (code, name)
@@ -210,26 +211,26 @@ BEGIN
     WHERE has_times AND name IS NOT NULL;
 
     EXECUTE format($query$
-        WITH coded AS (
-            INSERT INTO %1$s (object_id, source_id, spelling_id, file_id, line %3$s)
-            SELECT object.code, source.code, value.code, $1, line %4$s
-            FROM %2$s AS given
-            INNER JOIN tdb_truth.staged_attributes AS attribute ON attribute.name = given.attribute
-            INNER JOIN tdb_truth.staged_values AS value
-                ON (value.attribute_code, value.raw_value, value.written_as)
-                = (attribute.code, given.raw_value, given.written_as)
-            INNER JOIN tdb_truth.staged_objects AS object
-                ON (object.attribute_code, object.name) = (attribute.code, given.object)
-            INNER JOIN tdb_truth.staged_sources AS source ON source.name = given.source
-            LEFT JOIN tdb_truth.staged_times AS moment
-                ON (moment.raw_value, moment.written_as) = (raw_time, time_as) AND %5$L
-        )
-        SELECT count(*) FROM %2$s WHERE NOT tdb_truth.is_filled(raw_value)
+        INSERT INTO %1$s (object_id, source_id, spelling_id, file_id, line %3$s)
+        SELECT object.code, source.code, value.code, $1, line %4$s
+        FROM %2$s AS given
+        INNER JOIN (
+            tdb_truth.staged_values AS value
+            INNER JOIN tdb_truth.staged_attributes AS attribute ON attribute.code = attribute_code
+        ) ON (attribute.name, value.raw_value, value.written_as)
+            = (given.attribute, given.raw_value, given.written_as)
+        INNER JOIN tdb_truth.staged_objects AS object
+            ON (object.attribute_code, object.name) = (value.attribute_code, given.object)
+        INNER JOIN tdb_truth.staged_sources AS source ON source.name = given.source
+        LEFT JOIN tdb_truth.staged_times AS moment
+            ON (moment.raw_value, moment.written_as) = (raw_time, time_as) AND %5$L
     $query$,
         staging_table, queried, CASE WHEN has_times THEN ', time_code' END,
         CASE WHEN has_times THEN ', moment.code' END, has_times
-    ) INTO empty USING (SELECT file_id FROM tdb_truth.files WHERE load_id = load);
-    CALL tdb_truth.tally(load, jsonb_build_object('empty', empty));
+    ) USING (SELECT file_id FROM tdb_truth.files WHERE load_id = load);
+    GET DIAGNOSTICS filled = ROW_COUNT;
+    EXECUTE format('SELECT count(*) FROM %s', queried) INTO total;
+    CALL tdb_truth.tally(load, jsonb_build_object('empty', total - filled));
     EXECUTE format('DROP SCHEMA %I CASCADE', tdb_truth.query_schema());
 END
 $$;

@@ -26,6 +26,7 @@ DECLARE
     spelling_ids integer[];
     moments timestamptz[] := '{}';
     newcomers integer[] := '{}';
+    copied bigint := 0;
     had jsonb;
     stored record;
     touched integer[];
@@ -44,6 +45,7 @@ BEGIN
     spelling_ids := tdb_truth.number_spellings(id, attribute_ids);
     IF is_direct THEN
         CALL tdb_truth.stage_miscoded(id, object_ids, source_ids, spelling_ids);
+        copied := (SELECT count(*) FROM tdb_truth.observations WHERE dataset_id = id);
     END IF;
     CALL tdb_truth.reject_unnamed(load.kind, attribute_ids, object_ids, source_ids);
     IF EXISTS (SELECT FROM tdb_truth.staged_times) THEN
@@ -80,7 +82,8 @@ BEGIN
     END IF;
     CALL tdb_truth.check_tolerances(id, tdb_truth.option(options, 'tolerance'));
     IF has_files OR replaces THEN
-        CALL tdb_truth.account_for_rows(load, touched, claims, stored.repeats);
+        CALL tdb_truth.account_for_rows(load.load_id, copied + stored.size, claims, stored.repeats);
+        CALL tdb_truth.report_unparsed(load, touched);
         CALL tdb_truth.report_rejections(
             load.load_id, has_files AND (replaces OR last_read = 0 OR speaker IS NOT NULL)
         );
@@ -105,7 +108,7 @@ BEGIN
     IF speaker IS NOT NULL THEN
         CALL tdb_truth.report_unclaimed(load, object_ids);
     ELSIF touched IS DISTINCT FROM '{}' THEN
-        CALL tdb_truth.advise(id, last_attribute, last_object, newcomers);
+        CALL tdb_truth.advise(load, last_attribute, last_object, newcomers);
     END IF;
     RETURN touched IS DISTINCT FROM '{}' OR newcomers <> '{}' OR tdb_truth.has_new_rejections(id);
 END

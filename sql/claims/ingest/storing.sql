@@ -90,21 +90,50 @@ $$;
 -- With `replaces`, the sources' other statements are withdrawn, unless they are later than the
 -- load's or a rejected row names their object.
 --
--- `touched` has the objects whose observations changed, and `repeats` counts the rows that were not
--- stored, by what became of those that they repeat.
+-- `size` rows were stored, and `touched` has the objects whose observations changed. `repeats`
+-- counts the other rows, by what became of those that they repeat.
 CREATE OR REPLACE FUNCTION tdb_truth.store_rows(
     load tdb_truth.loads, object_ids integer[], source_ids integer[], spelling_ids integer[],
     moments timestamptz[], replaces boolean, is_forced boolean,
-    OUT touched integer[], OUT repeats jsonb, OUT is_confirming boolean, OUT is_old boolean
+    OUT size bigint, OUT touched integer[], OUT repeats jsonb, OUT is_confirming boolean,
+    OUT is_old boolean
 ) LANGUAGE plpgsql AS $$
+#variable_conflict use_column
 DECLARE
     id integer := load.dataset_id;
     own_name text := tdb_truth.dataset_name(id);
     speakers integer[] := tdb_truth.meant_sources(id, source_ids);
+    has_rows boolean := replaces OR EXISTS (SELECT FROM tdb_truth.staged_rows);
 BEGIN
-    WITH incoming AS NOT MATERIALIZED (
+    WITH new_rows AS NOT MATERIALIZED (
+        SELECT * FROM tdb_truth.incoming(object_ids, source_ids, spelling_ids, moments)
+    ),
+    old_rows AS NOT MATERIALIZED (
+        SELECT * FROM tdb_truth.loaded_rows
+        WHERE dataset_id = id AND source_id = any(speakers) AND withdrawn_by IS NULL
+            AND load_id < load.load_id AND has_rows
+    ),
+    -- Most rows of a refresh only repeat their source's one row, and need no closer look.
+    pairs AS MATERIALIZED (
+        SELECT
+            object_id, source_id,
+            count(*) = 2 AND bool_or(is_new) AND NOT bool_and(is_new) AND bool_and(is_plain)
+            AND min(spelling_id) = max(spelling_id) AS is_repeat
+        FROM (
+            SELECT
+                object_id, source_id, spelling_id, TRUE AS is_new, observed_at IS NULL AS is_plain
+            FROM new_rows
+            UNION ALL
+            SELECT
+                written_object_id, written_source_id, written_spelling_id, FALSE, status = 'claim'
+            FROM old_rows WHERE stands OR replaces
+        ) AS either
+        GROUP BY object_id, source_id HAVING bool_or(is_new) OR replaces
+    ),
+    eventful AS MATERIALIZED (SELECT object_id, source_id FROM pairs WHERE NOT is_repeat),
+    incoming AS MATERIALIZED (
         SELECT *, tdb_truth.recency(observed_at) AS recency
-        FROM tdb_truth.incoming(object_ids, source_ids, spelling_ids, moments)
+        FROM new_rows INNER JOIN eventful USING (object_id, source_id)
     ),
     said AS MATERIALIZED (
         SELECT
@@ -116,12 +145,10 @@ BEGIN
     ),
     stored_rows AS MATERIALIZED (
         SELECT
-            address, object_id AS meant_id, written_object_id AS object_id,
-            written_source_id AS source_id, written_spelling_id AS spelling_id, load_id, status,
-            tdb_truth.recency(observed_at) AS recency, first_observed_at
-        FROM tdb_truth.loaded_rows
-        WHERE dataset_id = id AND source_id = any(speakers) AND withdrawn_by IS NULL
-            AND load_id < load.load_id
+            eventful.*, address, old_rows.object_id AS meant_id, written_spelling_id AS spelling_id,
+            load_id, status, tdb_truth.recency(observed_at) AS recency, first_observed_at
+        FROM old_rows INNER JOIN eventful
+            ON (eventful.object_id, eventful.source_id) = (written_object_id, written_source_id)
     ),
     stored AS MATERIALIZED (
         SELECT
@@ -210,6 +237,7 @@ BEGIN
         WHERE rivals.recency = stored_at AND is_latest GROUP BY status
     )
     SELECT
+        (SELECT count(*) FROM added),
         array(
             SELECT object_id FROM added
             UNION SELECT meant_id FROM added INNER JOIN stored USING (object_id, source_id)
@@ -224,6 +252,7 @@ BEGIN
                 SELECT status, sum(size) AS size FROM (
                     SELECT CASE WHEN is_latest THEN 'unchanged' ELSE 'outdated' END AS status, size
                     FROM repeated
+                    UNION ALL SELECT 'unchanged', count(*) FROM pairs WHERE is_repeat
                     UNION ALL TABLE passed_over
                     UNION ALL SELECT 'unchanged', -size FROM passed_over
                 ) AS counted GROUP BY status
@@ -236,7 +265,7 @@ BEGIN
                 USING (object_id, source_id)
             WHERE is_latest
         )
-    INTO touched, repeats, is_confirming, is_old;
+    INTO size, touched, repeats, is_confirming, is_old;
 END
 $$;
 

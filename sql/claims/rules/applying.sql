@@ -1,7 +1,8 @@
 -- Store the inferred rules in place of the earlier ones, and say what has changed.
 
-CREATE OR REPLACE PROCEDURE tdb_truth.infer_rules(id integer, unsure_ids integer[])
-LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE tdb_truth.infer_rules(
+    id integer, row_counts integer[], unsure_ids integer[]
+) LANGUAGE plpgsql AS $$
 DECLARE
     judged record;
 BEGIN
@@ -18,7 +19,7 @@ BEGIN
 
     INSERT INTO tdb_truth.rules (dataset_id, rule, attribute, source, value, is_inferred, reason)
     SELECT id, rule, coalesce(name, ''), '', value, TRUE, reason
-    FROM tdb_truth.inferred_readings(id, unsure_ids)
+    FROM tdb_truth.inferred_readings(id, row_counts, unsure_ids)
     INNER JOIN tdb_truth.attributes USING (attribute_id)
     WHERE dataset_id = id;
 

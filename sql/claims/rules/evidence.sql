@@ -61,15 +61,28 @@ RETURN array_remove(
     NULL
 );
 
--- The spellings that stand in claims, each with the number of its rows.
+-- This is apart from `row_counts` because a query that only returns rows can run in parallel.
 CREATE OR REPLACE FUNCTION tdb_truth.standing_spellings(id integer)
-RETURNS TABLE (spelling_id integer, row_count bigint)
-LANGUAGE plpgsql STABLE ROWS 10000 AS $$
+RETURNS TABLE (spelling_id integer, size bigint)
+LANGUAGE plpgsql STABLE AS $$
 #variable_conflict use_column
 BEGIN
     RETURN QUERY
-    SELECT written_spelling_id, count(*) FROM tdb_truth.loaded_rows
-    WHERE dataset_id = id AND stands AND source_id > 0 GROUP BY written_spelling_id;
+    SELECT coalesce(written_spelling_id, spelling_id), count(*) FROM tdb_truth.observations
+    WHERE dataset_id = id AND stands AND source_id > 0 GROUP BY 1;
+END
+$$;
+
+-- For each spelling's id, the number of its rows that stand in claims.
+CREATE OR REPLACE FUNCTION tdb_truth.row_counts(id integer) RETURNS integer[]
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    last_id integer := (SELECT max(spelling_id) FROM tdb_truth.spellings WHERE dataset_id = id);
+BEGIN
+    RETURN array(
+        SELECT coalesce(size, 0) FROM generate_series(1, last_id) AS spelling_id
+        LEFT JOIN tdb_truth.standing_spellings(id) USING (spelling_id) ORDER BY spelling_id
+    );
 END
 $$;
 
@@ -139,8 +152,7 @@ BEGIN
     ),
     units AS MATERIALIZED (
         SELECT DISTINCT attribute_id, substr(trait, 6) AS symbol
-        FROM (SELECT DISTINCT attribute_id, traits FROM said) AS looks, unnest(traits) AS trait
-        WHERE trait LIKE 'unit %'
+        FROM said, unnest(traits) AS trait WHERE 'measure' = any(traits) AND trait LIKE 'unit %'
     )
     SELECT attribute_id, symbol, count(*)
     FROM pairs INNER JOIN units USING (attribute_id),
@@ -154,51 +166,27 @@ $$;
 
 -- For each attribute, the number of its distinct spellings that have each trait, and of all under
 -- `any`. A unit counts its rows instead. Texts that may mean no value are left out.
-CREATE OR REPLACE FUNCTION tdb_truth.evidence(id integer, unsure_ids integer[])
-RETURNS TABLE (attribute_id integer, counts jsonb)
+CREATE OR REPLACE FUNCTION tdb_truth.trait_counts(
+    id integer, row_counts integer[], unsure_ids integer[]
+) RETURNS TABLE (attribute_id integer, counts jsonb)
 LANGUAGE sql STABLE AS $$
-    WITH counted AS MATERIALIZED (
-        SELECT attribute_id, jsonb_object_agg(trait, count) AS counts
+    SELECT attribute_id, jsonb_object_agg(trait, count)
+    FROM (
+        SELECT
+            attribute_id, trait,
+            sum(CASE WHEN trait LIKE 'unit %' THEN row_count ELSE spelling_count END) AS count
         FROM (
             SELECT
-                attribute_id, trait,
-                sum(CASE WHEN trait LIKE 'unit %' THEN row_count ELSE spelling_count END) AS count
-            FROM (
-                SELECT attribute_id, traits, count(*) AS spelling_count, sum(row_count) AS row_count
-                FROM tdb_truth.standing_spellings(id)
-                INNER JOIN tdb_truth.spellings USING (spelling_id)
-                WHERE dataset_id = id AND traits IS NOT NULL AND spelling_id <> ALL(unsure_ids)
-                GROUP BY attribute_id, traits
-            ) AS alike, unnest(traits || '{any}') AS trait
-            GROUP BY attribute_id, trait
-        ) AS each_trait
-        GROUP BY attribute_id
-    ),
-    -- These need the rows themselves, and so are sought only where they could decide.
-    compared AS (
-        SELECT attribute_id, 'padded twice' AS trait, 1 AS count
-        FROM tdb_truth.with_versions(id, array(
-            SELECT attribute_id FROM counted WHERE counts ? 'padded' AND NOT counts ? 'cents'
-        )) AS attribute_id
-        UNION ALL
-        SELECT attribute_id, 'confirmed day', 1
-        FROM tdb_truth.with_day_numbers(id, array(
-            SELECT attribute_id FROM counted
-            WHERE counts ? 'date' AND counts -> 'day' = counts -> 'number'
-        )) AS attribute_id
-        UNION ALL
-        SELECT attribute_id, 'agrees ' || symbol, agreements
-        FROM tdb_truth.unit_agreements(id, array(
-            SELECT attribute_id FROM counted, jsonb_object_keys(counts) AS trait
-            WHERE counts ? 'number' AND trait LIKE 'unit %' AND trait <> 'unit 1'
-            GROUP BY attribute_id HAVING count(*) > 1
-        ))
-    )
-    SELECT attribute_id, counts || coalesce(more, '{}')
-    FROM counted
-    LEFT JOIN (
-        SELECT attribute_id, jsonb_object_agg(trait, count) AS more FROM compared GROUP BY 1
-    ) AS further USING (attribute_id)
+                attribute_id, traits, count(*) AS spelling_count,
+                sum(row_counts[spelling_id]) AS row_count
+            FROM tdb_truth.spellings
+            WHERE dataset_id = id AND row_counts[spelling_id] > 0 AND traits IS NOT NULL
+                AND spelling_id <> ALL(unsure_ids)
+            GROUP BY attribute_id, traits
+        ) AS alike, unnest(traits || '{any}') AS trait
+        GROUP BY attribute_id, trait
+    ) AS each_trait
+    GROUP BY attribute_id
 $$;
 
 CREATE OR REPLACE FUNCTION tdb_truth.count_of(counts jsonb, trait text) RETURNS numeric

@@ -112,12 +112,52 @@ LANGUAGE sql IMMUTABLE ROWS 1 AS $$
     HAVING counts ? 'short year' AND (min(decade) < 1970 OR max(decade) > 2060)
 $$;
 
+-- Each attribute's counts of traits, and with them what only a comparison of its rows can show.
+-- That is sought only where it could decide.
+CREATE OR REPLACE FUNCTION tdb_truth.evidence(
+    id integer, row_counts integer[], unsure_ids integer[]
+)
+RETURNS TABLE (attribute_id integer, counts jsonb)
+LANGUAGE sql STABLE AS $$
+    WITH counted AS MATERIALIZED (SELECT * FROM tdb_truth.trait_counts(id, row_counts, unsure_ids)),
+    compared AS (
+        SELECT attribute_id, 'padded twice' AS trait, 1 AS count
+        FROM tdb_truth.with_versions(id, array(
+            SELECT attribute_id FROM counted WHERE counts ? 'padded' AND NOT counts ? 'cents'
+        )) AS attribute_id
+        UNION ALL
+        SELECT attribute_id, 'confirmed day', 1
+        FROM tdb_truth.with_day_numbers(id, array(
+            SELECT attribute_id FROM counted
+            WHERE counts ? 'date' AND counts -> 'day' = counts -> 'number'
+        )) AS attribute_id
+        UNION ALL
+        SELECT attribute_id, 'agrees ' || symbol, agreements
+        FROM tdb_truth.unit_agreements(id, array(
+            SELECT attribute_id
+            FROM counted,
+                tdb_truth.inferred_unit(counts, NULL, attribute_id IN (
+                    SELECT attribute_id FROM tdb_truth.set_rules(id) WHERE rule = 'compare'
+                )),
+                jsonb_object_keys(counts) AS trait
+            WHERE counts ? 'number' AND value <> 'amount' AND trait LIKE 'unit %'
+            GROUP BY attribute_id HAVING count(*) > 1
+        ))
+    )
+    SELECT attribute_id, counts || coalesce(more, '{}')
+    FROM counted
+    LEFT JOIN (
+        SELECT attribute_id, jsonb_object_agg(trait, count) AS more FROM compared GROUP BY 1
+    ) AS further USING (attribute_id)
+$$;
+
 -- The rules that the evidence calls for, where none is set.
-CREATE OR REPLACE FUNCTION tdb_truth.inferred_readings(id integer, unsure_ids integer[])
-RETURNS TABLE (attribute_id integer, rule text, value text, reason text)
+CREATE OR REPLACE FUNCTION tdb_truth.inferred_readings(
+    id integer, row_counts integer[], unsure_ids integer[]
+) RETURNS TABLE (attribute_id integer, rule text, value text, reason text)
 LANGUAGE sql STABLE AS $$
     SELECT attribute_id, proposed.*
-    FROM tdb_truth.evidence(id, unsure_ids)
+    FROM tdb_truth.evidence(id, row_counts, unsure_ids)
     INNER JOIN tdb_truth.attributes USING (attribute_id)
     LEFT JOIN (
         SELECT attribute_id, jsonb_object_agg(rule, value) AS rules FROM tdb_truth.set_rules(id)
