@@ -52,7 +52,7 @@ def test_the_readme_shows_what_the_demo_prints(cli, vector_db):
     assert [line for line in shown if line not in printed] == []
 
 
-def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
+def test_every_link_leads_somewhere_and_the_index_lists_every_page():
     def anchors(page):
         headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
         return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
@@ -62,7 +62,7 @@ def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
             target = page.parent / file if file else page
             assert target.exists(), (page.name, file)
             assert not anchor or anchor in anchors(target), (page.name, anchor)
-        assert page == README or f"(docs/{page.name})" in README.read_text()
+        assert page.name == "README.md" or f"({page.name})" in (DOCS / "README.md").read_text()
 
 
 @pytest.mark.slow
