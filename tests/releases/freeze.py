@@ -1,4 +1,4 @@
-"""Record this release: its migrations' hashes, and backups of databases that it filled."""
+"""Record this release: its names, its migrations' hashes, and backups that it made."""
 
 import gzip
 import hashlib
@@ -77,9 +77,12 @@ def record(fill, backup):
 
 if __name__ == "__main__":
     import history
+    from names import public_names
 
     if (backup := FOLDER / f"{VERSION}.gz").exists():
         sys.exit(f"{VERSION} is recorded already. Raise VERSION first.")
     record(fill, backup)
     record(history.fill, FOLDER / "histories" / backup.name)
     backup.with_suffix(".json").write_text(json.dumps(migration_hashes(), indent=2) + "\n")
+    names = json.dumps(public_names(), indent=2)
+    (FOLDER / "public" / f"{VERSION}.json").write_text(names + "\n")

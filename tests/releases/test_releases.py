@@ -1,4 +1,4 @@
-"""What any release stored opens whole in this one."""
+"""What any release stored opens whole in this one, and its public names still work."""
 
 import gzip
 import json
@@ -7,6 +7,7 @@ import psycopg
 import pytest
 from releases import history
 from releases.freeze import FOLDER, migration_hashes
+from releases.names import public_names
 from snapshots import VIEWS, snapshot
 
 import tdb
@@ -31,6 +32,16 @@ def test_released_migrations_are_frozen():
     for backup in RELEASES:
         released = json.loads(backup.with_suffix(".json").read_text())
         assert released.items() <= migration_hashes().items(), "add a migration instead"
+
+
+@pytest.mark.parametrize("released", sorted(FOLDER.glob("public/*.json")), ids=lambda f: f.stem)
+def test_released_names_stay_and_sql_keeps_their_order(db, released):
+    today = public_names()
+    for name, parts in json.loads(released.read_text()).items():
+        if name.startswith("tdb."):
+            assert today[name].startswith(parts), name
+        else:
+            assert set(parts.split(", ")) <= {"", *today[name].split(", ")}, name
 
 
 @pytest.fixture
