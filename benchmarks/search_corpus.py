@@ -1,16 +1,21 @@
-"""What the search benchmarks share: the corpus, its split, and a call of the product's search.
+"""What the search benchmarks share: the corpora, their split, and a call of the product's search.
 
 The first run loads the articles and FEVER's claims and embeds them, which takes about 20 minutes
-of CPU time. The corpus stays for the next run, until `tdb drop corpus benchmark`.
+of CPU time. The corpora stay for the next run, until `tdb drop corpus` removes `benchmark`,
+`benchmark-musicians` and `benchmark-politicians`.
 """
 
 import csv
 import json
+import re
+import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
+from xml.sax.saxutils import escape
 
 from harness import arguments
+from loading import articles
 
 import tdb
 from tdb.cli.output import progress_bar
@@ -18,7 +23,14 @@ from tdb.db import Connection, connect
 from tdb.db.corpora import corpus_id
 from tdb.embedding.encoders import DEFAULT_MODEL
 from tdb.embedding.vectors import encode_claims
-from tdb.reproductions.split import split_articles
+from tdb.reproductions.split import hash_fraction, split_articles
+
+# A small corpus is a sample of the articles that have such a category.
+TOPICS = {
+    "musicians": "singers|songwriters|rappers|musicians",
+    "politicians": "embers of the United States House of Representatives|United States [Ss]enators",
+}
+TOPIC_SIZE = 450
 
 FIND = """
 SELECT * FROM tdb.find_sources(
@@ -35,12 +47,26 @@ class Corpus(NamedTuple):
     data: Path
     db: str | None
 
+    def on_topic(self, topic):
+        """The small corpus of one of the TOPICS, which is loaded on first use."""
+        name = f"{self.name}-{topic}"
+        if not self.conn.execute("SELECT FROM tdb.corpora WHERE corpus = %s", [name]).fetchall():
+            with tempfile.TemporaryDirectory() as folder:
+                write_topic(self.data, topic, dump := Path(folder, "topic.xml"))
+                tdb.load_wikipedia(dump, corpus=name, db=self.db)
+        embed(corpus=name, db=self.db)
+        return self._replace(corpus_id=corpus_id(self.conn, name), name=name)
+
     def near_duplicates(self):
         rows = read_tsv(self.data / "wikipedia/near-duplicates.tsv")
         return [(row["title_a"], row["title_b"]) for row in rows]
 
     def split(self):
         return split_articles(self.conn, self.corpus_id, together=self.near_duplicates())
+
+    def embedding(self):
+        asked = self.conn.execute("SELECT tdb_wiki.current_embedding(%s)", [self.corpus_id])
+        return asked.fetchone()[0]
 
     def encode(self, texts):
         """Each text's vector, by text."""
@@ -73,14 +99,33 @@ def read_tsv(path):
         return list(csv.DictReader(file, delimiter="\t"))
 
 
-def prepare(data, **where):
-    """Each step does only what an earlier run left undone."""
-    dumps = sorted(data.glob("wikipedia/articles-*"))
-    with progress_bar("Loading") as progress:
-        tdb.load_wikipedia(dumps, progress=progress, **where)
-    tdb.load_fever(data / "fever/claims.jsonl", **where)
+def dumps(data):
+    return sorted(data.glob("wikipedia/articles-*"))
+
+
+def write_topic(data, topic, path):
+    category = re.compile(rf"\[\[Category:[^]|]*(?:{TOPICS[topic]})")
+    pages = [(title, text) for title, text in articles(dumps(data)) if category.search(text)]
+    pages.sort(key=lambda page: hash_fraction(page[0], "topic"))
+    written = (
+        f"<page><title>{escape(title)}</title><id>{n}</id>"
+        f"<revision><text>{escape(text)}</text></revision></page>\n"
+        for n, (title, text) in enumerate(pages[:TOPIC_SIZE], 1)
+    )
+    path.write_text(f'<mediawiki xml:lang="en">{"".join(written)}</mediawiki>', encoding="utf-8")
+
+
+def embed(**where):
     with progress_bar("Encoding") as progress:
         tdb.embed(model=DEFAULT_MODEL, context="title+sentence", progress=progress, **where)
+
+
+def prepare(data, **where):
+    """Each step does only what an earlier run left undone."""
+    with progress_bar("Loading") as progress:
+        tdb.load_wikipedia(dumps(data), progress=progress, **where)
+    tdb.load_fever(data / "fever/claims.jsonl", **where)
+    embed(**where)
 
 
 @contextmanager

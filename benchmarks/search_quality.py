@@ -1,18 +1,19 @@
 """Rank sources for held-out sentences and FEVER claims, with tdb and the paper's two methods."""
 
+from itertools import chain
 from pathlib import Path
 from statistics import mean
 
 import numpy as np
 from harness import heading, row
-from search_corpus import opened, read_tsv
+from search_corpus import TOPICS, opened, read_tsv
 
 from tdb.reproductions import baselines, metrics
 from tdb.reproductions.split import fever_queries, is_for_fitting, training_only, wikipedia_queries
 
 BM25, NEAREST = "paper: BM25", "paper: nearest"
 SETS = {
-    "Wikipedia": {"wikipedia"},
+    "held-out sentences": {"wikipedia"},
     "FEVER": {"supports", "refutes"},
     "FEVER, supports": {"supports"},
     "FEVER, refutes": {"refutes"},
@@ -37,15 +38,15 @@ LIMIT 100
 
 
 def rankings(corpus, embedding, query, vector):
-    """Each method's identifiers. By default, tdb shows none where it has no good match."""
+    """Each method's identifiers. By default, tdb gives none where it has no good match."""
     found = {
         BM25: baselines.rank_by_bm25(corpus.conn, corpus.corpus_id, query.text),
         NEAREST: baselines.rank_by_nearest(corpus.conn, embedding, vector),
     }
     for mode, given in (("lexical", None), ("hybrid", vector)):
         sources = corpus.find(query.text, given)
-        found[mode] = [source[1] for source in sources]
-        found[f"{mode}, good matches"] = [source[1] for source in sources if source[-1]]
+        found[mode] = [source[1] for source in sources if source[-1]]
+        found[f"{mode}, with weak results"] = [source[1] for source in sources]
     return found
 
 
@@ -91,12 +92,13 @@ def refusals(corpus, name, pages):
             mean(not any(found[-1] for found in corpus.find(c, given.get(c))) for c in claims)
             for given in ({}, vectors)
         )
-        yield (name, label, len(claims), *(f"{share:.1%}" for share in shares))
+        if claims:
+            yield (corpus.name, name, label, len(claims), *(f"{share:.1%}" for share in shares))
 
 
-def recall(corpus, embedding, claims):
+def recall(corpus, claims):
     """The share of the 100 truly nearest contexts that the index returns."""
-    shares = []
+    embedding, shares = corpus.embedding(), []
     for vector in corpus.encode(claims).values():
         asked = {"corpus": corpus.corpus_id, "embedding": embedding, "vector": vector}
         found, exact = (set(corpus.conn.execute(q, asked)) for q in (NEAREST_100, EXACT_100))
@@ -104,32 +106,44 @@ def recall(corpus, embedding, claims):
     return len(shares), f"{mean(shares):.3f}"
 
 
+def measure(corpus):
+    """The rows of a corpus in the tables of quality and of refusals."""
+    conn, split = corpus.conn, corpus.split()
+    queries = wikipedia_queries(conn, split)
+    queries += [q for q in fever_queries(conn, split) if not is_for_fitting(q.article)]
+    vectors, embedding = corpus.encode(query.text for query in queries), corpus.embedding()
+    with training_only(conn, split), baselines.pseudo_documents(conn, corpus.corpus_id):
+        results = [(q, rankings(corpus, embedding, q, vectors[q.text])) for q in queries]
+        refused = list(refusals(corpus, "FEVER", unfitted_fever(corpus)))
+    short = {line["claim"]: {line["article"]} for line in read_tsv(SHORT_CLAIMS)}
+    refused += refusals(corpus, "short", short)
+    quality = [
+        (corpus.name, *cells)
+        for label, kinds in SETS.items()
+        if (of_kind := [result for result in results if result[0].kind in kinds])
+        for cells in scores(label, of_kind)
+    ]
+    return quality, refused
+
+
+def unfitted_fever(corpus):
+    return {c: pages for c, pages in corpus.fever_pages().items() if not is_for_fitting(min(pages))}
+
+
 def main():
     with opened(__doc__) as corpus:
-        conn, split = corpus.conn, corpus.split()
-        queries = wikipedia_queries(conn, split)
-        queries += [q for q in fever_queries(conn, split) if not is_for_fitting(q.article)]
-        vectors = corpus.encode(query.text for query in queries)
-        [(embedding,)] = conn.execute("SELECT tdb_wiki.current_embedding(%s)", [corpus.corpus_id])
-        fever = {c: p for c, p in corpus.fever_pages().items() if not is_for_fitting(min(p))}
-        short = {line["claim"]: {line["article"]} for line in read_tsv(SHORT_CLAIMS)}
-        uncited = [text for (text,) in conn.execute(UNCITED, [corpus.corpus_id])]
+        quality, refused = zip(*map(measure, [corpus, *map(corpus.on_topic, TOPICS)]), strict=True)
+        uncited = [text for (text,) in corpus.conn.execute(UNCITED, [corpus.corpus_id])]
         recalls = [
-            ("FEVER claims", *recall(corpus, embedding, list(fever)[::7])),
-            ("uncited sentences", *recall(corpus, embedding, uncited)),
+            ("FEVER claims", *recall(corpus, list(unfitted_fever(corpus))[::7])),
+            ("uncited sentences", *recall(corpus, uncited)),
         ]
-        with training_only(conn, split), baselines.pseudo_documents(conn, corpus.corpus_id):
-            results = [(q, rankings(corpus, embedding, q, vectors[q.text])) for q in queries]
-            refused = list(refusals(corpus, "FEVER", fever))
-        refused += refusals(corpus, "short", short)
-    print(f"{len(split.training):,} training articles, {len(split.test):,} test articles")
     measures = ["NDCG@10", "MAP@10", "NDCG@5", "MAP@5", "NDCG@10 ratio (95%)"]
-    heading("Test set", "Queries", "Method", *measures)
-    for label, kinds in SETS.items():
-        for cells in scores(label, [result for result in results if result[0].kind in kinds]):
-            row(*cells)
-    heading("No good match", "The article is", "Claims", "Lexical", "Hybrid")
-    for cells in refused:
+    heading("Corpus", "Test set", "Queries", "Method", *measures)
+    for cells in chain(*quality):
+        row(*cells)
+    heading("Corpus", "No good match", "The article is", "Claims", "Lexical", "Hybrid")
+    for cells in chain(*refused):
         row(*cells)
     heading("HNSW, whole corpus", "Queries", "Recall@100")
     for cells in recalls:

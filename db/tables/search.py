@@ -48,7 +48,8 @@ index_totals = _table(
 )
 
 # A document is a sentence that cites a source with a key, with all that ranking reads.
-# Its lexemes include its facets, which `length` does not count.
+# A length is a number of distinct terms. Its lexemes include its facets, which no length counts.
+# `article_size` is its article's number of documents, and `year` is that of its newest source.
 documents = _table(
     "documents",
     Column("sentence_id", Integer, primary_key=True),
@@ -59,6 +60,11 @@ documents = _table(
     Column("in_prose", Boolean, nullable=False),
     Column("identifier_keys", ARRAY(BigInteger), nullable=False),
     Column("lexemes", TSVECTOR, nullable=False),
+    Column("article_size", Integer, nullable=False),
+    Column("sentence_length", SmallInteger, nullable=False),
+    Column("source_length", SmallInteger, nullable=False),
+    Column("title_terms_in_source", SmallInteger, nullable=False),
+    Column("year", SmallInteger),
 )
 
 # The documents whose postings are in the shared lists too.

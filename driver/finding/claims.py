@@ -100,10 +100,16 @@ def searches(conn: Connection, corpus_id: int, texts: Iterable[Text]) -> dict[st
     return found
 
 
-def needing_citation(conn: Connection, corpus_id: int, article: str | None) -> list[str]:
-    """The sentences tagged "citation needed", each after its article's title."""
+def needing_citation(conn: Connection, corpus_id: int, article: str | None) -> dict[str, list[int]]:
+    """The sentences tagged "citation needed", each after its article's title.
+
+    One that has a citation too comes with its id as a cited sentence.
+    """
     asked = {"corpus_id": corpus_id, "article": article, "longest": MAX_CLAIM}
-    if not (claims := [claim for (claim,) in conn.execute(_SQL["citation_needed"], asked)]):
+    claims: dict[str, list[int]] = {}
+    for claim, sentence_ids in conn.execute(_SQL["citation_needed"], asked):
+        claims.setdefault(claim, []).extend(sentence_ids)
+    if not claims:
         where = f"No article called {article!r}" if article else "No article of this corpus"
         raise TdbError(f"{where} has a sentence that needs a citation. See tdb.citation_needed.")
     return claims

@@ -73,8 +73,9 @@ def find(
         wiki = corpus_id(conn, corpus)
         words = gather.searches(conn, wiki, given)
         texts = list(words)
+        own_sentences = gather.needing_citation(conn, wiki, article) if citation_needed else {}
         if citation_needed:
-            texts = gather.needing_citation(conn, wiki, article)
+            texts = list(own_sentences)
         elif disputed is not None:
             texts = gather.disputed_in(conn, disputed)
         mention_unfinished_load(conn, wiki)
@@ -88,8 +89,8 @@ def find(
             _mention_reading(conn, wiki, texts[0])
         searches = _with_vectors(conn, wiki, [words.get(text, text) for text in texts], mode)
         for n, (text, (search, vector)) in enumerate(zip(texts, searches, strict=True), 1):
-            asked = {"claim": search, "vector": vector, **options}
-            found[text] = conn.execute(_SQL["find"], asked).fetchall()
+            asked = {"claim": search, "vector": vector, "own_sentences": own_sentences.get(text)}
+            found[text] = conn.execute(_SQL["find"], asked | options).fetchall()
             if progress:
                 progress(n, len(texts))
         if save is not None:
@@ -104,8 +105,8 @@ def _citing(
     conn: Connection, identifier: str, options: dict[str, Any], k: int | None
 ) -> list[tuple[Any, ...]]:
     k = citing.DEFAULT_K if k is None else k
-    asked = {**options, "claim": identifier, "vector": None, "mode": "lexical", "k": k}
-    rows = conn.execute(_SQL["find"], asked).fetchall()
+    asked = {"claim": identifier, "vector": None, "own_sentences": None, "mode": "lexical", "k": k}
+    rows = conn.execute(_SQL["find"], options | asked).fetchall()
     citing.mention_count(identifier, len(rows), k)
     return rows
 
@@ -131,8 +132,8 @@ def _with_vectors(
 
         for start in range(0, len(texts), _BATCH):
             batch = texts[start : start + _BATCH]
-            read = conn.execute(_SQL["understood"], {"corpus_id": corpus, "claims": batch})
-            vectors = encode_claims(conn, corpus, [text for text, _ in read])
+            read = conn.execute(_SQL["corrected"], {"corpus_id": corpus, "claims": batch})
+            vectors = encode_claims(conn, corpus, [text for (text,) in read])
             assert vectors is not None
             yield from zip(batch, vectors.tolist(), strict=True)
         return
@@ -171,9 +172,11 @@ def mention_unfinished_load(conn: Connection, corpus: int) -> None:
 
 def _mention_reading(conn: Connection, corpus: int, claim: str) -> None:
     """A mended word or a nickname may have been misread, so the user sees it."""
-    [(text, tidied)] = conn.execute(_SQL["understood"], {"corpus_id": corpus, "claims": [claim]})
-    if text != tidied:
-        log.info("Searching for: %s", text[:300])
+    [(mended, titles)] = conn.execute(_SQL["reading"], {"corpus_id": corpus, "claim": claim})
+    if mended:
+        log.info("Searching for: %s", mended[:300])
+    if titles:
+        log.info("The claim may also mean: %s", "; ".join(titles))
 
 
 def _mention_absent_kinds(conn: Connection, corpus: int, kinds: list[str]) -> None:

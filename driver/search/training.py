@@ -1,4 +1,4 @@
-"""Train the ranker on a loaded and embedded corpus.
+"""Train the ranker on loaded and embedded corpora.
 
 Only training articles are used, and only the FEVER claims that no benchmark reports on. Each fifth
 of those articles in turn asks the questions, and the others answer.
@@ -7,7 +7,7 @@ of those articles in turn asks the questions, and the others answer.
 import logging
 import random
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -18,101 +18,121 @@ from tdb.embedding.vectors import encode_claims
 from tdb.reproductions import split
 from tdb.reproductions.split import Query, Split
 from tdb.search import ranker
-from tdb.search.ranker import Example, Ranker
+from tdb.search.ranker import Example, Weights
 
 log = logging.getLogger("tdb")
 
-# The hidden units of each sign. Each costs time, of which a hybrid search has more to spare.
-UNITS = {"lexical": 4, "hybrid": 8}
+# The hidden units of each sign in the network "source". Each costs time, of which a hybrid search
+# has more to spare.
+UNITS = {"lexical": 5, "hybrid": 8}
 MODES = tuple(UNITS)
 FOLDS = 5
 
-# The features of a claim that the tests of a good match may use. Its size alone is no sign.
-_TITLES = ("best_title", "best_share_with_title", "best_weight_with_title", "best_with_whole_title")
-_RESEMBLANCE = ("best_bm25", "best_cosine", "best_share", "best_subject", *_TITLES)
-_KEPT = {"subject known": 0.95, "answered": 0.9}
+_ANSWER_UNITS = 3
+# A claim about a known article does not tell which of its sources is best. FEVER's claims count
+# twice, since they are few, and the only ones that people wrote.
+_RANKED = {"known": 0.0, "supports": 2.0, "refutes": 2.0}
+# A small corpus is also cut down to so many articles, which is how people first try tdb.
+_SMALL, _TINY = 1000, (30, 3)
 _SQL = sql.queries("search/training")
 
 
 class Asked(NamedTuple):
-    """A claim that was put to the corpus, and its candidates."""
+    """A claim that was put to a corpus, and its candidates."""
 
-    kind: str
+    query: Query
     example: Example
-    is_long: bool  # Whether ranking.sql gives it the test "answered".
 
 
 def train(
     conn: Connection,
-    corpus_id: int,
-    *,
+    *corpus_ids: int,
     together: Iterable[tuple[str, str]] = (),
     subjects: Mapping[str, str] | None = None,
-    sentences: int = 1700,
+    sentences: int = 2000,
 ) -> str:
     """The text of a new weights.sql. Executing it makes this database's searches use it.
 
     `together` pairs the titles of near-duplicates. `subjects` gives more claims, each with the
-    title of its article, loaded or not. Each fold asks about this many held-out `sentences`.
+    title of its article, loaded or not. Each fold asks about at most this many held-out `sentences`.
     """
-    asked = gather(conn, corpus_id, together, subjects or {}, sentences)
+    asked: dict[str, list[Asked]] = {mode: [] for mode in MODES}
+    pairs = list(together)
+    for corpus_id in corpus_ids:
+        for queries in questions(conn, corpus_id, pairs, subjects or {}, sentences):
+            asked["lexical"] += ask_by_words(conn, corpus_id, queries)
+            asked["hybrid"] += ask_with_vectors(conn, corpus_id, queries)
     return ranker.as_sql({mode: fit(asked[mode], UNITS[mode]) for mode in MODES})
 
 
-def gather(
+def fit(asked: list[Asked], units: int) -> dict[str, Weights]:
+    """The two networks of one mode."""
+    ranked = [example._replace(weight=_RANKED.get(query.kind, 1.0)) for query, example in asked]
+    ranking = ranker.fit_ranking(ranked, units)
+    judged = [example._replace(weight=_frequency(query)) for query, example in asked]
+    answer = ranker.fit_answer(ranking, judged, _ANSWER_UNITS)
+    return {"source": ranking, "answer": answer}
+
+
+def _frequency(query: Query) -> float:
+    """How much a claim counts toward the chance of an answer, which depends on the mix of claims.
+
+    People mostly type a few words, and a corpus lacks most of the subjects that they think of.
+    """
+    if query.kind == "unknown" and len(query.text.split()) <= 6:
+        return 6.0
+    return 0.5 if query.kind in ("known", "held out") else 1.0
+
+
+def questions(
     conn: Connection,
     corpus_id: int,
     together: Iterable[tuple[str, str]],
     subjects: Mapping[str, str],
     sentences: int,
-) -> dict[str, list[Asked]]:
-    """The examples of each mode."""
+) -> Iterator[list[Query]]:
+    """Lists of claims. Until the next list, the corpus holds only the articles that may answer."""
     fractions = split.hash_fractions(conn, corpus_id, together)
     folds = {a: int(n * 1e6) % FOLDS for a, n in fractions.items() if n >= split.TEST_SHARE}
-    asked: dict[str, list[Asked]] = {mode: [] for mode in MODES}
     for fold in range(FOLDS):
         draw = random.Random(fold)
         held_out = [article for article in folds if folds[article] == fold]
         sides = Split(corpus_id, sorted(folds.keys() - set(held_out)), held_out)
         queries = split.wikipedia_queries(conn, sides)
         queries = draw.sample(queries, min(len(queries), sentences))
+        n = max(len(queries), sentences // 4) // 8
         queries += [q for q in split.fever_queries(conn, sides) if split.is_for_fitting(q.article)]
-        queries += _in_other_words(conn, sides, sentences // 8, draw)
+        absent = list(_about_held_out(conn, sides, n, draw))
         with split.training_only(conn, sides):
-            queries += _about_subjects(conn, corpus_id, subjects, fold)
-            for query in queries:
-                asked["lexical"] += _ask(conn, corpus_id, query, None)
-            queries = draw.sample(queries, len(queries) // 2)  # A hybrid search takes far longer.
-            vectors = encode_claims(conn, corpus_id, [query.text for query in queries])
-            if vectors is None:
-                raise TdbError("Training needs the corpus's vectors. Run `tdb embed` first.")
-            for query, vector in zip(queries, vectors.tolist(), strict=True):
-                if query.kind == "fragment" and draw.random() < 0.3:
-                    query = query._replace(text=_in_another_language(query.text))
-                asked["hybrid"] += _ask(conn, corpus_id, query, vector)
+            yield [
+                *queries,
+                *absent,
+                *_about_known(conn, sides, n, draw),
+                *_about_subjects(conn, corpus_id, subjects, fold),
+            ]
+            for size in _TINY if _TINY[0] < len(sides.training) < _SMALL else ():
+                tiny = sides._replace(training=draw.sample(sides.training, size))
+                with split.training_only(conn, tiny):
+                    yield [*absent[: 2 * n], *_about_known(conn, tiny, n // 2, draw)]
         log.info("Asked fold %s of %s.", fold + 1, FOLDS)
-    return asked
 
 
-def fit(asked: list[Asked], units: int) -> Ranker:
-    """The ranking, and the two tests of a good match."""
-    # Those of titles add nothing to the ranking, where each feature costs time.
-    names = [name for name in asked[0].example.features if name not in _TITLES]
-    # FEVER's claims count twice, since they are few, and the only ones that people wrote.
-    written = [claim for claim in asked if claim.kind in ("supports", "refutes")]
-    ranking = ranker.fit_ranking([claim.example for claim in asked + written], names, units)
-    long = [claim.example for claim in asked if claim.kind == "wikipedia" and claim.is_long]
-    answered = [bool(e.relevant[np.argsort(-ranker.scores(ranking, e))[:10]].any()) for e in long]
-    # Pieces of cited sentences nearly always pass, and would make the threshold too strict.
-    about = [(e, k != "unknown") for k, e, _ in asked if k not in ("wikipedia", "fragment", "post")]
-    outcomes = {
-        "subject known": ([example for example, _ in about], [known for _, known in about]),
-        "answered": (long, answered),
-    }
-    return Ranker(
-        ranking,
-        {test: ranker.fit_test(*outcomes[test], _RESEMBLANCE, _KEPT[test]) for test in outcomes},
-    )
+def ask_by_words(conn: Connection, corpus_id: int, queries: list[Query]) -> Iterator[Asked]:
+    for query in queries:
+        yield from _ask(conn, corpus_id, query, None)
+
+
+def ask_with_vectors(conn: Connection, corpus_id: int, queries: list[Query]) -> Iterator[Asked]:
+    """Two claims in five, since such a search takes far longer."""
+    draw = random.Random(0)
+    queries = draw.sample(queries, len(queries) * 2 // 5)
+    vectors = encode_claims(conn, corpus_id, [query.text for query in queries])
+    if vectors is None:
+        raise TdbError("Training needs the corpus's vectors. Run `tdb embed` first.")
+    for query, vector in zip(queries, vectors.tolist(), strict=True):
+        if query.kind in ("fragment", "quote") and draw.random() < 0.3:
+            query = query._replace(text=_in_another_language(query.text))
+        yield from _ask(conn, corpus_id, query, vector)
 
 
 def _ask(conn: Connection, corpus_id: int, query: Query, vector: list[float] | None) -> list[Asked]:
@@ -123,38 +143,76 @@ def _ask(conn: Connection, corpus_id: int, query: Query, vector: list[float] | N
         return []
     columns = zip(cursor.description or (), zip(*rows, strict=True), strict=True)
     by_name = {column.name: values for column, values in columns}
-    relevant = np.array([identifier in query.relevant for identifier in by_name.pop("identifier")])
-    is_long = by_name.pop("is_long")[0]
+    wanted = set(query.relevant)
+    relevant = np.array([identifier in wanted for identifier in by_name.pop("identifier")])
     for name in ("identifier_key", "articles", "sentence_id"):
         del by_name[name]
     features = {name: np.array(values, np.float32) for name, values in by_name.items()}
-    return [Asked(query.kind, Example(features, relevant), is_long)]
+    return [Asked(query, Example(features, relevant))]
 
 
-def _in_other_words(conn: Connection, sides: Split, n: int, draw: random.Random) -> Iterator[Query]:
-    """Claims about any part of an article, cited or not, and about articles that are held out.
+def _sample(
+    conn: Connection, corpus_id: int, articles: list[int], n: int, draw: random.Random
+) -> Iterator[tuple[str, str, list[str], str, list[str]]]:
+    """A title, a cited sentence, its sources, another passage, and words of some other sentence."""
+    sample = {"corpus_id": corpus_id, "articles": articles, "n": n, "seed": draw.random()}
+    rows = conn.execute(_SQL["sentences"], sample).fetchall()
+    for title, sentence, identifiers, passage in rows:
+        unrelated = [word for word in draw.choice(rows)[1].split() if word.islower()]
+        yield title, sentence, identifiers, passage, unrelated
+
+
+def _about_known(conn: Connection, sides: Split, n: int, draw: random.Random) -> Iterator[Query]:
+    """Claims about any part of an article, cited or not.
 
     FEVER asks only about leads. With it alone, the fit would prefer a lead to a closer sentence.
     """
-    for articles, known in ((sides.training, True), (sides.test, False)):
-        sample = {"corpus_id": sides.corpus_id, "articles": articles, "n": n, "seed": draw.random()}
-        rows = conn.execute(_SQL["sentences"], sample).fetchall()
-        for title, sentence, identifiers, passage in rows:
-            unrelated = [word for word in draw.choice(rows)[1].split() if word.islower()]
-            if known:
-                yield Query("fragment", title, _worded(title, sentence, [], draw), identifiers)
-                yield Query("post", title, _worded(title, sentence, unrelated, draw), identifiers)
-            text = _worded(title, passage, unrelated, draw)
-            yield Query("known" if known else "unknown", title, text, [])
-            if not known:
-                yield Query("unknown", title, _worded(title, sentence, [], draw), [])
+    sample = _sample(conn, sides.corpus_id, sides.training, n, draw)
+    for title, sentence, identifiers, passage, unrelated in sample:
+        yield Query("fragment", title, _worded(title, sentence, [], draw), identifiers)
+        yield Query("post", title, _worded(title, sentence, unrelated, draw), identifiers)
+        yield Query("quote", title, " ".join(_piece(sentence, draw)), identifiers)
+        yield _about(conn, sides.corpus_id, title, _worded(title, passage, unrelated, draw))
+
+
+def _about_held_out(conn: Connection, sides: Split, n: int, draw: random.Random) -> Iterator[Query]:
+    """Claims about articles that the corpus lacks. It seldom has their sources."""
+    sample = _sample(conn, sides.corpus_id, sides.test, 2 * n, draw)
+    for title, sentence, identifiers, passage, unrelated in sample:
+        yield Query("held out", title, f"{title}. {sentence}", identifiers)
+        yield Query(
+            "unknown", title, _worded(title, draw.choice([sentence, passage]), unrelated, draw), []
+        )
+
+
+def _about_subjects(
+    conn: Connection, corpus_id: int, subjects: Mapping[str, str], fold: int
+) -> Iterator[Query]:
+    """Claims that people wrote, under the title and the surname. A known one is asked once."""
+    titles = {title for (title,) in conn.execute(_SQL["titles"], {"corpus_id": corpus_id})}
+    for n, (claim, title) in enumerate(subjects.items()):
+        if n % FOLDS == fold or (title not in titles and len(titles) >= _SMALL):
+            whole, *_ = names = _names(title)
+            for text in dict.fromkeys(claim.replace(whole, name) for name in names):
+                yield _about(conn, corpus_id, title, text)
+
+
+def _about(conn: Connection, corpus_id: int, title: str, claim: str) -> Query:
+    """A claim for which any source of its article counts as relevant."""
+    cited = conn.execute(_SQL["identifiers"], {"corpus_id": corpus_id, "title": title})
+    identifiers = [identifier for (identifier,) in cited]
+    return Query("known" if identifiers else "unknown", title, claim, identifiers)
+
+
+def _piece(text: str, draw: random.Random) -> list[str]:
+    words, size = text.split(), draw.choice([2, 3, 4, 6, 8, 12, 30])
+    start = draw.randrange(max(1, len(words) - size + 1))
+    return words[start : start + size]
 
 
 def _worded(title: str, text: str, unrelated: list[str], draw: random.Random) -> str:
     """The title or its surname, and some words of the text. People add words of their own."""
-    words, size = text.split(), draw.choice([3, 4, 6, 8, 12, 30])
-    start = draw.randrange(max(1, len(words) - size + 1))
-    kept = [word for word in words[start : start + size] if draw.random() < 0.75]
+    kept = [word for word in _piece(text, draw) if draw.random() < 0.75]
     own = draw.sample(unrelated, min(len(unrelated), draw.choice([1, 1, 2, 3, 6])))
     before = draw.choice([0, 0, 2])
     name = draw.choice(_names(title))
@@ -171,15 +229,3 @@ def _names(title: str) -> list[str]:
 def _in_another_language(claim: str) -> str:
     """Only names and numbers still match, while the claim's vector stays as it was."""
     return re.sub(r"\b[a-z]{4,}", lambda word: word[0][::-1], claim)
-
-
-def _about_subjects(
-    conn: Connection, corpus_id: int, subjects: Mapping[str, str], fold: int
-) -> Iterator[Query]:
-    """Claims with no relevant source, which only tell whether their article is known."""
-    titles: Collection[str] = {t for (t,) in conn.execute(_SQL["titles"], {"corpus_id": corpus_id})}
-    for n, (claim, title) in enumerate(subjects.items()):
-        if title not in titles or n % FOLDS == fold:
-            whole, *_ = names = _names(title)
-            for text in dict.fromkeys(claim.replace(whole, name) for name in names):
-                yield Query("known" if title in titles else "unknown", title, text, [])

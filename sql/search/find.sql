@@ -6,13 +6,26 @@ SELECT  -- noqa: AM04
 FROM tdb_wiki.find_sources(
     %(claim)s, %(k)s::integer, %(corpus)s, %(vector)b::real[], %(mode)s,
     %(kinds)s, %(domains)s, %(from_year)s::integer, %(to_year)s::integer,
-    %(include_deprecated)s, %(include_weak)s
+    %(include_deprecated)s, %(include_weak)s, %(own_sentences)s::integer[]
 );
 
--- name: understood
-SELECT tdb_wiki.understood(%(corpus_id)s, c.claim), tdb_wiki.tidied(c.claim)
+-- name: corrected
+SELECT tdb_wiki.corrected(%(corpus_id)s, c.claim)
 FROM unnest(%(claims)s::text[]) WITH ORDINALITY AS c (claim, n)
 ORDER BY c.n;
+
+-- name: reading
+-- The claim if a word of it was mended, and the articles that it calls by an alias.
+SELECT
+    nullif(claim, tdb_wiki.tidied(%(claim)s)) AS mended,
+    array(
+        SELECT title FROM tdb_wiki.articles
+        WHERE corpus_id = %(corpus_id)s AND article_id = any(aliased)
+        ORDER BY title
+    ) AS titles
+FROM tdb_wiki.corrected(%(corpus_id)s, %(claim)s) AS claim
+CROSS JOIN tdb_wiki.search_terms(%(corpus_id)s, claim)
+CROSS JOIN tdb_wiki.aliased_articles(%(corpus_id)s, claim, words) AS aliased;
 
 -- name: has_vectors
 SELECT 1
@@ -30,8 +43,14 @@ WHERE corpus_id = %(corpus_id)s AND NOT shared AND starts_with(lexeme, tdb_wiki.
 ORDER BY documents DESC, lexeme ASC;
 
 -- name: citation_needed
--- A sentence often leaves its subject to the title, which may be typed as in an address.
-SELECT left(concat_ws('. ', a.title, n.text), %(longest)s)
+-- A sentence often leaves its subject to the title, which may be typed as in an address. It may
+-- have a citation already, and then comes with its id.
+SELECT
+    left(concat_ws('. ', a.title, n.text), %(longest)s) AS claim,
+    array(
+        SELECT s.sentence_id FROM tdb_wiki.sentences AS s
+        WHERE (s.corpus_id, s.article_id, s.start_offset) = (n.corpus_id, n.article_id, n.start_offset)
+    ) AS sentence_ids
 FROM tdb_wiki.citation_needed AS n
 INNER JOIN tdb_wiki.articles AS a ON n.corpus_id = a.corpus_id AND n.article_id = a.article_id
 WHERE

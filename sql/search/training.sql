@@ -2,13 +2,15 @@
 
 -- name: features
 -- Nothing says whether a work without an identifier is relevant, so those are left out.
-SELECT cited.identifier, tdb_wiki.tests_answer(f.claim_size) AS is_long, f.*  -- noqa: AM04
+SELECT cited.identifier, f.*  -- noqa: AM04
 FROM tdb_wiki.search_terms(%(corpus_id)s, %(claim)s) AS t
 CROSS JOIN tdb_wiki.usual_depth(t.words, %(vector)b::real[]) AS depth
 CROSS JOIN
-    tdb_wiki.candidate_sentences(%(corpus_id)s, t.words, t.idfs, %(vector)b::real[], depth) AS ids
+    tdb_wiki.candidate_sentences(
+        %(corpus_id)s, t.words, t.idfs, NULL, TRUE, %(vector)b::real[], depth
+    ) AS ids
 CROSS JOIN
-    tdb_wiki.candidate_features(%(corpus_id)s, t.words, t.idfs, %(vector)b::real[], ids) AS f
+    tdb_wiki.candidate_features(%(corpus_id)s, t.words, t.idfs, NULL, %(vector)b::real[], ids) AS f
 INNER JOIN tdb_wiki.popularity AS cited ON f.identifier_key = cited.identifier_key
 WHERE cited.corpus_id = %(corpus_id)s AND cited.identifier IS NOT NULL;
 
@@ -37,3 +39,9 @@ ORDER BY sample.sentence_id;
 -- name: titles
 SELECT title FROM tdb_wiki.articles
 WHERE corpus_id = %(corpus_id)s;
+
+-- name: identifiers
+SELECT s.identifier
+FROM tdb_wiki.articles AS a
+INNER JOIN tdb_wiki.sources AS s USING (corpus_id, article_id)
+WHERE corpus_id = %(corpus_id)s AND a.title = %(title)s AND s.identifier IS NOT NULL;

@@ -200,6 +200,17 @@ def test_sentences_that_need_a_citation(wiki):
     assert best[:3] == ("Albedo. Moss is green.", 1, "URL:http://plants.example.org/moss")
 
 
+def test_a_sentence_is_not_offered_its_own_citation(load):
+    own, other = "<ref>http://a.org/own</ref>", "<ref>http://a.org/other</ref>"
+    load(
+        {
+            "Peat": f"Peat burns slowly.{own}{{{{cn}}}} Dry peat burns well.{own}",
+            "Fuel": f"Peat burns slowly in stoves.{own}{other}",
+        }
+    )
+    assert identifiers(None, citation_needed=True) == ["URL:http://a.org/other"]
+
+
 def test_a_title_may_be_typed_as_in_an_address(load):
     load({"Peat bog": "Peat burns.<ref>http://a.org/peat</ref> Peat is wet.{{cn}}"})
     found = tdb.find(citation_needed=True, article="peat_Bog", include_weak=True)

@@ -39,6 +39,8 @@ def test_a_post_is_tidied(conn):
         "I Heard It on the Radio sold well": "I Heard It on the Radio sold well",
         "Til Berg wrote to me@example.org": "Til Berg wrote to me@example.org",
         "lol": "lol",
+        "OMG is a standards consortium": "OMG is a standards consortium",
+        "It was defined by the OMG tbh": "It was defined by the OMG",
     }.items():
         assert conn.execute("SELECT tdb_wiki.tidied(%s)", [written]).fetchone() == (claim,)
 
@@ -52,7 +54,21 @@ def test_posts_questions_and_nicknames_find_their_source(people, cli):
     }.items():
         assert first(claim) == [source], claim
     assert first("did korsgaard really win the harbour title?", include_weak=True) == ["piet"]
-    assert "Searching for: Tom Quill: The Kite King" in cli("find", "The Kite King").stderr
+    assert "may also mean: Tom Quill" in cli("find", "The Kite King").stderr
+    assert "Searching for: Orla Venn was governor" in cli("find", "Orla Venn was govenor").stderr
+
+
+def test_an_alias_does_not_displace_the_claim_s_own_results(load):
+    pages = {
+        **PEOPLE,
+        "Ada Rook": cited("She was a senator for Marland.", "senator"),
+        "Long Grain Field": cited("The long field has grain silos.", "silos"),
+    }
+    load(pages, redirects={"Marland": "Long Grain Field"})
+    found = tdb.find("Ada Rook was a senator for Marland").dicts()
+    assert [row["article"] for row in found] == ["Ada Rook", "Long Grain Field"]
+    assert first("A senator for Marland") == ["senator"]
+    assert first("Marland has silos") == ["silos"]
 
 
 def test_misspellings_are_mended_by_the_corpus(people, conn):
@@ -79,6 +95,12 @@ def test_the_articles_that_a_claim_names(people, conn):
         "President Quill sold kites": ("Tom Quill", "Tom Quill"),
         "Kites need a quill, says Ann": ("Tom Quill", None),
         "Anne Quill sold kites": ("Tom Quill", None),
+        "Tom Quill Street has kites": ("Tom Quill", None),
+        "Inventor Tom Quill sold kites": ("Tom Quill", "Tom Quill"),
+        "Tom Quill Sold Kites": ("Tom Quill", "Tom Quill"),
+        "Tom Arthur Quill sold kites": ("Tom Quill", "Tom Quill"),
+        "did quill sell kites": ("Tom Quill", "Tom Quill"),
+        "Kites need a long quill": ("Tom Quill", None),
     }.items():
         assert conn.execute(likeliest, [claim]).fetchone() == expected
 
@@ -98,6 +120,8 @@ def test_signs_tell_names_apart(load):
         ("pl", "Zamek stoi w Łodzi.", ["lodzi"]),
         ("ja", "庭には白い石が三つあり、ガラスもある。", ["白い石", "石", "ｶﾞﾗｽ"]),
         ("zh", "这座桥建于1957年，横跨长江。", ["横跨长江", "1957年"]),
+        ("zh", "這座橋橫跨長江。", ["这座桥", "长江"]),
+        ("zh", "这座桥横跨长江。", ["這座橋", "長江"]),
         ("th", "สะพานนี้สร้างข้ามแม่น้ำ", ["ข้ามแม่น้ำ"]),
         ("ko", "서울은 한국의 수도이다.", ["서울"]),
     ],

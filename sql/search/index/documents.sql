@@ -5,15 +5,15 @@
 CREATE OR REPLACE FUNCTION tdb_wiki.citing_sentences(corpus integer, article integer)
 RETURNS TABLE (
     sentence_id integer, section text, place text, text text,
-    keys bigint[], identifiers text[], source_words text, facets text[]
+    keys bigint[], identifiers text[], source_words text, year smallint, facets text[]
 )
 LANGUAGE sql STABLE PARALLEL SAFE
 AS $$
-    SELECT sentence_id, section, place, text, keys, identifiers, source_words, facets
+    SELECT sentence_id, section, place, text, keys, identifiers, source_words, year, facets
     FROM (
         SELECT
             sentence_id, array_agg(identifier_key) AS keys, array_agg(identifier) AS identifiers,
-            string_agg(concat_ws(' ', title, year), ' ') AS source_words,
+            string_agg(concat_ws(' ', title, year), ' ') AS source_words, max(year) AS year,
             array_agg(tdb_wiki.kind_facet(kind))
             || array_agg(tdb_wiki.domain_facet(domain))
             || array_agg(tdb_wiki.year_facet(year)) AS facets
@@ -44,10 +44,9 @@ DECLARE
     config regconfig := (SELECT search_config FROM tdb_wiki.corpora WHERE corpus_id = corpus);
 BEGIN
     WITH articles AS MATERIALIZED (
-        -- "(band)" in "Tool (band)" is no part of the name that a claim would use.
-        SELECT batch.article_id, a.title, setweight(tdb_wiki.name_lexemes(
-            config, regexp_replace(coalesce(a.title, ''), ' \(.*\)$', '')
-        ), 'A') AS lexemes
+        SELECT batch.article_id, a.title, setweight(
+            tdb_wiki.name_lexemes(config, tdb_wiki.unqualified(coalesce(a.title, ''))), 'A'
+        ) AS lexemes
         FROM unnest(ids) AS batch (article_id)
         CROSS JOIN LATERAL (
             SELECT title FROM tdb_wiki.articles
@@ -71,23 +70,29 @@ BEGIN
 
     parsed AS MATERIALIZED (
         SELECT
-            s.sentence_id, a.article_id, length(a.lexemes) AS title_length,
-            s.section IS NULL AS in_lead, s.place = 'prose' AS in_prose,
-            s.keys, s.identifiers, s.facets,
-            a.lexemes
-            || setweight(tdb_wiki.lexemes(config, s.text), 'B')
-            || setweight(tdb_wiki.lexemes(config, s.source_words), 'C') AS lexemes
+            s.*, a.article_id, a.lexemes AS of_title,
+            a.lexemes || s.of_sentence || s.of_sources AS lexemes
         FROM articles AS a
-        CROSS JOIN LATERAL tdb_wiki.citing_sentences(corpus, a.article_id) AS s
+        CROSS JOIN LATERAL (
+            SELECT
+                sentence_id, keys, identifiers, year, facets, count(*) OVER () AS article_size,
+                section IS NULL AS in_lead, place = 'prose' AS in_prose,
+                setweight(tdb_wiki.lexemes(config, text), 'B') AS of_sentence,
+                setweight(tdb_wiki.lexemes(config, source_words), 'C') AS of_sources
+            FROM tdb_wiki.citing_sentences(corpus, a.article_id)
+        ) AS s
     ),
 
     documents AS (
         INSERT INTO tdb_wiki.documents (
-            corpus_id, sentence_id, article_id, length, title_length, in_lead, in_prose,
+            corpus_id, sentence_id, article_id, article_size, in_lead, in_prose, year,
+            length, title_length, sentence_length, source_length, title_terms_in_source,
             identifier_keys, lexemes
         )
         SELECT
-            corpus, sentence_id, article_id, length(lexemes), title_length, in_lead, in_prose,
+            corpus, sentence_id, article_id, article_size, in_lead, in_prose, year,
+            length(lexemes), length(of_title), length(of_sentence), length(of_sources),
+            length(of_sources) - length(ts_delete(of_sources, tsvector_to_array(of_title))),
             CASE WHEN cardinality(keys) = 1 THEN keys ELSE ARRAY(SELECT DISTINCT unnest(keys)) END,
             lexemes || array_to_tsvector(array_remove(facets, NULL))
         FROM parsed

@@ -86,7 +86,7 @@ BEGIN
         words := tdb_wiki.signs_spelt(words);
     END IF;
     IF words ~ tdb_wiki.unspaced_letter() THEN
-        words := tdb_wiki.letter_pairs(words);
+        words := tdb_wiki.letter_pairs(tdb_wiki.simplified(words));
     END IF;
     IF words !~ '[\u00c0-\u024f\u1e00-\u1eff]' THEN
         RETURN tdb_wiki.stems(config, words);
@@ -120,7 +120,11 @@ AS $$
 BEGIN
     IF words ~ '[^ -"$-*,-~]' THEN
         words := tdb_wiki.signs_spelt(tdb_wiki.unaccented(tdb_wiki.normalised(words)));
-        words := regexp_replace(words, tdb_wiki.unspaced_letter(), ' \& ', 'g');
+        IF words ~ tdb_wiki.unspaced_letter() THEN
+            words := regexp_replace(
+                tdb_wiki.simplified(words), tdb_wiki.unspaced_letter(), ' \& ', 'g'
+            );
+        END IF;
     END IF;
     RETURN trim(regexp_replace(
         words, '[\s!-/:-@[-`{-\u00bf\u2000-\u3004\u3008-\u303f\u30fb]+', ' ', 'g'
@@ -128,10 +132,15 @@ BEGIN
 END
 $$;
 
--- What a title, a redirect or an alias is looked up by. A claim would not say "Tool (band)".
+-- A title as a claim would have it: "Tool" for "Tool (band)".
+CREATE OR REPLACE FUNCTION tdb_wiki.unqualified(title text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN regexp_replace(title, ' \(.*\)$', '');
+
+-- What a title, a redirect or an alias is looked up by.
 CREATE OR REPLACE FUNCTION tdb_wiki.name_key(name text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN left(lower(tdb_wiki.spaced(regexp_replace(name, ' \(.*\)$', ''))), 300);
+RETURN left(lower(tdb_wiki.spaced(tdb_wiki.unqualified(name))), 300);
 
 -- As `lexemes`, but a name that is all stop words, such as "The Who", keeps them.
 CREATE OR REPLACE FUNCTION tdb_wiki.name_lexemes(config regconfig, words text) RETURNS tsvector

@@ -1,6 +1,6 @@
 -- The first step of a search: the cited sentences that resemble a claim.
 
--- The n sentences with the best BM25, of all or of those in `among`, and up to 80 from the shared
+-- The n sentences with the best BM25, of all or of those in `among`, and up to 64 from the shared
 -- lists, best first. Fewer than n come back only if fewer hold a term.
 --
 -- Terms are read rarest first, while their lists fit a budget of postings, which leaves out those
@@ -13,6 +13,7 @@ LANGUAGE plpgsql STABLE
 SET search_path = pg_catalog, pg_temp
 SET plan_cache_mode = force_generic_plan
 SET enable_seqscan = off
+SET enable_sort = off
 SET jit = off
 AS $$
 DECLARE
@@ -48,8 +49,7 @@ BEGIN
 
     RETURN ARRAY(
         SELECT best.sentence_id
-        FROM (VALUES (FALSE, n, budget), (TRUE, least(2 * n, 80), budget / 2))
-            AS list (shared, size, budget)
+        FROM (VALUES (FALSE, n), (TRUE, least(3 * n, 64))) AS list (shared, size)
         CROSS JOIN LATERAL (
             WITH terms AS (
                 SELECT
@@ -70,7 +70,7 @@ BEGIN
                     SELECT postings FROM tdb_wiki.posting_lists
                     WHERE (corpus_id, shared, lexeme) = (corpus, list.shared, terms.lexeme) OFFSET 0
                 ) AS block
-                WHERE spent <= list.budget OR previous < list.size OR among IS NOT NULL
+                WHERE spent <= budget OR previous < list.size OR among IS NOT NULL
             )
 
             SELECT sentence_id, sum(bm25) AS bm25
@@ -80,7 +80,7 @@ BEGIN
                     tdb_wiki.bm25(idf, (posting >> 10) & 63, (posting & 1023) / mean_length) AS bm25
                 FROM postings
                 WHERE among IS NULL OR (posting >> 16)::integer IN (SELECT unnest(among))
-                LIMIT greatest(list.budget, list.size * term_count)
+                LIMIT greatest(budget, list.size * term_count)
             ) AS read
             GROUP BY 1
             ORDER BY 2 DESC, 1
@@ -96,31 +96,59 @@ $$;
 -- sentences, where many sentences fit a short one equally well.
 CREATE OR REPLACE FUNCTION tdb_wiki.usual_depth(words text[], vector real[]) RETURNS integer
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN CASE WHEN vector IS NULL AND cardinality(words) > 10 THEN 40 ELSE 80 END;
+RETURN CASE WHEN vector IS NULL THEN least(greatest(300 / cardinality(words), 24), 80) ELSE 80 END;
 
--- The best sentences by their words, and n more by their meaning. NULL words or a NULL vector leave
--- their part out.
+-- Sentences of the articles that a claim calls by an alias: of each, the 20 that match it best.
+CREATE OR REPLACE FUNCTION tdb_wiki.aliased_sentences(
+    corpus integer, words text[], idfs float8[], aliased integer[]
+) RETURNS SETOF integer
+LANGUAGE sql STABLE
+AS $$
+    SELECT best.sentence_id
+    FROM (SELECT DISTINCT unnest(aliased)) AS named (article_id)
+    CROSS JOIN LATERAL (
+        SELECT d.sentence_id
+        FROM tdb_wiki.documents_of(corpus, ARRAY(
+            SELECT sentence_id FROM tdb_wiki.sentences_of(corpus, ARRAY[named.article_id])
+        )) AS d
+        ORDER BY (
+            SELECT sum(idfs[array_position(words, term.lexeme)])
+            FROM unnest(tdb_wiki.restricted(d.lexemes, words)) AS term
+        ) DESC NULLS LAST, d.sentence_id
+        LIMIT 20
+    ) AS best
+$$;
+
+-- The best sentences by their words, n more by their meaning, and those that an alias adds. A
+-- sentence that several of these find comes at its best place in any of them.
 CREATE OR REPLACE FUNCTION tdb_wiki.candidate_sentences(
-    corpus integer, words text[], idfs float8[], vector real[], n integer,
-    among integer[] DEFAULT NULL
+    corpus integer, words text[], idfs float8[], aliased integer[], by_words boolean,
+    vector real[], n integer, among integer[] DEFAULT NULL
 ) RETURNS integer[]
 LANGUAGE plpgsql STABLE
 SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
-    by_words integer[] := '{}';
+    matching integer[] := CASE
+        WHEN by_words THEN tdb_wiki.matching_sentences(corpus, words, idfs, n, among) ELSE '{}'
+    END;
 BEGIN
-    IF words IS NOT NULL THEN
-        by_words := tdb_wiki.matching_sentences(corpus, words, idfs, n, among);
-    END IF;
-    IF vector IS NULL THEN
-        RETURN by_words;
+    IF vector IS NULL AND aliased IS NULL THEN
+        RETURN matching;
     END IF;
     RETURN ARRAY(
-        SELECT unnest(by_words)
-        UNION
-        SELECT sentence_id
-        FROM tdb_wiki.nearest_contexts(tdb_wiki.current_embedding(corpus), vector, n, among)
+        SELECT id
+        FROM (
+            SELECT * FROM unnest(matching) WITH ORDINALITY
+            UNION ALL
+            SELECT sentence_id, ordinality
+            FROM tdb_wiki.nearest_contexts(tdb_wiki.current_embedding(corpus), vector, n, among)
+                WITH ORDINALITY
+            UNION ALL
+            SELECT * FROM tdb_wiki.aliased_sentences(corpus, words, idfs, aliased) WITH ORDINALITY
+        ) AS found (id, place)
+        GROUP BY id
+        ORDER BY min(place), id
     );
 END
 $$;

@@ -36,7 +36,12 @@ AS $$
 DECLARE
     links_and_emoji constant text := '(?:https?://|\mpic\.twitter\.com/)\S*'
         '|[\u2600-\u2668\u2670-\u27bf\ufe0f\U0001f000-\U0001faff]';
-    chatter constant text := '(?i)\m(?:lol|lmao|omg|wtf|smh|tbh|btw|fyi|imho|ngl|iirc|afaik)\M';
+    slang constant text := 'lol|lmao|omg|wtf|smh|tbh|btw|fyi|imho|ngl|iirc|afaik';
+    -- With a capital it may be a name, as in "OMG is a consortium", unless a sentence follows it.
+    chatter constant text := format(
+        '\m(?:%s)\M|\m(?:%s|%s)(?=[,:!]| [[:upper:]]| is it | did )',
+        slang, upper(slang), initcap(slang)
+    );
     emphasis constant text := ' (?:really|actually|literally)\M';
     opening constant text := '(?x) ^ (?: (?:
           (?:BREAKING | [Bb]reaking) (?:\ [Nn]ews)? : | PSA: | (?:TIL | til | [Ff]un\ fact) \M
@@ -77,13 +82,45 @@ BEGIN
 END
 $$;
 
--- The text that a search for sources uses.
-CREATE OR REPLACE FUNCTION tdb_wiki.understood(corpus integer, claim text) RETURNS text
+-- For each of a claim's terms, the article whose alias or redirect it is part of, if any. Documents
+-- hold only titles, so a search lets these terms count as that article's title. The name has to be
+-- rare, and to mean one article. NULL if the claim has no such name.
+CREATE OR REPLACE FUNCTION tdb_wiki.aliased_articles(corpus integer, claim text, words text[])
+RETURNS integer[]
 LANGUAGE plpgsql STABLE
 SET search_path = pg_catalog, pg_temp
+SET plan_cache_mode = force_generic_plan
+SET enable_seqscan = off
+SET jit = off
 AS $$
+DECLARE
+    config regconfig;
 BEGIN
-    claim := tdb_wiki.corrected(corpus, claim);
-    RETURN CASE WHEN tdb_wiki.is_long(claim) THEN claim ELSE tdb_wiki.with_title(corpus, claim) END;
+    IF tdb_wiki.is_long(claim) THEN
+        RETURN NULL;
+    END IF;
+    config := (SELECT search_config FROM tdb_wiki.corpora WHERE corpus_id = corpus);
+    RETURN (
+        WITH aliases AS MATERIALIZED (
+            SELECT n.article_id, n.terms
+            FROM tdb_wiki.weighted_names(corpus, config, claim) AS n
+            WHERE
+                n.kind <> 'title' AND n.meanings = 1
+                AND n.weight >= (
+                    SELECT 0.4 * tdb_wiki.idf(0, documents) FROM tdb_wiki.index_totals
+                    WHERE corpus_id = corpus
+                )
+                AND NOT words @> tsvector_to_array(
+                    tdb_wiki.name_lexemes(config, tdb_wiki.unqualified(n.title))
+                )
+        )
+
+        SELECT ARRAY(
+            SELECT (SELECT min(article_id) FROM aliases WHERE word = ANY(terms))
+            FROM unnest(words) AS word
+        )
+        FROM aliases
+        LIMIT 1
+    );
 END
 $$;

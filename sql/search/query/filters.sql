@@ -13,6 +13,28 @@ AS $$
     AND (to_year IS NULL OR year <= to_year)
 $$;
 
+-- A query on facets, which every document with a passing source matches.
+CREATE OR REPLACE FUNCTION tdb_wiki.facet_query(
+    corpus integer, kinds text[], domains text[], from_year integer, to_year integer
+) RETURNS SETOF tsquery
+LANGUAGE sql STABLE PARALLEL SAFE
+AS $$
+    WITH facets (filter, query) AS (
+        SELECT 'kind', tdb_wiki.term_query(facet) FROM unnest(kinds) AS facet
+        UNION ALL
+        SELECT 'domain', tdb_wiki.term_query(facet, ':*') FROM unnest(domains) AS facet
+        UNION ALL
+        SELECT 'year', tdb_wiki.term_query(lexeme) FROM tdb_wiki.terms
+        WHERE
+            num_nonnulls(from_year, to_year) > 0 AND corpus_id = corpus AND NOT shared
+            AND lexeme >= tdb_wiki.year_facet(greatest(from_year, 0))
+            AND lexeme <= tdb_wiki.year_facet(least(to_year, 9999))
+    )
+
+    SELECT string_agg('(' || any_of || ')', ' & ')::tsquery
+    FROM (SELECT string_agg(query::text, ' | ') FROM facets GROUP BY filter) AS filters (any_of)
+$$;
+
 -- The filter that the fewest documents pass, as ranges of facets, and about how many do.
 CREATE OR REPLACE FUNCTION tdb_wiki.narrowest_filter(
     corpus integer, kinds text[], domains text[], from_year integer, to_year integer

@@ -55,8 +55,9 @@ BEGIN
 END
 $$;
 
--- Whether these terms stand only inside some other name, as "Sullivan" does in "Anne Sullivan" if
--- the article is John Sullivan.
+-- Whether these terms stand only inside some other name. If the article is John Sullivan, they do
+-- in "Anne Sullivan" and in "John Sullivan Street". Any word may come before a name of several
+-- words, and any may follow it in a headline that capitalises every word.
 CREATE OR REPLACE FUNCTION tdb_wiki.names_another(
     config regconfig, claim text, terms text[], title text
 ) RETURNS boolean
@@ -70,16 +71,22 @@ DECLARE
         terms || tsvector_to_array(tdb_wiki.lexemes(config, title || ' ' || honorifics));
 BEGIN
     RETURN coalesce((
-        SELECT bool_and(NOT run.lexemes <@ allowed)
+        SELECT bool_and(CASE
+            WHEN cardinality(terms) = 1 THEN NOT run.lexemes <@ allowed
+            ELSE NOT last_word.lexemes <@ allowed AND claim ~ ' [[:lower:]]'
+        END)
         FROM regexp_matches(claim, '[[:upper:]]\w+(?: [[:upper:]]\w+)*', 'g') AS written,
-            tsvector_to_array(tdb_wiki.lexemes(config, written[1])) AS run (lexemes)
+            tsvector_to_array(tdb_wiki.lexemes(config, written[1])) AS run (lexemes),
+            tsvector_to_array(tdb_wiki.lexemes(config, split_part(written[1], ' ', -1)))
+                AS last_word (lexemes)
         WHERE run.lexemes && terms
     ), FALSE);
 END
 $$;
 
--- Whether these terms of a title name its article. A part of the title has to be capitalised, or
--- else be its last word in a claim without capitals.
+-- Whether these terms of a title name its article. They have to be capitalised, or to be all of the
+-- title. In a claim without capitals its last word will do, unless that is used as a common noun:
+-- "did quill win" names Tom Quill, and "a pop band" does not name the Zac Brown Band.
 CREATE OR REPLACE FUNCTION tdb_wiki.names_by_part(
     config regconfig, claim text, terms text[], title text
 ) RETURNS boolean
@@ -87,11 +94,12 @@ LANGUAGE sql STABLE
 AS $$
     SELECT NOT tdb_wiki.names_another(config, claim, terms, title) AND (
         terms <@ tdb_wiki.capitalised_terms(config, claim)
-        OR terms @> tsvector_to_array(tdb_wiki.lexemes(config, name))
-        OR claim !~ '.[[:upper:]]'
-            AND terms && tsvector_to_array(tdb_wiki.lexemes(config, split_part(name, ' ', -1)))
+        OR terms && tsvector_to_array(tdb_wiki.lexemes(config, last_word)) AND (
+            terms @> tsvector_to_array(tdb_wiki.lexemes(config, name))
+            OR claim !~ '.[[:upper:]]' AND lower(claim) !~ ('\m(?:an?|the) (?:\w+ )?' || last_word)
+        )
     )
-    FROM tdb_wiki.name_key(title) AS name
+    FROM tdb_wiki.name_key(title) AS name, split_part(name, ' ', -1) AS last_word
 $$;
 
 -- The names in a claim, with their terms and weights. A name counts for less in lower case, since
@@ -119,36 +127,6 @@ AS $$
         -- "The Who" is a name, and "who" is not.
         (n.written ~ ' [[:upper:]]' OR tdb_wiki.lexemes(config, n.written) <> '')
         AND (n.written ~ ' ' OR NOT tdb_wiki.names_another(config, claim, w.terms, n.title))
-$$;
-
--- The claim, after the title of the article that it calls by a nickname or a redirect. Documents
--- hold only titles. The name has to be rare, and to mean one article.
-CREATE OR REPLACE FUNCTION tdb_wiki.with_title(corpus integer, claim text) RETURNS text
-LANGUAGE plpgsql STABLE
-SET search_path = pg_catalog, pg_temp
-SET plan_cache_mode = force_generic_plan
-SET enable_seqscan = off
-SET jit = off
-AS $$
-DECLARE
-    config regconfig := (SELECT search_config FROM tdb_wiki.corpora WHERE corpus_id = corpus);
-BEGIN
-    RETURN coalesce((
-        SELECT short.title || ': '
-        FROM tdb_wiki.weighted_names(corpus, config, claim) AS n,
-            regexp_replace(n.title, ' \(.*\)$', '') AS short (title)
-        WHERE
-            n.kind <> 'title' AND n.meanings = 1
-            AND n.weight >= (
-                SELECT 0.4 * tdb_wiki.idf(0, documents) FROM tdb_wiki.index_totals
-                WHERE corpus_id = corpus
-            )
-            AND NOT tsvector_to_array(tdb_wiki.name_lexemes(config, short.title))
-                <@ tsvector_to_array(tdb_wiki.lexemes(config, claim))
-        ORDER BY n.weight DESC, n.article_id
-        LIMIT 1
-    ), '') || claim;
-END
 $$;
 
 -- The n likeliest articles, best first. `name` is what the claim calls the article, if it names it,
@@ -217,8 +195,10 @@ BEGIN
         CASE WHEN is_named THEN s.terms END
     FROM scored AS s
     CROSS JOIN LATERAL (
-        SELECT title, s.name IS NOT NULL
-            OR s.terms IS NOT NULL AND tdb_wiki.names_by_part(config, claim, s.terms, title)
+        SELECT title, CASE
+            WHEN s.name IS NOT NULL THEN NOT tdb_wiki.names_another(config, claim, s.terms, title)
+            ELSE s.terms IS NOT NULL AND tdb_wiki.names_by_part(config, claim, s.terms, title)
+        END
         FROM tdb_wiki.articles
         WHERE corpus_id = corpus AND article_id = s.article_id OFFSET 0
     ) AS a (title, is_named)

@@ -69,6 +69,12 @@ BEGIN
 END
 $$;
 
+-- A query for one lexeme, whatever its characters. The suffix ":A" asks for that weight, and ":*"
+-- for any lexeme that starts with it.
+CREATE OR REPLACE FUNCTION tdb_wiki.term_query(lexeme text, suffix text DEFAULT '') RETURNS tsquery
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN (array_to_tsvector(ARRAY[lexeme])::text || suffix)::tsquery;
+
 -- Only these of a document's lexemes. Deleting the others is quicker than unnesting them.
 CREATE OR REPLACE FUNCTION tdb_wiki.restricted(lexemes tsvector, words text[]) RETURNS tsvector
 LANGUAGE sql IMMUTABLE PARALLEL SAFE

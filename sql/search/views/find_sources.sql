@@ -1,11 +1,12 @@
 -- The search that the command line, Python and BI tools share.
 
 -- What tdb.find_sources returns, with the last columns of tdb.found_sources too. Users' views
--- depend on the result type of that function, so it cannot gain them.
+-- depend on the result type of that function, so it cannot gain them. A claim that is taken from
+-- the corpus names its `own_sentences`, whose sources it has already.
 CREATE OR REPLACE FUNCTION tdb_wiki.find_sources(
     claim text, k integer, corpus text, vector real[], mode text,
     kinds text[], domains text[], from_year integer, to_year integer,
-    include_deprecated boolean, include_weak boolean
+    include_deprecated boolean, include_weak boolean, own_sentences integer[] DEFAULT NULL
 ) RETURNS TABLE (
     rank integer, identifier text, score float8,
     source_title text, authors text, publisher text, date text, year integer, kind text,
@@ -32,7 +33,9 @@ DECLARE
     END;
     meaning real[] := CASE WHEN mode <> 'lexical' THEN vector END;
     cited text := tdb_wiki.as_identifier(claim);
+    corrected text;
     terms record;
+    aliased integer[];
     best record;
 BEGIN
     IF mistake IS NOT NULL THEN
@@ -50,11 +53,13 @@ BEGIN
         FROM unnest(domains) AS name
     );
     include_weak := include_weak IS TRUE;
-    terms := tdb_wiki.search_terms(wiki.corpus_id, tdb_wiki.understood(wiki.corpus_id, claim));
+    corrected := tdb_wiki.corrected(wiki.corpus_id, claim);
+    terms := tdb_wiki.search_terms(wiki.corpus_id, corrected);
+    aliased := tdb_wiki.aliased_articles(wiki.corpus_id, corrected, terms.words);
 
     best := tdb_wiki.best_sources(
-        wiki.corpus_id, terms.words, terms.idfs, mode <> 'dense', meaning, k,
-        kinds, domains, from_year, to_year, TRUE, include_weak
+        wiki.corpus_id, terms.words, terms.idfs, aliased, mode <> 'dense', meaning, k,
+        kinds, domains, from_year, to_year, TRUE, include_weak, own_sentences
     );
     IF NOT (best.good_match OR include_weak) THEN
         RETURN;
@@ -64,8 +69,8 @@ BEGIN
         RAISE NOTICE 'Left out for "%": %.', left(claim, 80), left_out
         USING HINT = '--include-deprecated, or include_deprecated in SQL, shows what was left out.';
         best := tdb_wiki.best_sources(
-            wiki.corpus_id, terms.words, terms.idfs, mode <> 'dense', meaning, k,
-            kinds, domains, from_year, to_year, FALSE, include_weak
+            wiki.corpus_id, terms.words, terms.idfs, aliased, mode <> 'dense', meaning, k,
+            kinds, domains, from_year, to_year, FALSE, include_weak, own_sentences
         );
     END IF;
 
