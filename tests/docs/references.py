@@ -25,13 +25,14 @@ The schema `tdb` is the public interface, and [Architecture](architecture.md#tab
 tables behind it. This page is written by `make docs` from the comments in the database."""
 
 JOBS = {
-    "Answers": "truths facts votes close_calls pin unpin decisions members changes truth_history typed_truths "
-    "create_wide_view",
+    "Answers": "truths facts votes members changes truth_history typed_truths create_wide_view",
+    "Review": "close_calls pin unpin decisions load_pins load_truth",
+    "Rules": "rules set_rule load_rules",
     "Whom to trust": "reliability reliability_history copiers confusions corrections agreement "
     "alerts",
     "Runs": "iterate datasets runs choices iterations convergence",
-    "What was loaded": "load_claims claims attributes known_answers aliases loads observations "
-    "matches suggest_aliases contradictions rejected_rows",
+    "What was loaded": "load_claims claims attributes known_answers aliases load_aliases loads "
+    "observations matches suggest_aliases contradictions rejected_rows",
     "Searching": "find_sources find_sentences found_sources checked_claims ratings embeddings",
     "The corpus": "corpora articles citations references sources identifiers cited_sentences "
     "citation_needed infobox_fields categories redirects unresolved rejected_pages",

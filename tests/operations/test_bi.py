@@ -8,7 +8,7 @@ import sqlalchemy as sa
 import tdb
 from tdb import sql
 
-PLAIN = (sa.Text, sa.Integer, sa.Float, sa.Numeric, sa.Boolean, sa.DateTime)
+PLAIN = (sa.Text, sa.Integer, sa.Float, sa.Numeric, sa.Boolean, sa.Date, sa.DateTime)
 
 
 @pytest.fixture

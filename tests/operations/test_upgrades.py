@@ -79,7 +79,7 @@ def test_an_upgrade_waits_for_an_older_command_that_is_between_transactions(old,
             assert not upgrade.done()
         upgrade.result()
     assert "Upgrading the database (" in caplog.text
-    assert re.search(r"Step 1 of \d: \w", caplog.text)
+    assert re.search(r"Step 1 of \d+: \w", caplog.text)
 
 
 @pytest.mark.parametrize(
