@@ -8,15 +8,16 @@ BEGIN
         xs float8[],
         votes float8[],
         -- For each pattern, with all sources equal:
-        lower_medians float8[],
+        totals float8[],        -- The votes that take part.
         medians float8[],
-        upper_medians float8[],
+        deviations float8[],    -- The distance from the median within which half of them lie.
+        usual_scales float8[],  -- The deviation that is usual in the attribute, at this size.
+        scales float8[],        -- A blend of those two, in which distances are counted.
         centres float8[],       -- A robust mean.
         lows float8[],          -- The range around it.
         highs float8[],
-        deviations float8[],    -- How far its claims typically lie from their median.
-        usual_scales float8[],  -- The deviation that is usual in the attribute, at this size.
-        scales float8[]         -- A blend of those two, in which distances are counted.
+        -- The share of the objects with several claims whose deviation is not 0.
+        scattered_share float8
     );
 EXCEPTION WHEN duplicate_object THEN
     NULL;
@@ -101,8 +102,7 @@ DECLARE
     -- Two claims cannot show which of them is an outlier, so they count only for want of more.
     least_claims integer := (SELECT least(max(claims), 3) FROM tdb_truth.patterns_of(g));
     are_positive boolean := NOT EXISTS (
-        SELECT FROM tdb_truth.facts_of(g)
-        WHERE q.votes[fact] > 0 AND q.medians[pattern] <= 0
+        SELECT FROM tdb_truth.patterns_of(g) WHERE q.totals[pattern] > 0 AND q.medians[pattern] <= 0
     );
     trend record;
 BEGIN
@@ -160,9 +160,13 @@ BEGIN
         FROM tdb_truth.facts_of(g)
     ) AS listed;
 
-    SELECT * INTO q.lower_medians, q.medians, q.upper_medians
-    FROM tdb_truth.medians(g, q.xs, q.votes);
-    q.deviations := (tdb_truth.medians(g, tdb_truth.distances(g, q.xs, q.medians), q.votes)).middle;
+    q.totals := tdb_truth.sum_by_pattern(g, q.votes);
+    q.medians := (tdb_truth.medians(g, q.xs, q.votes)).middle;
+    q.deviations := (tdb_truth.medians(g, tdb_truth.distances(g, q.xs, q.medians), q.votes)).lower;
+    q.scattered_share := (
+        SELECT (count(*) FILTER (WHERE q.deviations[pattern] > 0) + 1.0) / (count(*) + 1)
+        FROM tdb_truth.patterns_of(g) WHERE claims > 1
+    );
     q.usual_scales := tdb_truth.usual_scales(g, q);
     -- The usual scale counts as ten claims.
     q.scales := array(

@@ -1,8 +1,72 @@
 -- What an attribute of quantities shows of its sources: how close each comes, and its bias.
 
--- The median of some errors, given their quartiles. It is shrunk toward 0, and all the way unless
--- it is large beside both its standard error and the errors' own spread. A small bias is not worth
--- the risk that the known answers are unlike the others, as last month's are unlike next month's.
+-- For each pattern, the number that a pin or a trusted source gives, or else NaN.
+CREATE OR REPLACE FUNCTION tdb_truth.known_numbers(g tdb_truth.graph) RETURNS float8[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RETURN array(
+        SELECT coalesce(max(number) FILTER (WHERE known), 'NaN') FROM tdb_truth.facts_of(g)
+        GROUP BY pattern
+        ORDER BY pattern
+    );
+END
+$$;
+
+-- A source's reliability is its mean closeness to the known answers, and elsewhere to the objects'
+-- centres. Closeness is 1 at no distance, and one half at six scales. Text has 1 where it is known
+-- to be right or most sources give text, and otherwise 0.
+CREATE OR REPLACE FUNCTION tdb_truth.mean_closeness(g tdb_truth.graph, q tdb_truth.quantities)
+RETURNS float8[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    targets float8[] := array(
+        SELECT coalesce(nullif(truth, 'NaN'), centre)
+        FROM unnest(tdb_truth.known_numbers(g), q.centres) AS pattern (truth, centre)
+    );
+    distances float8[] := tdb_truth.distances(g, q.xs, targets);
+    sums float8[] := tdb_truth.sum_by_source(g, tdb_truth.sum_of_facts(g, array(
+        SELECT is_shared::integer * CASE
+            WHEN q.votes[fact] = 0 THEN coalesce(known, q.totals[pattern] = 0)::integer
+            ELSE 1 / (1 + least(distances[fact] / q.scales[pattern] / 6, 1e9) ^ 2)
+        END
+        FROM tdb_truth.facts_of(g)
+    )));
+BEGIN
+    RETURN array(SELECT sums[source] / nullif(overlapping_claims, 0) FROM tdb_truth.sources_of(g));
+END
+$$;
+
+-- A claim's loss is its squared distance, as a share of that of six scales, and at most 1.
+CREATE OR REPLACE FUNCTION tdb_truth.loss(distance float8, scale float8) RETURNS float8
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN least(abs(distance) / scale / 6, 1) ^ 2;
+
+-- Each source's mean loss against the objects' centres. It starts with one average claim.
+CREATE OR REPLACE FUNCTION tdb_truth.mean_losses(g tdb_truth.graph, q tdb_truth.quantities)
+RETURNS float8[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    sums float8[] := tdb_truth.sum_by_source(g, tdb_truth.sum_of_facts(g, array(
+        SELECT is_shared::integer * CASE
+            WHEN q.votes[fact] = 0 THEN sign(q.totals[pattern])
+            ELSE tdb_truth.loss(q.xs[fact] - q.centres[pattern], q.scales[pattern])
+        END
+        FROM tdb_truth.facts_of(g)
+    )));
+    average float8 := (
+        SELECT coalesce(sum(sums[source]) / nullif(sum(overlapping_claims), 0), 1)
+        FROM tdb_truth.sources_of(g)
+    );
+BEGIN
+    RETURN array(
+        SELECT (sums[source] + average) / (overlapping_claims + 1) FROM tdb_truth.sources_of(g)
+    );
+END
+$$;
+
+-- The median of n errors, given their quartiles. It is shrunk toward 0, and all the way unless it
+-- is large beside both its standard error and the errors' own spread. A small bias is not worth the
+-- risk that the known answers are unlike the others, as last month's are unlike next month's.
 CREATE OR REPLACE FUNCTION tdb_truth.clear_bias(quartiles float8[], n bigint) RETURNS float8
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN (
@@ -12,133 +76,76 @@ RETURN (
     ) AS measured
 );
 
--- A claim's loss is its squared distance in scales, up to that of six.
-CREATE OR REPLACE FUNCTION tdb_truth.loss(scales float8) RETURNS float8
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN least(abs(scales) / 6, 1) ^ 2;
-
--- A claim's closeness is 1 at no distance, one half at six scales, and 0 far away.
-CREATE OR REPLACE FUNCTION tdb_truth.closeness(scales float8) RETURNS float8
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN CASE WHEN abs(scales) < 1000 THEN 1 / (1 + scales * scales / 36) ELSE 0 END;
-
--- What pins and trusted sources teach about each source: its bias in usual scales, how many of its
--- claims they check, and the summed loss of those once the bias is taken off. A source shares the
--- attribute's bias unless it clearly has its own. `truths` is NaN where no number is known.
-CREATE OR REPLACE FUNCTION tdb_truth.check_against_known(
-    g tdb_truth.graph, q tdb_truth.quantities, truths float8[]
-) RETURNS TABLE (source integer, bias float8, checks bigint, checked_loss float8)
+-- Each source's bias in usual scales, which only known answers can show, and its precision. That
+-- is its mean loss to the power of -1.5, where known answers take over as they grow.
+CREATE OR REPLACE FUNCTION tdb_truth.weigh_sources(
+    g tdb_truth.graph, q tdb_truth.quantities, OUT biases float8[], OUT precisions float8[]
+)
 LANGUAGE plpgsql IMMUTABLE AS $$
-#variable_conflict use_column
 DECLARE
-    shared float8 := (
-        SELECT tdb_truth.clear_bias(percentile_cont('{0.25,0.5,0.75}'::float8[]) WITHIN GROUP (
-            ORDER BY (q.medians[pattern] - truths[pattern]) / q.usual_scales[pattern]
-        ), count(*))
-        FROM tdb_truth.patterns_of(g)
-        WHERE truths[pattern] <> 'NaN'
-    );
+    truths float8[] := tdb_truth.known_numbers(g);
+    losses float8[] := tdb_truth.mean_losses(g, q);
 BEGIN
-    RETURN QUERY
     WITH checked AS MATERIALIZED (
         SELECT
             unnest(tdb_truth.sources_in(g, source_set)) AS source,
             (q.xs[fact] - truths[pattern]) / q.usual_scales[pattern] AS error,
-            q.usual_scales[pattern] / q.scales[pattern] AS stretch
+            q.scales[pattern] / q.usual_scales[pattern] AS scale
         FROM tdb_truth.facts_of(g)
         WHERE truths[pattern] <> 'NaN' AND q.votes[fact] > 0
     ),
 
     biased AS (
-        SELECT
-            source,
-            shared + tdb_truth.clear_bias(
-                percentile_cont('{0.25,0.5,0.75}'::float8[]) WITHIN GROUP (ORDER BY error - shared),
-                count(*)
-            ) AS bias
+        SELECT source, tdb_truth.clear_bias(
+            percentile_cont('{0.25,0.5,0.75}'::float8[]) WITHIN GROUP (ORDER BY error), count(*)
+        ) AS bias
         FROM checked
         GROUP BY source
+    ),
+
+    graded AS (
+        SELECT source, bias, count(*) AS checks, sum(tdb_truth.loss(error - bias, scale)) AS loss
+        FROM checked INNER JOIN biased USING (source)
+        GROUP BY source, bias
+    ),
+
+    -- Claims lie further from the truth than from their own centre. Without this factor, a source
+    -- would gain by never being checked.
+    level AS (
+        SELECT coalesce(nullif(sum(loss), 0) / nullif(sum(checks * losses[source]), 0), 1) AS factor
+        FROM graded
+    ),
+
+    -- The mean over all of a source's claims counts as ten checked ones.
+    blended AS (
+        SELECT
+            source, coalesce(bias, 0) AS bias, greatest(coalesce(prior, 1), 0.01) AS prior,
+            (coalesce(loss, 0) + 10 * factor * losses[source]) / (coalesce(checks, 0) + 10) AS loss
+        FROM tdb_truth.sources_of(g) LEFT JOIN graded USING (source) CROSS JOIN level
     )
 
     SELECT
-        source, coalesce(bias, shared), count(error),
-        coalesce(sum(tdb_truth.loss((error - bias) * stretch)) FILTER (WHERE error IS NOT NULL), 0)
-    FROM tdb_truth.sources_of(g)
-    LEFT JOIN (checked INNER JOIN biased USING (source)) USING (source)
-    GROUP BY source, bias;
+        array_agg(bias ORDER BY source),
+        array_agg(prior / greatest(loss, 1e-4) ^ 1.5 ORDER BY source)
+    INTO biases, precisions
+    FROM blended;
 END
 $$;
 
--- A source's reliability is its mean closeness to the known answers, and elsewhere to the objects'
--- centres. Its precision, which weighs its claims, is its mean loss to the power of -1.5. There the
--- known answers take over from the centres as they grow.
-CREATE OR REPLACE FUNCTION tdb_truth.judge_by_closeness(
-    g tdb_truth.graph, q tdb_truth.quantities,
-    OUT reliabilities float8[], OUT precisions float8[], OUT biases float8[]
-)
+-- Each fact's number, less the mean bias of its sources. Text stays NaN.
+CREATE OR REPLACE FUNCTION tdb_truth.without_biases(
+    g tdb_truth.graph, q tdb_truth.quantities, biases float8[], precisions float8[]
+) RETURNS float8[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
-    totals float8[] := tdb_truth.sum_by_pattern(g, q.votes);
-    truths float8[] := array(
-        SELECT coalesce(max(number) FILTER (WHERE known AND totals[pattern] > 0), 'NaN')
-        FROM tdb_truth.facts_of(g)
-        GROUP BY pattern
-        ORDER BY pattern
-    );
-    losses float8[];
-    closeness float8[];
+    sums float8[] := tdb_truth.sum_by_set(g, array(SELECT unnest(biases) * unnest(precisions)));
+    totals float8[] := tdb_truth.sum_by_set(g, precisions);
 BEGIN
-    -- Text is no miss where it is known to be right, or most sources give text.
-    SELECT
-        array_agg(is_shared::integer * coalesce(
-            tdb_truth.loss((x - centre) / scale), (totals[pattern] > 0)::integer
-        )),
-        array_agg(is_shared::integer * coalesce(
-            tdb_truth.closeness((x - coalesce(nullif(truths[pattern], 'NaN'), centre)) / scale),
-            coalesce(known, totals[pattern] = 0)::integer
-        ))
-    INTO losses, closeness
-    FROM (
-        SELECT
-            pattern, is_shared, known, q.centres[pattern] AS centre,
-            q.scales[pattern] AS scale,
-            CASE WHEN q.votes[fact] > 0 THEN q.xs[fact] END AS x
+    RETURN array(
+        SELECT g.numbers[fact] - q.usual_scales[pattern] * coalesce(
+            sums[source_set] / nullif(totals[source_set], 0), 0
+        )
         FROM tdb_truth.facts_of(g)
-    ) AS fact;
-    losses := tdb_truth.sum_by_source(g, tdb_truth.sum_of_facts(g, losses));
-    closeness := tdb_truth.sum_by_source(g, tdb_truth.sum_of_facts(g, closeness));
-
-    -- A source starts with one claim as good as the attribute's average.
-    WITH unchecked AS (
-        SELECT
-            *,
-            coalesce((
-                losses[source]
-                + sum(losses[source]) OVER () / nullif(sum(overlapping_claims) OVER (), 0)
-            ) / (overlapping_claims + 1), 1) AS mean_loss
-        FROM tdb_truth.sources_of(g)
-    ),
-
-    -- Claims lie further from the truth than from their own centre, by this factor.
-    levelled AS (
-        SELECT
-            *,
-            nullif(sum(checked_loss) OVER (), 0) / nullif(sum(checks * mean_loss) OVER (), 0)
-                AS factor
-        FROM unchecked INNER JOIN tdb_truth.check_against_known(g, q, truths) USING (source)
-    )
-
-    -- The mean over all of a source's claims counts as five checked ones.
-    SELECT
-        array_agg(closeness[source] / nullif(overlapping_claims, 0) ORDER BY source),
-        array_agg(
-            greatest(coalesce(prior, 1), 0.01) / greatest(
-                (checked_loss + 5 * mean_loss * coalesce(factor, 1)) / (checks + 5), 1e-4
-            ) ^ 1.5
-            ORDER BY source
-        ),
-        array_agg(bias ORDER BY source)
-    INTO reliabilities, precisions, biases
-    FROM levelled;
+    );
 END
 $$;
