@@ -21,32 +21,37 @@ KINDS = {
     "Correlated judges": generated.judges,
     "Labelling rules": generated.rules,
 }
-BASELINES = ["voting", "plurality"]
-SUMMARY = ("Vote", "`plurality`", "`auto`", "Worst against the vote", "Within 3 points", "It chose")
+SUMMARY = ("Vote", "`auto`", "Worst against the vote", "Within 3 points", "It chose")
 
 
-def accuracy(dataset: str, method: str) -> float:
-    return float(tdb.evaluate(dataset, method=method).dicts()[0]["accuracy"])
+def accuracy_of_a_vote(claims: pandas.DataFrame, truth: pandas.DataFrame) -> float:
+    """A tie of k values that holds the right one earns 1/k, as in `tdb evaluate`."""
+    votes = claims.groupby(["object", "value"]).size()
+    winners = votes[votes == votes.groupby("object").transform("max")].reset_index()
+    graded = winners.merge(truth, on="object", suffixes=("", "_true"))
+    credits = (graded["value"] == graded["value_true"]).groupby(graded["object"]).mean()
+    return float(100 * credits.mean())
 
 
-def scores(claims: generated.Claims, methods: list[str]) -> tuple[str, list[float]]:
-    """What auto chooses, and the accuracy of these methods and then of auto."""
-    tdb.load_claims(claims[0], dataset="generated", compare="exact")
-    tdb.load_truth(claims[1], dataset="generated")
+def scores(claims: pandas.DataFrame, truth: pandas.DataFrame) -> tuple[str, float, float]:
+    """What auto chooses, the accuracy of a vote, and that of auto."""
+    tdb.load_claims(claims, dataset="generated", compare="exact")
+    tdb.load_truth(truth, dataset="generated")
     chosen = tdb.iterate("generated").chosen_method
-    found = [accuracy("generated", method) for method in methods]
-    found.append(tdb.evaluate("generated").dicts()[0]["accuracy"])
+    accuracy = tdb.evaluate("generated").dicts()[0]["accuracy"]
     tdb.drop_dataset("generated")
-    return chosen, found
+    return chosen, accuracy_of_a_vote(claims, truth), accuracy
 
 
-def summarise(kind: str, results: Iterable[tuple[str, list[float]]]) -> None:
-    chosen, found = zip(*results, strict=True)
+def summarise(kind: str, results: Iterable[tuple[str, float, float]]) -> None:
+    chosen, votes, autos = zip(*results, strict=True)
+    leads = [auto - vote for auto, vote in zip(autos, votes, strict=True)]
     row(
         kind,
-        *(f"{mean(column):.1f}" for column in zip(*found, strict=True)),
-        f"{min(auto - vote for vote, _, auto in found):+.1f}",
-        f"{mean(auto >= vote - 3 for vote, _, auto in found):.1%}",
+        mean(votes),
+        mean(autos),
+        f"{min(leads):+.1f}",
+        f"{mean(lead >= -3 for lead in leads):.1%}",
         ", ".join(f"{name} {count}" for name, count in Counter(chosen).most_common()),
     )
 
@@ -55,7 +60,7 @@ def on_generated(draws: int) -> None:
     heading("Generated", *SUMMARY)
     for seed, (kind, draw) in enumerate(KINDS.items(), start=200):
         rng = np.random.default_rng(seed)
-        summarise(kind, (scores(draw(rng), BASELINES) for _ in range(draws)))
+        summarise(kind, (scores(*draw(rng)) for _ in range(draws)))
 
 
 def among_many_sources() -> None:
@@ -63,7 +68,7 @@ def among_many_sources() -> None:
     for labels, sources in product([False, True], [200, 1000]):
         rng = np.random.default_rng(1)
         claims = generated.feeds(rng, labels=labels, copied=0.45, sources=sources, fidelity=1)
-        row("Labels" if labels else "Other values", sources, *scores(claims, ["voting"])[1])
+        row("Labels" if labels else "Other values", sources, *scores(*claims)[1:])
 
 
 def on_panels(data: Path, draws: int) -> None:
@@ -80,7 +85,7 @@ def on_panels(data: Path, draws: int) -> None:
             panel = rng.choice(claims["source"].unique(), 3 + draw % 5, replace=False)
             known = truth.sample(min(len(truth), 1000), random_state=rng)
             asked = claims["source"].isin(panel) & claims["object"].isin(known["object"])
-            results.append(scores((claims[asked], known), BASELINES))
+            results.append(scores(claims[asked], known))
         summarise(name, results[-draws:])
     summarise("both", results)
 
