@@ -29,7 +29,7 @@ docs: install
 
 # DATA is the folder of real data that docs/benchmarks.md describes.
 BENCHMARKS := load_claims iterate daily_refresh distinct_values claim_interfaces \
-	accuracy auto probabilities dated quantities_and_sets \
+	accuracy labels auto dated quantities_and_sets airports \
 	load_wikipedia extraction corpus_interfaces embed first_hour scale \
 	search_speed search_quality search_languages checking faults soak
 bench: install

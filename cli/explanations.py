@@ -49,10 +49,16 @@ def _verdict(facts: list[list[Vote]]) -> str:
     if winner["method"] == "set":
         return f"{value} is chosen member by member."
     if winner["method"] == "quantity":
-        has_majority = 2 * len(facts[0]) > sum(map(len, facts))
-        why = "what most sources say" if has_majority else "the claim nearest to the estimate"
-        return f"{value} is {why}."
+        if _majority(facts) is winner:
+            return f"{value} is what most sources say."
+        return f"{value} is the claim nearest to the estimate."
     return f"{value} wins by a margin of {winner['margin']:.3g}."
+
+
+def _majority(facts: list[list[Vote]]) -> Vote | None:
+    """A vote for the value that over half of the sources give."""
+    largest = max(facts, key=len)
+    return largest[0] if 2 * len(largest) > sum(map(len, facts)) else None
 
 
 def _decision(pin: Vote) -> str:
@@ -71,6 +77,12 @@ def _remarks(facts: list[list[Vote]]) -> list[str]:
         estimate, low, high = (_number(winner[name]) for name in ("estimate", "low", "high"))
         unit = f" {winner['unit']}" if winner["unit"] else ""
         remarks.append(f"The estimate is {estimate}{unit}. The claims spread from {low} to {high}.")
+        majority = _majority(facts)
+        if majority and majority["rank"] > 1 and set(weights) == {1} and not winner["rule"]:
+            remarks.append(
+                f"{majority['value']} is taken for a filler, since on most of the objects that "
+                "have it, it lies far from the other claims."
+            )
     if 0 in weights:
         remarks.append(
             "A claim of weight 0 is stale: its source has long been silent, and another has since "

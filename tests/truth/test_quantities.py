@@ -86,6 +86,33 @@ def test_sources_that_fill_in_a_number_do_not_win_by_agreeing(db, filler, honest
     assert alerted == {f"filling{n}" for n in range(filling)}
 
 
+def test_explain_says_why_a_majority_lost(cli):
+    truth, claims = measured({"a": 0.1, "b": 0.1}, objects=30)
+    run(claims + [(source, name, 0) for name in truth for source in "xyz"])
+    assert "0 is taken for a filler" in cli("explain", "d", "o1").stdout
+
+
+def test_a_number_that_registers_repeat_exactly_is_not_averaged_with_their_errors(db):
+    draw = random.Random(0)
+    truth = {f"o{n}": round(draw.uniform(100, 200), 2) for n in range(300)}
+    claims = [
+        (source, name, size if draw.random() < 0.65 else round(draw.gauss(size, 5), 2))
+        for name, size in truth.items()
+        for source in "abcde"
+    ]
+    medians = {name: median(x for _, o, x in claims if o == name) for name in truth}
+    of_medians = mean(abs(medians[name] - truth[name]) for name in truth)
+    assert error(run(claims), truth) < 1.1 * of_medians
+
+
+def test_one_pin_leaves_two_sources_tied_and_several_choose_between_them(db):
+    truth, claims = measured({"a": 0.1, "b": 20})
+    pins = [(name, round(size, 2)) for name, size in truth.items()]
+    assert sum(answer["tied"] for answer in run(claims, pins=pins[:1]).values()) == 99
+    assert len(tdb.show("close_calls", "d")) > 85
+    assert error(run(claims, pins=pins[:20]), truth) < 4
+
+
 def test_a_real_zero_is_no_filler(db):
     """It is dry on most days, and two gauges sometimes make up rain."""
     truth, claims = measured(dict.fromkeys("abcde", 1), objects=20)
@@ -185,6 +212,9 @@ def test_quantities_are_told_from_codes(db):
         "visitors": lambda n: 100 * n + draw.randrange(40),
         "height": lambda n: f"{mostly(n, n + 1)} ft",
         "guess": lambda n: mostly(5 * draw.randrange(21), draw.randrange(100), 0.85),
+        "pages": lambda n: mostly(11 * n, 11 * n + draw.randint(-9, 9)),
+        "rating": lambda n: min(max(n % 10 + draw.randint(-1, 3), 1), 10),
+        "digit": lambda n: mostly(n % 10, draw.randrange(10), 0.4),
         "postal": lambda n: mostly(10_000 + 37 * n, 10_001 + 37 * n),
         "born": lambda n: mostly(1900 + n, 1901 + n),
         "breed": lambda n: mostly(n, draw.randrange(100), 0.4),
@@ -201,7 +231,9 @@ def test_quantities_are_told_from_codes(db):
     ]
     run(claims)
     averaged = tdb.query("SELECT DISTINCT attribute FROM tdb.truths WHERE estimate IS NOT NULL")
-    assert {name for (name,) in averaged} == {"price", "visitors", "height", "guess"}
+    assert {name for (name,) in averaged} == {
+        "price", "visitors", "height", "guess", "pages", "rating",
+    }  # fmt: skip
 
 
 def test_ratings_are_averaged_on_request_and_never_by_a_named_method(db):

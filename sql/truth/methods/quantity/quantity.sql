@@ -2,7 +2,7 @@
 -- sources that are usually close, and none to outliers. The value is the number that a majority
 -- claims, or else the claim nearest to the estimate. docs/values.md has the formulas.
 
--- Each pattern's estimate: a robust mean around the weighted median.
+-- Each pattern's estimate: a robust mean around the median.
 CREATE OR REPLACE FUNCTION tdb_truth.weighted_estimates(
     g tdb_truth.graph, q tdb_truth.quantities, weights float8[]
 ) RETURNS float8[]
@@ -11,7 +11,11 @@ DECLARE
     -- Where sources mostly give the very same number, one that differs is an error and no second
     -- measurement. So the mean reaches the less far, the fewer objects have scattered claims.
     scales float8[] := array(SELECT unnest(q.scales) * q.scattered_share ^ 2);
-    anchors float8[] := (tdb_truth.medians(g, q.xs, weights)).middle;
+    weighted float8[] := (tdb_truth.medians(g, q.xs, weights)).middle;
+    -- Where the claims divide evenly, the weights choose between the two in the middle.
+    anchors float8[] := array(
+        SELECT greatest(unnest(q.lower_medians), least(unnest(weighted), unnest(q.upper_medians)))
+    );
     means float8[] := (tdb_truth.robust_means(g, q.xs, weights, anchors, scales)).means;
 BEGIN
     -- Weights move it at most three deviations from the plain median, so that no source outweighs

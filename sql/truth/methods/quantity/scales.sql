@@ -9,14 +9,17 @@ BEGIN
         votes float8[],
         -- For each pattern, with all sources equal:
         totals float8[],        -- The votes that take part.
+        lower_medians float8[],
         medians float8[],
+        upper_medians float8[],
         deviations float8[],    -- The distance from the median within which half of them lie.
         usual_scales float8[],  -- The deviation that is usual in the attribute, at this size.
         scales float8[],        -- A blend of those two, in which distances are counted.
         centres float8[],       -- A robust mean.
         lows float8[],          -- The range around it.
         highs float8[],
-        -- The share of the objects with several claims whose deviation is not 0.
+        -- The share of the objects with several claims whose deviation is not 0. Those at 0 are
+        -- left out, since even rough gauges agree on a dry day.
         scattered_share float8
     );
 EXCEPTION WHEN duplicate_object THEN
@@ -161,11 +164,12 @@ BEGIN
     ) AS listed;
 
     q.totals := tdb_truth.sum_by_pattern(g, q.votes);
-    q.medians := (tdb_truth.medians(g, q.xs, q.votes)).middle;
+    SELECT * INTO q.lower_medians, q.medians, q.upper_medians
+    FROM tdb_truth.medians(g, q.xs, q.votes);
     q.deviations := (tdb_truth.medians(g, tdb_truth.distances(g, q.xs, q.medians), q.votes)).lower;
     q.scattered_share := (
         SELECT (count(*) FILTER (WHERE q.deviations[pattern] > 0) + 1.0) / (count(*) + 1)
-        FROM tdb_truth.patterns_of(g) WHERE claims > 1
+        FROM tdb_truth.patterns_of(g) WHERE claims > 1 AND q.medians[pattern] <> 0
     );
     q.usual_scales := tdb_truth.usual_scales(g, q);
     -- The usual scale counts as ten claims.

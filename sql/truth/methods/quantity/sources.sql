@@ -70,7 +70,7 @@ $$;
 CREATE OR REPLACE FUNCTION tdb_truth.clear_bias(quartiles float8[], n bigint) RETURNS float8
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN (
-    SELECT CASE WHEN n >= 5 AND median ^ 2 > doubt THEN median - doubt / median ELSE 0 END
+    SELECT CASE WHEN median ^ 2 > doubt THEN median - doubt / median ELSE 0 END
     FROM (
         SELECT quartiles[2] AS median, (quartiles[3] - quartiles[1]) ^ 2 * (0.5 + 3.4 / n) AS doubt
     ) AS measured
@@ -95,12 +95,14 @@ BEGIN
         WHERE truths[pattern] <> 'NaN' AND q.votes[fact] > 0
     ),
 
+    -- Fewer than five checks teach nothing, or one pin would break all of two sources' ties.
     biased AS (
         SELECT source, tdb_truth.clear_bias(
             percentile_cont('{0.25,0.5,0.75}'::float8[]) WITHIN GROUP (ORDER BY error), count(*)
         ) AS bias
         FROM checked
         GROUP BY source
+        HAVING count(*) >= 5
     ),
 
     graded AS (
