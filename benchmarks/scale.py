@@ -76,6 +76,7 @@ def searches(conn: Connection, claims: list[str]) -> dict[str, float]:
     return {
         "Lexical search, median ms": statistics.median(plain),
         "Lexical search, 95th percentile ms": statistics.quantiles(plain, n=20)[-1],
+        "The same for news only, median ms": statistics.median(filtered),
         "The same for news only, 95th percentile ms": statistics.quantiles(filtered, n=20)[-1],
         "`find_sentences`, median ms": statistics.median(sentences),
     }

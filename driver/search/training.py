@@ -44,6 +44,17 @@ class Asked(NamedTuple):
     example: Example
 
 
+class _Cited(NamedTuple):
+    """A cited sentence, and the text around it from which claims are made up."""
+
+    title: str  # Of its article.
+    sentence: str
+    identifiers: list[str]
+    headline: str | None  # The title of one of its sources.
+    passage: str  # From elsewhere in its article.
+    unrelated: list[str]  # The words of some other sentence.
+
+
 def train(
     conn: Connection,
     *corpus_ids: int,
@@ -54,7 +65,7 @@ def train(
     """The text of a new weights.sql. Executing it makes this database's searches use it.
 
     `together` pairs the titles of near-duplicates. `subjects` gives more claims, each with the
-    title of its article, loaded or not. Each fold asks about at most this many held-out `sentences`.
+    title of its article, loaded or not. Each fold asks about at most so many held-out `sentences`.
     """
     asked: dict[str, list[Asked]] = {mode: [] for mode in MODES}
     pairs = list(together)
@@ -153,13 +164,12 @@ def _ask(conn: Connection, corpus_id: int, query: Query, vector: list[float] | N
 
 def _sample(
     conn: Connection, corpus_id: int, articles: list[int], n: int, draw: random.Random
-) -> Iterator[tuple[str, str, list[str], str, list[str]]]:
-    """A title, a cited sentence, its sources, another passage, and words of some other sentence."""
+) -> Iterator[_Cited]:
     sample = {"corpus_id": corpus_id, "articles": articles, "n": n, "seed": draw.random()}
     rows = conn.execute(_SQL["sentences"], sample).fetchall()
-    for title, sentence, identifiers, passage in rows:
+    for row in rows:
         unrelated = [word for word in draw.choice(rows)[1].split() if word.islower()]
-        yield title, sentence, identifiers, passage, unrelated
+        yield _Cited._make([*row, unrelated])
 
 
 def _about_known(conn: Connection, sides: Split, n: int, draw: random.Random) -> Iterator[Query]:
@@ -168,17 +178,18 @@ def _about_known(conn: Connection, sides: Split, n: int, draw: random.Random) ->
     FEVER asks only about leads. With it alone, the fit would prefer a lead to a closer sentence.
     """
     sample = _sample(conn, sides.corpus_id, sides.training, n, draw)
-    for title, sentence, identifiers, passage, unrelated in sample:
+    for title, sentence, identifiers, headline, passage, unrelated in sample:
+        quoted = draw.choice([sentence, sentence, headline or sentence])
         yield Query("fragment", title, _worded(title, sentence, [], draw), identifiers)
         yield Query("post", title, _worded(title, sentence, unrelated, draw), identifiers)
-        yield Query("quote", title, " ".join(_piece(sentence, draw)), identifiers)
+        yield Query("quote", title, " ".join(_piece(quoted, draw)), identifiers)
         yield _about(conn, sides.corpus_id, title, _worded(title, passage, unrelated, draw))
 
 
 def _about_held_out(conn: Connection, sides: Split, n: int, draw: random.Random) -> Iterator[Query]:
     """Claims about articles that the corpus lacks. It seldom has their sources."""
     sample = _sample(conn, sides.corpus_id, sides.test, 2 * n, draw)
-    for title, sentence, identifiers, passage, unrelated in sample:
+    for title, sentence, identifiers, _, passage, unrelated in sample:
         yield Query("held out", title, f"{title}. {sentence}", identifiers)
         yield Query(
             "unknown", title, _worded(title, draw.choice([sentence, passage]), unrelated, draw), []
@@ -215,8 +226,10 @@ def _worded(title: str, text: str, unrelated: list[str], draw: random.Random) ->
     kept = [word for word in _piece(text, draw) if draw.random() < 0.75]
     own = draw.sample(unrelated, min(len(unrelated), draw.choice([1, 1, 2, 3, 6])))
     before = draw.choice([0, 0, 2])
-    name = draw.choice(_names(title))
-    claim = " ".join([*own[:before], name, *kept, *own[before:]])
+    opening = " ".join(own[:before])
+    if draw.random() < 0.5:  # A post may open with a word that looks like a name.
+        opening = opening.capitalize()
+    claim = " ".join([opening, draw.choice(_names(title)), *kept, *own[before:]]).strip()
     return claim.lower() if draw.random() < 0.1 else claim
 
 

@@ -15,7 +15,8 @@ INNER JOIN tdb_wiki.popularity AS cited ON f.identifier_key = cited.identifier_k
 WHERE cited.corpus_id = %(corpus_id)s AND cited.identifier IS NOT NULL;
 
 -- name: sentences
--- A sample of cited prose, each sentence with a passage from elsewhere in its article.
+-- A sample of cited prose, each sentence with a source's title and with a passage from elsewhere in
+-- its article.
 WITH sample AS (
     SELECT article_id, sentence_id, text
     FROM tdb_wiki.sentences
@@ -30,6 +31,9 @@ SELECT
     array(
         SELECT s.identifier FROM tdb_wiki.sources_of(a.corpus_id, sample.sentence_id) AS s
     ) AS identifiers,
+    (
+        SELECT max(s.title) FROM tdb_wiki.sources_of(a.corpus_id, sample.sentence_id) AS s
+    ) AS headline,
     substr(a.text, abs(mod(hashtext(sample.text), length(a.text) * 2 / 3 + 1)), 250) AS passage
 FROM sample
 INNER JOIN tdb_wiki.articles AS a ON sample.article_id = a.article_id

@@ -18,7 +18,8 @@ PEOPLE = {
     + cited("She won the harbour title in 1988.", "title")
     + cited("She became a governor in 2004.", "governor"),
     "Piet Allan Korsgaard": cited("He won the harbour title in 1991.", "piet"),
-    "Tom Quill": cited("He sold 4,200 kites in a year.", "kites"),
+    "Tom Quill": "Tom Quill was a painter, and President of the club after Anne Marsh.\n\n"
+    + cited("He sold 4,200 kites in a year.", "kites"),
     "Sucrazine": cited("It is sweeter than sugar, and green.", "sweet") + "It is not greek.",
     "Lund (film)": "Lund is a film about a lighthouse.",
 }
@@ -31,16 +32,17 @@ def people(load):
 
 def test_a_post_is_tidied(conn):
     for written, claim in {
-        "RT @a: OMG is it true that #OrlaVenn boxed?? 😱 https://t.co/x": "Orla Venn boxed??",
+        "RT @a: is it true that #OrlaVenn boxed?? 😱 https://t.co/x": "Orla Venn boxed??",
         "@desk the US bought Alaska #history #TIL": "the US bought Alaska",
         "@OrlaVenn was born in 1960": "Orla Venn was born in 1960",
         "won the title #OrlaVenn": "won the title Orla Venn",
-        "Wait, my uncle says that C# is #1": "C# is #1",
-        "I Heard It on the Radio sold well": "I Heard It on the Radio sold well",
+        "@nasa did land on the Moon": "nasa did land on the Moon",
+        "C# is #1": "C# is #1",
         "Til Berg wrote to me@example.org": "Til Berg wrote to me@example.org",
-        "lol": "lol",
+        "😱": "😱",
         "OMG is a standards consortium": "OMG is a standards consortium",
-        "It was defined by the OMG tbh": "It was defined by the OMG",
+        "LOL Surprise is a toy": "LOL Surprise is a toy",
+        "ok computer is an album": "ok computer is an album",
     }.items():
         assert conn.execute("SELECT tdb_wiki.tidied(%s)", [written]).fetchone() == (claim,)
 
@@ -93,6 +95,9 @@ def test_the_articles_that_a_claim_names(people, conn):
         "Lund is about a lighthouse": ("Lund (film)", "Lund (film)"),  # It cites nothing.
         "The Iron Heron won the harbour title": ("Orla Venn", "the Iron Heron"),
         "President Quill sold kites": ("Tom Quill", "Tom Quill"),
+        "Painter Quill sold kites": ("Tom Quill", "Tom Quill"),
+        "Dr Quill sold kites": ("Tom Quill", "Tom Quill"),
+        "Quill Club sold kites": ("Tom Quill", None),
         "Kites need a quill, says Ann": ("Tom Quill", None),
         "Anne Quill sold kites": ("Tom Quill", None),
         "Tom Quill Street has kites": ("Tom Quill", None),

@@ -11,7 +11,7 @@ DROP FUNCTION IF EXISTS
     tdb_wiki.citing_sentences, tdb_wiki.with_title, tdb_wiki.understood,
     tdb_wiki.candidate_sentences, tdb_wiki.candidate_features, tdb_wiki.tests_answer,
     tdb_wiki.lexical_scores, tdb_wiki.hybrid_scores, tdb_wiki.scored_sources,
-    tdb_wiki.best_sources, tdb_wiki.find_sources;
+    tdb_wiki.best_sources, tdb_wiki.find_sources, tdb_wiki.names_another, tdb_wiki.names_by_part;
 """
 
 _DOCUMENTS = """

@@ -11,7 +11,7 @@ DECLARE
 BEGIN
     -- In "@BarackObama was born" and "@nasa's budget", the account is the subject.
     post := regexp_replace(
-        post, '^(?:RT @\w+:? |(?:@\w+ )+(?=[[:upper:][:digit:]#]|(?:the|an?|no|yes|but|did) ))', ''
+        post, '^(?:RT @\w+:? |(?:@\w+ )+(?=[[:upper:][:digit:]#]|(?:the|an?) ))', ''
     );
     post := regexp_replace(post, '^(.+?[[:upper:]].*?)(?: #[[:alpha:]]\w*)+$', '\1');
     FOR tag IN
@@ -27,8 +27,8 @@ BEGIN
 END
 $$;
 
--- A post or a question without what is no part of its claim. The phrases are English, and case
--- matters in them: "I Heard It Through the Grapevine" and "Til Schweiger" stay whole.
+-- A post or a question without its links, emoji and tags, and without "is it true that". Every
+-- other word stays, since slang such as "OMG" or "LOL" is also some subject's name.
 CREATE OR REPLACE FUNCTION tdb_wiki.tidied(claim text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE
 SET search_path = pg_catalog, pg_temp
@@ -36,31 +36,13 @@ AS $$
 DECLARE
     links_and_emoji constant text := '(?:https?://|\mpic\.twitter\.com/)\S*'
         '|[\u2600-\u2668\u2670-\u27bf\ufe0f\U0001f000-\U0001faff]';
-    slang constant text := 'lol|lmao|omg|wtf|smh|tbh|btw|fyi|imho|ngl|iirc|afaik';
-    -- With a capital it may be a name, as in "OMG is a consortium", unless a sentence follows it.
-    chatter constant text := format(
-        '\m(?:%s)\M|\m(?:%s|%s)(?=[,:!]| [[:upper:]]| is it | did )',
-        slang, upper(slang), initcap(slang)
-    );
-    emphasis constant text := ' (?:really|actually|literally)\M';
-    opening constant text := '(?x) ^ (?: (?:
-          (?:BREAKING | [Bb]reaking) (?:\ [Nn]ews)? : | PSA: | (?:TIL | til | [Ff]un\ fact) \M
-        | (?:[Ff]act [\ -]? check | [Tt]rue\ or\ false | [Pp]retty\ sure | [Aa]pparently) \M
-        | (?:[Ii]s\ it | [Ii]t\ is) \ true \M
-        | (?:[Dd]id\ (?:you | u | y[''’]?all) \ know | [Tt]oday\ [Ii]\ learn(?:ed | t)) \M
-        | (?:[Ii] | [Ss]omeone | [Mm]y\ [a-z]+) \  (?:just\ )?
-            (?:heard | read | says | said | claims | told\ me | thought | think) (?:\ somewhere)? \M
-        | (?:[Ww]ait | [Ss]o | [Oo][Kk] | [Ww]ow | [Rr]eminder) [,:.]
-        | (?:ok | okay | bro | wait) (?:\ but | \ so)? \M
-    ) (?:\ that \M)? [\ ,:.!?–—-]* )+';
-    words text := regexp_replace(regexp_replace(claim, chatter, '', 'g'), links_and_emoji, '', 'g');
+    words text := regexp_replace(claim, links_and_emoji, '', 'g');
 BEGIN
-    words := regexp_replace(words, emphasis, '', 'g');
     words := trim(regexp_replace(words, '[\s\u00a0\u202f]+', ' ', 'g'));
     IF words ~ '[#@]' THEN
         words := tdb_wiki.untagged(words);
     END IF;
-    words := regexp_replace(words, opening, '');
+    words := regexp_replace(words, '^[Ii]s it true (?:that )?', '');
     RETURN CASE WHEN words ~ '\w' THEN words ELSE claim END;
 END
 $$;

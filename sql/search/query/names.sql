@@ -55,25 +55,48 @@ BEGIN
 END
 $$;
 
--- Whether these terms stand only inside some other name. If the article is John Sullivan, they do
--- in "Anne Sullivan" and in "John Sullivan Street". Any word may come before a name of several
--- words, and any may follow it in a headline that capitalises every word.
+-- The terms by which an article's first sentences describe its subject, such as "president" or
+-- "singer". A capitalised word before another is left out, since it may be someone's first name.
+CREATE OR REPLACE FUNCTION tdb_wiki.describing_terms(
+    corpus integer, config regconfig, article integer
+) RETURNS text[]
+LANGUAGE plpgsql STABLE
+SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+    RETURN ARRAY(
+        SELECT term.lexeme
+        FROM (
+            SELECT regexp_replace(sentence, '\m[[:upper:]]\w*(?=\.? [[:upper:]])', '', 'g') AS words
+            FROM tdb_wiki.article_sentences(corpus, article)
+            WHERE place = 'prose'
+            LIMIT 2
+        ) AS opening
+        CROSS JOIN unnest(tdb_wiki.lexemes(config, opening.words)) AS term
+    );
+END
+$$;
+
+-- Whether these terms stand only inside some other name. If the article is about the senator John
+-- Sullivan, they do in "Anne Sullivan" and in "John Sullivan Street", but not in "Senator
+-- Sullivan". Any word may come before a name of several words, and any may follow it in a headline
+-- that capitalises every word.
 CREATE OR REPLACE FUNCTION tdb_wiki.names_another(
-    config regconfig, claim text, terms text[], title text
+    corpus integer, config regconfig, claim text, terms text[], article integer, title text
 ) RETURNS boolean
 LANGUAGE plpgsql STABLE
 SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
-    honorifics constant text := 'Dr Mr Mrs Ms Sir Dame Saint St King Queen Emperor Pope President '
-        'Senator Sen Rep Congressman Congresswoman Governor Gov Mayor Chancellor General Professor';
-    allowed text[] :=
-        terms || tsvector_to_array(tdb_wiki.lexemes(config, title || ' ' || honorifics));
+    own text[] := terms || tsvector_to_array(tdb_wiki.lexemes(config, title));
 BEGIN
+    -- A word without a vowel, such as "Dr", is no first name.
+    claim := regexp_replace(claim, '\m[[:upper:]][bcdfghj-np-tv-xz]+ ', '', 'g');
     RETURN coalesce((
         SELECT bool_and(CASE
-            WHEN cardinality(terms) = 1 THEN NOT run.lexemes <@ allowed
-            ELSE NOT last_word.lexemes <@ allowed AND claim ~ ' [[:lower:]]'
+            WHEN NOT last_word.lexemes <@ own THEN cardinality(terms) = 1 OR claim ~ ' [[:lower:]]'
+            WHEN cardinality(terms) > 1 OR run.lexemes <@ own THEN FALSE
+            ELSE NOT run.lexemes <@ (own || tdb_wiki.describing_terms(corpus, config, article))
         END)
         FROM regexp_matches(claim, '[[:upper:]]\w+(?: [[:upper:]]\w+)*', 'g') AS written,
             tsvector_to_array(tdb_wiki.lexemes(config, written[1])) AS run (lexemes),
@@ -88,11 +111,11 @@ $$;
 -- title. In a claim without capitals its last word will do, unless that is used as a common noun:
 -- "did quill win" names Tom Quill, and "a pop band" does not name the Zac Brown Band.
 CREATE OR REPLACE FUNCTION tdb_wiki.names_by_part(
-    config regconfig, claim text, terms text[], title text
+    corpus integer, config regconfig, claim text, terms text[], article integer, title text
 ) RETURNS boolean
 LANGUAGE sql STABLE
 AS $$
-    SELECT NOT tdb_wiki.names_another(config, claim, terms, title) AND (
+    SELECT NOT tdb_wiki.names_another(corpus, config, claim, terms, article, title) AND (
         terms <@ tdb_wiki.capitalised_terms(config, claim)
         OR terms && tsvector_to_array(tdb_wiki.lexemes(config, last_word)) AND (
             terms @> tsvector_to_array(tdb_wiki.lexemes(config, name))
@@ -126,7 +149,10 @@ AS $$
     WHERE
         -- "The Who" is a name, and "who" is not.
         (n.written ~ ' [[:upper:]]' OR tdb_wiki.lexemes(config, n.written) <> '')
-        AND (n.written ~ ' ' OR NOT tdb_wiki.names_another(config, claim, w.terms, n.title))
+        AND (
+            n.written ~ ' '
+            OR NOT tdb_wiki.names_another(corpus, config, claim, w.terms, n.article_id, n.title)
+        )
 $$;
 
 -- The n likeliest articles, best first. `name` is what the claim calls the article, if it names it,
@@ -196,8 +222,10 @@ BEGIN
     FROM scored AS s
     CROSS JOIN LATERAL (
         SELECT title, CASE
-            WHEN s.name IS NOT NULL THEN NOT tdb_wiki.names_another(config, claim, s.terms, title)
-            ELSE s.terms IS NOT NULL AND tdb_wiki.names_by_part(config, claim, s.terms, title)
+            WHEN s.name IS NOT NULL
+                THEN NOT tdb_wiki.names_another(corpus, config, claim, s.terms, article_id, title)
+            WHEN s.terms IS NOT NULL
+                THEN tdb_wiki.names_by_part(corpus, config, claim, s.terms, article_id, title)
         END
         FROM tdb_wiki.articles
         WHERE corpus_id = corpus AND article_id = s.article_id OFFSET 0

@@ -31,8 +31,8 @@ AS $$
 
     SELECT article_id, score, CASE WHEN is_named THEN name END, CASE WHEN is_named THEN held END
     FROM best, tdb_wiki.names_by_part(
-        (SELECT search_config FROM tdb_wiki.corpora WHERE corpus_id = corpus)::regconfig,
-        claim, held, name
+        corpus, (SELECT search_config FROM tdb_wiki.corpora WHERE corpus_id = corpus)::regconfig,
+        claim, held, article_id, name
     ) AS is_named
 $$;
 

@@ -42,7 +42,7 @@ $$;
 
 -- The first k sentences that cite it, as tdb_wiki.find_sources gives its results. `articles` counts
 -- all the articles that do.
-CREATE OR REPLACE FUNCTION tdb_wiki.citing(wiki tdb_wiki.corpora, wanted text, k integer)
+CREATE OR REPLACE FUNCTION tdb_wiki.who_cites(wiki tdb_wiki.corpora, wanted text, k integer)
 RETURNS TABLE (
     rank integer, identifier text, score float8,
     source_title text, authors text, publisher text, date text, year integer, kind text,

@@ -42,7 +42,7 @@ BEGIN
         RAISE invalid_parameter_value USING MESSAGE = mistake;
     END IF;
     IF cited IS NOT NULL THEN
-        RETURN QUERY SELECT * FROM tdb_wiki.citing(wiki, cited, k);
+        RETURN QUERY SELECT * FROM tdb_wiki.who_cites(wiki, cited, k);
         RETURN;
     END IF;
     kinds := (SELECT array_agg(tdb_wiki.kind_facet(lower(trim(name)))) FROM unnest(kinds) AS name);
