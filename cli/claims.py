@@ -237,7 +237,8 @@ def set_rule(
         typer.Argument(
             metavar="RULE",
             help="compare, unit, last_year, missing, literal, date_order, decimal, tolerance, "
-            "skip, match, trust, prefer, keep, together, stale or half_life.",
+            "time_order, time_unit, skip, match, trust, prefer, keep, together, stale or "
+            "half_life.",
         ),
     ],
     value: Annotated[str, typer.Argument(metavar="VALUE", help="auto hands it back to tdb.")],

@@ -106,7 +106,6 @@ datasets = Table(
     *_not_null(_TIME, "revised_at", default=func.now()),
     Column("revised_by", Integer),  # The load that last raised it.
     Column("time_column", Text),  # The last one that a load named.
-    Column("time_unit", Text),  # What small numbers in it count: years, days or steps.
     schema="tdb_truth",
 )
 
@@ -121,7 +120,6 @@ sources = _table(
     Column("last_seen", _TIME),
     Column("longest_gap", Interval),
     Column("loaded_at", _TIME),  # Equal for the sources that last came in one load.
-    Column("time_order", Text),  # mdy or dmy, once its time column has shown which.
     PrimaryKeyConstraint("dataset_id", "source_id"),
     UniqueConstraint("dataset_id", "name"),
 )

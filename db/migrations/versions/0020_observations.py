@@ -230,6 +230,14 @@ FROM tdb_truth.placeholders INNER JOIN tdb_truth.attributes USING (dataset_id, a
 WHERE is_missing
 ON CONFLICT DO NOTHING;
 
+INSERT INTO tdb_truth.rules (dataset_id, rule, attribute, source, value, is_inferred, reason)
+SELECT *, true, 'Found before the upgrade.' FROM (
+    SELECT dataset_id, 'time_order', '', name, time_order FROM tdb_truth.sources
+    UNION ALL
+    SELECT dataset_id, 'time_unit', '', '', time_unit FROM tdb_truth.datasets
+) AS kept (dataset_id, rule, attribute, source, value)
+WHERE value IS NOT NULL;
+
 DROP TABLE tdb_truth.placeholders, tdb_truth.source_formats;
 CREATE TABLE tdb_truth.source_formats (
     dataset_id integer NOT NULL REFERENCES tdb_truth.datasets ON DELETE CASCADE,
@@ -371,12 +379,17 @@ ALTER TABLE tdb_truth.loads
     DROP CONSTRAINT kind_is_known,
     ADD CONSTRAINT kind_is_known CHECK (kind IN ('claims', 'truth', 'pins', 'aliases', 'rules'));
 
--- The old views still read these.
+-- The old views still read these columns.
 CREATE PROCEDURE tdb_retired.finish_0020() LANGUAGE plpgsql AS $$
 BEGIN
-    ALTER TABLE tdb_truth.datasets DROP missing, DROP finds_placeholders, DROP has_old_readings;
+    ALTER TABLE tdb_truth.datasets
+        DROP missing, DROP finds_placeholders, DROP has_old_readings, DROP time_unit;
+    ALTER TABLE tdb_truth.sources DROP time_order;
     ALTER TABLE tdb_truth.gold DROP written_object_ids;
     ALTER TABLE tdb_truth.pins DROP written_object_ids;
+    UPDATE tdb_truth.spellings SET column_unit = symbol
+    FROM tdb_truth.attributes AS own, tdb_truth.column_unit(name)
+    WHERE (own.dataset_id, own.attribute_id) = (spellings.dataset_id, spellings.attribute_id);
 END
 $$;
 """

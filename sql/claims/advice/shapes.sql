@@ -70,7 +70,7 @@ LANGUAGE sql STABLE AS $$
 $$;
 
 -- Where a twentieth of an attribute's rows contradict others, they may be members or a series.
-CREATE OR REPLACE FUNCTION tdb_truth.contradiction_notices(load tdb_truth.loads)
+CREATE OR REPLACE FUNCTION tdb_truth.contradiction_notices(load tdb_truth.load_state)
 RETURNS SETOF text
 LANGUAGE plpgsql STABLE AS $$
 BEGIN

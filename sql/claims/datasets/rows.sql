@@ -1,4 +1,18 @@
--- The views through which the steps of a load, and a run, read what was loaded.
+-- How the steps of a load, and a run, see what was loaded.
+
+-- A load, and how its dataset stood before it. Each step is handed this, and can tell what is new.
+DO $$
+BEGIN
+    CREATE TYPE tdb_truth.load_state AS (
+        load_id integer, dataset_id integer, dataset text, kind text, has_files boolean,
+        is_first boolean,  -- The load has made the dataset.
+        earlier_rules tdb_truth.rules[],
+        last_attribute integer, last_object integer, last_spelling integer  -- Ids, or 0 for none.
+    );
+EXCEPTION WHEN duplicate_object THEN
+    NULL;
+END
+$$;
 
 -- Whoever can give a value. The truth and the pins are loaded as two more sources.
 CREATE OR REPLACE VIEW tdb_truth.speakers AS

@@ -38,7 +38,7 @@ $$;
 -- among the staged sources holds a JSON array: its decided_by, decided_at and reason.
 -- A row that repeats a pin is a new decision only if it changes one of those, or `confirms` it.
 CREATE OR REPLACE PROCEDURE tdb_truth.record_pins(
-    load tdb_truth.loads, written_ids integer[], confirms boolean
+    load tdb_truth.load_state, written_ids integer[], confirms boolean
 ) LANGUAGE plpgsql AS $$
 DECLARE
     id integer := load.dataset_id;
@@ -88,7 +88,7 @@ END
 $$;
 
 -- Record the pins that a load has withdrawn without making another in their place.
-CREATE OR REPLACE PROCEDURE tdb_truth.record_unpins(load tdb_truth.loads, why text)
+CREATE OR REPLACE PROCEDURE tdb_truth.record_unpins(load tdb_truth.load_state, why text)
 LANGUAGE sql AS $$
 INSERT INTO tdb_truth.decisions (
     dataset_id, object_id, action, decided_by, decided_at, reason, recorded_by

@@ -80,7 +80,7 @@ $$;
 
 -- Published truth has contradictions, and they only move a score. A pin decides an answer.
 CREATE OR REPLACE PROCEDURE tdb_truth.report_second_answers(
-    load tdb_truth.loads, object_ids integer[]
+    load tdb_truth.load_state, object_ids integer[]
 ) LANGUAGE plpgsql AS $$
 DECLARE
     second record;

@@ -33,7 +33,7 @@ $$;
 -- and then the first by key. So the order of the rows does not matter. `former_id` is the spelling
 -- of the claim before this load.
 CREATE OR REPLACE FUNCTION tdb_truth.statuses(
-    load tdb_truth.loads, object_ids integer[], void_ids integer[], skipped_ids integer[]
+    load tdb_truth.load_state, object_ids integer[], void_ids integer[], skipped_ids integer[]
 ) RETURNS TABLE (
     address tid, load_id integer, spelling_id integer, former_id integer, was text, status text
 )
@@ -94,10 +94,9 @@ LANGUAGE sql STABLE AS $$
         )
 $$;
 
--- Store the statuses of these objects' rows. Counts the claims that were withdrawn, and this load's
--- rows by what became of them, all but those that add a claim.
-CREATE OR REPLACE FUNCTION tdb_truth.choose_claims(load tdb_truth.loads, object_ids integer[])
-RETURNS jsonb
+-- Store the statuses of these objects' rows. A load has counted each row that it stored as added,
+-- and this moves those that did not add a claim to their own counts.
+CREATE OR REPLACE PROCEDURE tdb_truth.choose_claims(load tdb_truth.load_state, object_ids integer[])
 LANGUAGE plpgsql AS $$
 DECLARE
     id integer := load.dataset_id;
@@ -119,7 +118,9 @@ BEGIN
         WHERE dataset_id = id AND tdb_truth.is_among(object_id, object_ids) AND ctid = address
             AND derived.status <> was
     )
-    SELECT coalesce(jsonb_object_agg(outcome, count), '{}') INTO counts
+    SELECT jsonb_object_agg(outcome, count)
+        || jsonb_build_object('added', -sum(count) FILTER (WHERE outcome <> 'withdrawn'))
+    INTO counts
     FROM (
         SELECT
             CASE
@@ -131,6 +132,6 @@ BEGIN
         FROM derived WHERE load_id = load.load_id OR status = 'withdrawn' GROUP BY outcome
     ) AS counted
     WHERE outcome IS NOT NULL;
-    RETURN counts;
+    CALL tdb_truth.tally(load.load_id, counts);
 END
 $$;

@@ -2,7 +2,7 @@
 -- refresh, a drop, and a change of rules or aliases differ only in the objects that they name.
 
 -- Make the runs before this load out of date. A second call for the same load changes nothing more.
-CREATE OR REPLACE PROCEDURE tdb_truth.revise(load tdb_truth.loads)
+CREATE OR REPLACE PROCEDURE tdb_truth.revise(load tdb_truth.load_state)
 LANGUAGE sql AS $$
     UPDATE tdb_truth.datasets
     SET revision = revision + 1, revised_at = now(), revised_by = load.load_id
@@ -10,51 +10,45 @@ LANGUAGE sql AS $$
 $$;
 
 -- Bring a dataset into line with its observations and its set rules. `object_ids` has the objects
--- whose observations have changed, or is NULL for all. `earlier` has the rules from before the
--- load, and `last_read` is the last spelling from before it. Gives the counts of `choose_claims`.
-CREATE OR REPLACE FUNCTION tdb_truth.derive(
-    load tdb_truth.loads, object_ids integer[], earlier tdb_truth.rules[], last_read integer
-) RETURNS jsonb
+-- whose observations have changed, or is NULL for all. Each step may add others.
+CREATE OR REPLACE PROCEDURE tdb_truth.derive(load tdb_truth.load_state, object_ids integer[])
 LANGUAGE plpgsql AS $$
 DECLARE
     id integer := load.dataset_id;
     revision integer := (SELECT revision + 1 FROM tdb_truth.datasets WHERE dataset_id = id);
-    has_rows boolean := load.kind <> 'rules' AND EXISTS (
-        SELECT FROM tdb_truth.files WHERE load_id = load.load_id
-    );
     unsure_ids integer[] := tdb_truth.unsure_spellings(id);
     row_counts integer[];
-    attribute_ids integer[];
+    reread_ids integer[];
     is_rematched boolean;
-    reshown_ids integer[];
-    counts jsonb;
     has_other_facts boolean;
     has_other_pins boolean;
 BEGIN
+    -- Which rows stand. All those of a first load do, unless they have times.
     IF EXISTS (
-        SELECT FROM tdb_truth.changed_rules(id, earlier)
+        SELECT FROM tdb_truth.changed_rules(load)
         WHERE (governs = 'claims' OR rule = 'missing') AND FALSE IN (is_inferred, was_inferred)
     ) THEN
         object_ids := NULL;
     END IF;
-    -- The rows of a first load all stand, unless they have times.
-    IF last_read > 0 OR EXISTS (SELECT FROM tdb_truth.staged_times) THEN
+    IF load.last_spelling > 0 OR EXISTS (SELECT FROM tdb_truth.staged_times) THEN
         CALL tdb_truth.mark_standing(id, object_ids, unsure_ids);
     END IF;
 
+    -- The rules that they call for, and what each spelling means under those.
     row_counts := tdb_truth.row_counts(id);
+    CALL tdb_truth.name_by_unit(load, row_counts);
     CALL tdb_truth.infer_rules(id, row_counts, unsure_ids);
-    CALL tdb_truth.refuse_other_meanings(load, earlier);
-    attribute_ids := tdb_truth.read_spellings(id, last_read);
-    attribute_ids := attribute_ids || tdb_truth.settle_formats(load, has_rows);
-    CALL tdb_truth.note_rules(id, earlier);
-    IF object_ids IS NOT NULL AND attribute_ids <> '{}' THEN
-        object_ids := tdb_truth.together_with(object_ids, array(
-            SELECT object_id FROM tdb_truth.objects
-            WHERE dataset_id = id AND attribute_id = any(attribute_ids)
-        ));
-    END IF;
+    CALL tdb_truth.refuse_other_meanings(load);
+    reread_ids := tdb_truth.read_spellings(id, load.last_spelling);
+    reread_ids := reread_ids || tdb_truth.settle_formats(load);
+    CALL tdb_truth.note_rules(load);
+    object_ids := tdb_truth.together_with(object_ids, array(
+        SELECT object_id FROM tdb_truth.objects
+        WHERE dataset_id = id AND attribute_id = any(reread_ids)
+            AND object_ids IS NOT NULL AND reread_ids <> '{}'
+    ));
 
+    -- The value, the object and the source that each row means.
     object_ids := tdb_truth.together_with(object_ids, tdb_truth.resolve_spellings(id, object_ids));
     is_rematched := load.kind NOT IN ('truth', 'pins') AND object_ids IS DISTINCT FROM '{}' AND (
         tdb_truth.has_records(id) OR EXISTS (SELECT FROM tdb_truth.records WHERE dataset_id = id)
@@ -69,17 +63,14 @@ BEGIN
             object_ids, tdb_truth.resolve_names(id, object_ids, is_rematched)
         );
     END IF;
-    counts := tdb_truth.choose_claims(load, object_ids);
+
+    -- Each source's claim on each object.
+    CALL tdb_truth.choose_claims(load, object_ids);
     CALL tdb_truth.report_second_answers(load, object_ids);
     CALL tdb_truth.report_doubts(load, object_ids);
 
-    reshown_ids := tdb_truth.choose_shown(id, row_counts);
-    IF object_ids IS NOT NULL AND reshown_ids <> '{}' THEN
-        object_ids := tdb_truth.together_with(object_ids, array(
-            SELECT object_id FROM tdb_truth.claims
-            WHERE dataset_id = id AND spelling_id = any(reshown_ids)
-        ));
-    END IF;
+    -- The facts, the truth and the pins.
+    object_ids := tdb_truth.together_with(object_ids, tdb_truth.respell(id, row_counts));
     has_other_facts := tdb_truth.store_facts(id, revision, object_ids);
     CALL tdb_truth.refuse_mixed_currencies(id, object_ids);
     PERFORM tdb_truth.store_answers(id, 'truth', object_ids);
@@ -87,11 +78,10 @@ BEGIN
 
     -- Pins change what a run gives, and so may a rule. The truth does not.
     IF has_other_facts OR has_other_pins OR EXISTS (
-        SELECT FROM tdb_truth.changed_rules(id, earlier)
+        SELECT FROM tdb_truth.changed_rules(load)
         WHERE (governs = 'runs' OR rule IN ('compare', 'unit')) AND value IS DISTINCT FROM was
     ) THEN
         CALL tdb_truth.revise(load);
     END IF;
-    RETURN counts;
 END
 $$;

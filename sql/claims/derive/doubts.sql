@@ -85,7 +85,7 @@ LANGUAGE sql STABLE AS $$
 $$;
 
 -- Stop at a decisive doubt, and otherwise say that values were read by a guess.
-CREATE OR REPLACE PROCEDURE tdb_truth.report_doubts(load tdb_truth.loads, object_ids integer[])
+CREATE OR REPLACE PROCEDURE tdb_truth.report_doubts(load tdb_truth.load_state, object_ids integer[])
 LANGUAGE plpgsql AS $$
 DECLARE
     id integer := load.dataset_id;
@@ -116,16 +116,12 @@ BEGIN
     LOOP
         RAISE '''%'' (%) may be %, and the other values from % do not show which.',
             doubt.value, doubt.place, doubt.keys, doubt.name
-        USING HINT = format('Set the rule %s. ', doubt.rule) || CASE
-            WHEN doubt.author <> load.kind THEN format(
-                'First give %s to `tdb load %s`, with %s file.', doubt.options, doubt.author,
-                CASE doubt.author WHEN 'claims' THEN 'no' ELSE 'its' END
-            )
-            WHEN doubt.author = 'claims' THEN format(
-                'Give %s, or the same without the name for every source in the files.',
-                doubt.options
-            )
-            ELSE format('Give %s.', doubt.options)
+        USING HINT = format(
+            'Set the rule %s: give %s to `tdb load %s`.', doubt.rule, doubt.options, doubt.author
+        ) || CASE
+            WHEN doubt.author <> 'claims' THEN ''
+            WHEN load.kind = 'claims' THEN ' Without a name it holds for each source in the files.'
+            ELSE ' It needs no file.'
         END;
     END LOOP;
 

@@ -244,7 +244,7 @@ BEGIN
             ),
             mixed.sums[1], mixed.sums[cardinality(mixed.sums)]
         USING HINT = format(
-            'Convert them to one currency, or keep them apart with %s.',
+            'Convert them to one currency. Or set the rule compare with %s, to keep them apart.',
             tdb_truth.comparison_option(id, mixed.attribute_id, 'text')
         );
     END LOOP;

@@ -182,9 +182,9 @@ END
 $$;
 
 -- Labels are shown in one spelling throughout an attribute, so that they can be grouped by: the
--- commonest, and among equals the shortest. Gives the spellings that are now shown otherwise.
-CREATE OR REPLACE FUNCTION tdb_truth.choose_shown(id integer, row_counts integer[])
-RETURNS integer[]
+-- commonest, and among equals the shortest. Gives the objects of those that are now shown
+-- otherwise.
+CREATE OR REPLACE FUNCTION tdb_truth.respell(id integer, row_counts integer[]) RETURNS integer[]
 LANGUAGE plpgsql AS $$
 DECLARE
     changed_ids integer[];
@@ -222,6 +222,9 @@ BEGIN
         RETURNING spelling_id
     )
     SELECT array(TABLE changed) INTO changed_ids;
-    RETURN changed_ids;
+    RETURN array(
+        SELECT DISTINCT object_id FROM tdb_truth.claims
+        WHERE dataset_id = id AND changed_ids <> '{}' AND spelling_id = any(changed_ids)
+    );
 END
 $$;

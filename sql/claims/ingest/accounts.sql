@@ -1,49 +1,27 @@
 -- The record that a load leaves: what became of each value, and the rows that it rejected.
 
--- Add to the counts that tdb.loads shows, each under its column's name.
+-- Add to the counts that tdb.loads shows. Each is given under its column's name, or under the
+-- status of its rows.
 CREATE OR REPLACE PROCEDURE tdb_truth.tally(load integer, counts jsonb)
 LANGUAGE plpgsql AS $$
 DECLARE
+    named CONSTANT jsonb := '{"claim": "unchanged", "skipped": "missing", "replaced": "outdated"}';
     outcome text;
     amount bigint;
 BEGIN
     FOR outcome, amount IN SELECT * FROM jsonb_each_text(counts) WHERE value <> '0' LOOP
         EXECUTE format(
             'UPDATE tdb_truth.loads SET %1$I = %1$I + $2, total = total + $3 WHERE load_id = $1',
-            outcome
+            coalesce(named ->> outcome, outcome)
         ) USING load, amount, CASE WHEN outcome IN ('withdrawn', 'unparsed') THEN 0 ELSE amount END;
     END LOOP;
 END
 $$;
 
--- Count a load's rows. `stored` of them were stored, and `claims` is what `choose_claims` made of
--- those. `repeats` counts the others.
-CREATE OR REPLACE PROCEDURE tdb_truth.account_for_rows(
-    load integer, stored bigint, claims jsonb, repeats jsonb
-) LANGUAGE plpgsql AS $$
-DECLARE
-    counts jsonb;
-BEGIN
-    WITH outcomes (status, size) AS (
-        SELECT key, value::bigint FROM jsonb_each(claims)
-        UNION ALL SELECT key, value::bigint FROM jsonb_each(repeats)
-        UNION ALL SELECT 'added', stored
-        UNION ALL SELECT 'added', -value::bigint FROM jsonb_each(claims - 'withdrawn')
-        UNION ALL SELECT 'rejected', count(*) FROM tdb_truth.staged_rejections
-    )
-    SELECT jsonb_object_agg(outcome, sum) INTO counts FROM (
-        SELECT
-            CASE status WHEN 'skipped' THEN 'missing' WHEN 'replaced' THEN 'outdated' ELSE status END,
-            sum(size)
-        FROM outcomes GROUP BY 1
-    ) AS summed (outcome, sum);
-    CALL tdb_truth.tally(load, counts);
-END
-$$;
-
 -- Count and point out a load's claims that are text among numbers, dates or booleans.
-CREATE OR REPLACE PROCEDURE tdb_truth.report_unparsed(load tdb_truth.loads, object_ids integer[])
-LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE tdb_truth.report_unparsed(
+    load tdb_truth.load_state, object_ids integer[]
+) LANGUAGE plpgsql AS $$
 DECLARE
     text_ids integer[] := array(
         SELECT spelling_id
@@ -72,15 +50,18 @@ END
 $$;
 
 -- Refuse a load that has no row to use, and say where rejected rows can be found.
-CREATE OR REPLACE PROCEDURE tdb_truth.report_rejections(load integer, needs_values boolean)
-LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE tdb_truth.report_rejections(
+    load tdb_truth.load_state, needs_values boolean
+) LANGUAGE plpgsql AS $$
 DECLARE
+    rejected bigint := (SELECT count(*) FROM tdb_truth.staged_rejections);
     first_rejected text := (
         SELECT tdb_truth.place_of(file_id, line) || ': ' || reason FROM tdb_truth.staged_rejections
         ORDER BY file_id, line LIMIT 1
     );
 BEGIN
-    IF (SELECT added + changed + unchanged + outdated FROM tdb_truth.loads WHERE load_id = load) > 0
+    CALL tdb_truth.tally(load.load_id, jsonb_build_object('rejected', rejected));
+    IF added + changed + unchanged + outdated > 0 FROM tdb_truth.loads WHERE load_id = load.load_id
     THEN
         PERFORM tdb_truth.note(
             'Rejected rows are in tdb.rejected_rows. The first is ' || first_rejected || '.'
@@ -88,7 +69,7 @@ BEGIN
     ELSIF first_rejected IS NOT NULL THEN
         RAISE 'No row can be used. The first is %.', first_rejected
         USING HINT = 'Check the columns.';
-    ELSIF needs_values THEN
+    ELSIF needs_values AND load.has_files THEN
         RAISE 'There are no values to load.' USING HINT = 'Check the file and its value column.';
     END IF;
 END
@@ -108,8 +89,9 @@ RETURN EXISTS (
 );
 
 -- Truth or pins about objects that nobody speaks of are probably named otherwise than the claims.
-CREATE OR REPLACE PROCEDURE tdb_truth.report_unclaimed(load tdb_truth.loads, written_ids integer[])
-LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE tdb_truth.report_unclaimed(
+    load tdb_truth.load_state, written_ids integer[]
+) LANGUAGE plpgsql AS $$
 DECLARE
     objects record;
 BEGIN
@@ -121,8 +103,7 @@ BEGIN
     WHERE (said.dataset_id, source_id) = (load.dataset_id, tdb_truth.speaker_of(load.kind))
         AND written_object_id = any(written_ids) AND status = 'claim';
     IF load.kind = 'truth' AND objects.unclaimed = objects.given AND objects.given > 0 THEN
-        RAISE 'No source in ''%'' speaks of any of these objects.',
-            tdb_truth.dataset_name(load.dataset_id)
+        RAISE 'No source in ''%'' speaks of any of these objects.', load.dataset
         USING HINT = 'Name the objects as the claims do, with the same --object columns.';
     ELSIF objects.unclaimed > 0 THEN
         PERFORM tdb_truth.note(format(

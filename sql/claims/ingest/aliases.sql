@@ -73,9 +73,8 @@ $$;
 
 -- Store the aliases, and derive all objects anew. An alias whose name is itself undoes an earlier
 -- one. Gives whether anything changed.
-CREATE OR REPLACE FUNCTION tdb_truth.merge_aliases(
-    load tdb_truth.loads, options jsonb, earlier tdb_truth.rules[], last_read integer
-) RETURNS boolean
+CREATE OR REPLACE FUNCTION tdb_truth.merge_aliases(load tdb_truth.load_state, options jsonb)
+RETURNS boolean
 LANGUAGE plpgsql AS $$
 DECLARE
     id integer := load.dataset_id;
@@ -165,7 +164,7 @@ BEGIN
         USING HINT = 'Choose one name to keep.';
     END LOOP;
     CALL tdb_truth.add_meant_sources(id);
-    PERFORM tdb_truth.derive(load, NULL, earlier, last_read);
+    CALL tdb_truth.derive(load, NULL);
     CALL tdb_truth.date_joined_sources(id, sources);
     RETURN TRUE;
 END

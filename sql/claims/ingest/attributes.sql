@@ -16,7 +16,7 @@ $$;
 
 -- The measures that one source gives in two units, whose columns therefore stay apart. A first load
 -- has its rows among the observations already, still in codes.
-CREATE OR REPLACE FUNCTION tdb_truth.measures_given_twice(id integer, is_direct boolean)
+CREATE OR REPLACE FUNCTION tdb_truth.measures_given_twice(load tdb_truth.load_state)
 RETURNS text[]
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
@@ -36,7 +36,7 @@ BEGIN
             SELECT source_id, spelling_id FROM tdb_truth.staged_rows
             UNION
             SELECT source_id, spelling_id FROM tdb_truth.observations
-            WHERE dataset_id = id AND is_direct
+            WHERE dataset_id = load.dataset_id AND load.is_first
         ) AS coded
         INNER JOIN tdb_truth.staged_values ON code = spelling_id
         INNER JOIN measured USING (attribute_code)
@@ -46,15 +46,12 @@ END
 $$;
 
 -- The attribute of each code in `staged_attributes`, or 0. Only claims bring new attributes.
-CREATE OR REPLACE FUNCTION tdb_truth.number_attributes(load tdb_truth.loads, is_direct boolean)
+CREATE OR REPLACE FUNCTION tdb_truth.number_attributes(load tdb_truth.load_state)
 RETURNS integer[]
 LANGUAGE plpgsql AS $$
 DECLARE
     id integer := load.dataset_id;
-    last_id integer := (
-        SELECT coalesce(max(attribute_id), 0) FROM tdb_truth.attributes WHERE dataset_id = id
-    );
-    apart text[] := tdb_truth.measures_given_twice(id, is_direct);
+    apart text[] := tdb_truth.measures_given_twice(load);
     attribute_ids integer[];
     flaw text;
 BEGIN
@@ -86,7 +83,7 @@ BEGIN
     unknown AS MATERIALIZED (
         SELECT
             meaning, (array_agg(name ORDER BY code))[1] AS name,
-            last_id + row_number() OVER (ORDER BY min(code)) AS new_id
+            load.last_attribute + row_number() OVER (ORDER BY min(code)) AS new_id
         FROM known WHERE attribute_id IS NULL AND load.kind = 'claims' GROUP BY meaning
     ),
     added AS (
@@ -115,51 +112,12 @@ BEGIN
 END
 $$;
 
--- An attribute that has come in several units is named after the same one in any order: the base
--- unit, or else the first in byte order. The numbers that it has keep the unit that they came in.
-CREATE OR REPLACE PROCEDURE tdb_truth.name_by_unit(id integer, attribute_ids integer[])
-LANGUAGE plpgsql AS $$
-DECLARE
-    met record;
-BEGIN
-    FOR met IN
-        SELECT DISTINCT ON (attribute_id)
-            attribute_id, own.name AS old_name, old.symbol AS old_unit,
-            tdb_truth.as_name(staged.name) AS new_name,
-            (NOT new.is_base, new.symbol COLLATE "C")
-            < (NOT old.is_base, old.symbol) AS is_preferred
-        FROM tdb_truth.staged_attributes AS staged
-        INNER JOIN tdb_truth.attributes AS own
-            ON (dataset_id, attribute_id) = (id, attribute_ids[code])
-        CROSS JOIN tdb_truth.column_unit(own.name) AS old
-        CROSS JOIN tdb_truth.column_unit(staged.name) AS new
-        WHERE new.symbol <> old.symbol
-        ORDER BY attribute_id, NOT new.is_base, new.symbol COLLATE "C"
-    LOOP
-        IF met.is_preferred AND NOT EXISTS (
-            SELECT FROM tdb_truth.rules
-            WHERE (dataset_id, rule, attribute) = (id, 'unit', met.old_name) AND NOT is_inferred
-        ) THEN
-            UPDATE tdb_truth.attributes SET name = met.new_name
-            WHERE (dataset_id, attribute_id) = (id, met.attribute_id);
-            UPDATE tdb_truth.spellings SET column_unit = met.old_unit
-            WHERE (dataset_id, attribute_id, column_unit) = (id, met.attribute_id, '');
-            UPDATE tdb_truth.rules SET attribute = met.new_name
-            WHERE (dataset_id, attribute) = (id, met.old_name) AND rule NOT IN (
-                SELECT rule FROM tdb_truth.rules WHERE (dataset_id, attribute) = (id, met.new_name)
-            );
-            PERFORM tdb_truth.note(format('Converting %s to %s.', met.old_name, met.new_name));
-        ELSE
-            PERFORM tdb_truth.note(format('Converting %s to %s.', met.new_name, met.old_name));
-        END IF;
-    END LOOP;
-END
-$$;
-
 -- Refuse a table that names no attribute where the dataset has only named ones.
-CREATE OR REPLACE PROCEDURE tdb_truth.refuse_unnamed_attribute(id integer, table_name text)
-LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE tdb_truth.refuse_unnamed_attribute(
+    load tdb_truth.load_state, table_name text
+) LANGUAGE plpgsql AS $$
 DECLARE
+    id integer := load.dataset_id;
     named text := tdb_truth.abridged(array(
         SELECT name FROM tdb_truth.attributes WHERE dataset_id = id
         UNION SELECT name FROM tdb_truth.staged_attributes WHERE name <> '' ORDER BY 1
@@ -167,7 +125,7 @@ DECLARE
 BEGIN
     IF table_name IS NOT NULL AND named <> '' AND tdb_truth.find_attribute(id, '') IS NULL THEN
         RAISE '% names no attribute, and dataset ''%'' has these: %.',
-            table_name, tdb_truth.dataset_name(id), named
+            table_name, load.dataset, named
         USING HINT = 'Give --attribute COLUMN or --wide.';
     END IF;
 END

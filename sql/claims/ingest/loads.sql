@@ -32,6 +32,24 @@ BEGIN
 END
 $$;
 
+CREATE OR REPLACE FUNCTION tdb_truth.state_before(own_id integer) RETURNS tdb_truth.load_state
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    id integer := (SELECT dataset_id FROM tdb_truth.loads WHERE load_id = own_id);
+BEGIN
+    RETURN (
+        own_id, id, tdb_truth.dataset_name(id),
+        (SELECT kind FROM tdb_truth.loads WHERE load_id = own_id),
+        EXISTS (SELECT FROM tdb_truth.files WHERE load_id = own_id),
+        pg_partition_root(tdb_truth.partition_name('facts', id)::regclass) IS NULL,
+        array(SELECT rules FROM tdb_truth.rules WHERE dataset_id = id),
+        (SELECT coalesce(max(attribute_id), 0) FROM tdb_truth.attributes WHERE dataset_id = id),
+        (SELECT coalesce(max(object_id), 0) FROM tdb_truth.objects WHERE dataset_id = id),
+        (SELECT coalesce(max(spelling_id), 0) FROM tdb_truth.spellings WHERE dataset_id = id)
+    );
+END
+$$;
+
 -- Finish a load, and give its counts, with its notes as notices. One that brought nothing new
 -- leaves no record, and has no id. `options` has the command's options, and any aliases or rules as
 -- `rows`.
@@ -45,41 +63,34 @@ SET search_path = pg_catalog, pg_temp SET timezone = 'UTC' SET work_mem = '64MB'
 SET enable_nestloop = off SET enable_mergejoin = off SET plan_cache_mode = force_custom_plan
 SET default_statistics_target = 10 AS $$
 DECLARE
-    load tdb_truth.loads := (SELECT loads FROM tdb_truth.loads WHERE load_id = own_id);
-    id integer := load.dataset_id;
-    earlier tdb_truth.rules[] := tdb_truth.rules_of(id);
-    last_read integer := (
-        SELECT coalesce(max(spelling_id), 0) FROM tdb_truth.spellings WHERE dataset_id = id
-    );
-    is_first boolean := pg_partition_root(tdb_truth.partition_name('facts', id)::regclass) IS NULL;
-    has_news boolean := is_first;
+    load tdb_truth.load_state := tdb_truth.state_before(own_id);
+    account tdb_truth.loads;
+    has_changed boolean := load.is_first;
     message text;
 BEGIN
-    IF is_first THEN
-        CALL tdb_truth.attach_partitions(id);
+    IF load.is_first THEN
+        CALL tdb_truth.attach_partitions(load.dataset_id);
     END IF;
-    UPDATE tdb_truth.datasets SET time_column = options ->> 'time'
-    WHERE dataset_id = id AND options ->> 'time' IS NOT NULL;
     IF load.kind = 'aliases' THEN
-        has_news := tdb_truth.merge_aliases(load, options, earlier, last_read);
+        has_changed := tdb_truth.merge_aliases(load, options);
     ELSIF load.kind = 'rules' THEN
-        CALL tdb_truth.merge_rules(load, options, earlier, last_read);
+        CALL tdb_truth.merge_rules(load, options);
     ELSIF options ? 'drop' THEN
-        CALL tdb_truth.withdraw_source(load, options ->> 'drop', earlier, last_read);
+        CALL tdb_truth.withdraw_source(load, options ->> 'drop');
     ELSE
-        has_news := tdb_truth.merge_rows(load, options, earlier, last_read, is_first);
+        has_changed := tdb_truth.merge_rows(load, options);
     END IF;
 
-    SELECT * INTO load FROM tdb_truth.loads WHERE load_id = own_id;
-    IF has_news OR EXISTS (SELECT FROM tdb_truth.changed_rules(id, earlier))
-        OR (SELECT revised_by = own_id FROM tdb_truth.datasets WHERE dataset_id = id)
+    SELECT * INTO account FROM tdb_truth.loads WHERE load_id = own_id;
+    IF has_changed OR EXISTS (SELECT FROM tdb_truth.changed_rules(load))
+        OR EXISTS (SELECT FROM tdb_truth.datasets WHERE revised_by = own_id)
     THEN
         INSERT INTO tdb_truth.rejected_rows (file_id, line, reason, content)
         SELECT file_id, line, reason, content FROM tdb_truth.staged_rejections;
-        CALL tdb_truth.refresh_statistics(id);
+        CALL tdb_truth.refresh_statistics(load.dataset_id);
     ELSE
         DELETE FROM tdb_truth.loads WHERE load_id = own_id;
-        load.load_id := NULL;
+        account.load_id := NULL;
     END IF;
 
     FOR message IN SELECT note FROM tdb_truth.staged_notes ORDER BY noted_at LOOP
@@ -93,7 +104,7 @@ BEGIN
     DELETE FROM tdb_truth.staged_times;
     DELETE FROM tdb_truth.staged_rejections;
     DELETE FROM tdb_truth.staged_notes;
-    RETURN load;
+    RETURN account;
 END
 $$;
 

@@ -29,6 +29,8 @@ BEGIN
     WHERE tidy IS NOT NULL
         AND NOT EXISTS (SELECT FROM tdb_truth.sources WHERE (dataset_id, name) = (id, tidy))
     GROUP BY tidy;
+    CALL tdb_truth.refuse_sources_in_units();
+    CALL tdb_truth.add_meant_sources(id);
     RETURN array(
         SELECT coalesce(source_id, 0) FROM tdb_truth.staged_sources AS staged
         LEFT JOIN tdb_truth.sources
@@ -51,12 +53,12 @@ RETURN CASE
 END;
 
 -- An object without a name or an attribute has the id 0.
-CREATE OR REPLACE FUNCTION tdb_truth.number_objects(id integer, attribute_ids integer[])
-RETURNS integer[]
+CREATE OR REPLACE FUNCTION tdb_truth.number_objects(
+    load tdb_truth.load_state, attribute_ids integer[]
+) RETURNS integer[]
 LANGUAGE plpgsql SET enable_sort = off AS $$
 DECLARE
-    own_name text := tdb_truth.dataset_name(id);
-    last_id integer := (SELECT max(object_id) FROM tdb_truth.objects WHERE dataset_id = id);
+    id integer := load.dataset_id;
     literal text[] := array(
         SELECT value FROM tdb_truth.rules
         WHERE (dataset_id, rule, attribute) = (id, 'literal', '') AND NOT is_inferred
@@ -77,13 +79,13 @@ BEGIN
     unknown AS MATERIALIZED (
         SELECT
             attribute_id, name, min(code) AS first_code,
-            coalesce(last_id + row_number() OVER ()::integer, min(code)) AS new_id
+            coalesce(nullif(load.last_object, 0) + row_number() OVER (), min(code)) AS new_id
         FROM sought WHERE object_id IS NULL AND name IS NOT NULL AND attribute_id > 0
         GROUP BY name, attribute_id
     ),
     added AS (
         INSERT INTO tdb_truth.objects (dataset_id, dataset, object_id, attribute_id, name)
-        SELECT id, own_name, new_id, attribute_id, tdb_truth.short_name(name) FROM unknown
+        SELECT id, load.dataset, new_id, attribute_id, tdb_truth.short_name(name) FROM unknown
         ORDER BY first_code
     )
     SELECT array_agg(coalesce(object_id, new_id, 0) ORDER BY code) INTO object_ids
@@ -94,12 +96,12 @@ $$;
 
 -- A new spelling is stored as what it looks like, which its traits keep when rules read it
 -- otherwise. That is spared where a comparison is set under which its looks do not matter.
-CREATE OR REPLACE FUNCTION tdb_truth.number_spellings(id integer, attribute_ids integer[])
-RETURNS integer[]
+CREATE OR REPLACE FUNCTION tdb_truth.number_spellings(
+    load tdb_truth.load_state, attribute_ids integer[]
+) RETURNS integer[]
 LANGUAGE plpgsql AS $$
 DECLARE
-    own_name text := tdb_truth.dataset_name(id);
-    last_id integer := (SELECT max(spelling_id) FROM tdb_truth.spellings WHERE dataset_id = id);
+    id integer := load.dataset_id;
     spelling_ids integer[];
 BEGIN
     WITH columns AS MATERIALIZED (
@@ -121,7 +123,7 @@ BEGIN
     unknown AS MATERIALIZED (
         SELECT
             attribute_id, raw_value, written_as, column_unit, comparison,
-            coalesce(last_id + row_number() OVER ()::integer, min(code)) AS new_id
+            coalesce(nullif(load.last_spelling, 0) + row_number() OVER (), min(code)) AS new_id
         FROM sought WHERE spelling_id IS NULL AND attribute_id > 0
         GROUP BY raw_value, written_as, attribute_id, column_unit, comparison
     ),
@@ -131,7 +133,7 @@ BEGIN
             is_ambiguous, kind, key, format, value, value_number, value_time, currency, traits
         )
         SELECT
-            id, own_name, CASE row_number() OVER spelling WHEN 1 THEN new_id ELSE -new_id END,
+            id, load.dataset, CASE row_number() OVER spelling WHEN 1 THEN new_id ELSE -new_id END,
             attribute_id, raw_value, written_as, column_unit, count(*) OVER spelling = 2,
             kind, key, format, value, value_number, value_time, currency,
             CASE comparison

@@ -1,30 +1,27 @@
 -- A load of rules: a table of them, or the one that `tdb set` gives.
 
 -- The attributes and sources that these set rules name, and that the dataset does not have.
-CREATE OR REPLACE FUNCTION tdb_truth.unknown_names(id integer, earlier tdb_truth.rules[])
+CREATE OR REPLACE FUNCTION tdb_truth.unknown_names(load tdb_truth.load_state)
 RETURNS TABLE (kind text, name text)
 LANGUAGE sql STABLE AS $$
-    WITH given AS (
-        SELECT * FROM tdb_truth.changed_rules(id, earlier) WHERE NOT is_inferred
-    )
+    WITH given AS (SELECT * FROM tdb_truth.changed_rules(load) WHERE NOT is_inferred)
     SELECT 'attribute', attribute FROM given
-    WHERE attribute <> '' AND tdb_truth.find_attribute(id, attribute) IS NULL
+    WHERE attribute <> '' AND tdb_truth.find_attribute(load.dataset_id, attribute) IS NULL
     UNION
     SELECT 'source', name
     FROM given, unnest(source || CASE
         WHEN rule IN ('trust', 'prefer') THEN tdb_truth.listed(value)
     END) AS name
-    WHERE name <> '' AND name NOT IN (SELECT name FROM tdb_truth.speakers WHERE dataset_id = id)
+    WHERE name <> ''
+        AND name NOT IN (SELECT name FROM tdb_truth.speakers WHERE dataset_id = load.dataset_id)
 $$;
 
 -- Store the rules, each an object with place, rule, value, attribute and source, and apply them. A
 -- table may name what a later load brings, but a single rule that does is more likely misspelt.
-CREATE OR REPLACE PROCEDURE tdb_truth.merge_rules(
-    load tdb_truth.loads, options jsonb, earlier tdb_truth.rules[], last_read integer
-) LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE tdb_truth.merge_rules(load tdb_truth.load_state, options jsonb)
+LANGUAGE plpgsql AS $$
 DECLARE
     id integer := load.dataset_id;
-    table_name text := (SELECT min(name) FROM tdb_truth.files WHERE load_id = load.load_id);
     given record;
     hint text;
     counts jsonb;
@@ -41,7 +38,7 @@ BEGIN
         LOOP
             CALL tdb_truth.write_rule(
                 id, given.rule, given.value, given.attribute, given.source,
-                CASE WHEN table_name IS NULL THEN 'tdb set' ELSE 'tdb load rules' END
+                CASE WHEN load.has_files THEN 'tdb load rules' ELSE 'tdb set' END
             );
         END LOOP;
     EXCEPTION WHEN invalid_parameter_value THEN
@@ -51,28 +48,27 @@ BEGIN
     END;
 
     FOR given IN
-        SELECT kind, tdb_truth.abridged(array_agg(quote_literal(name) ORDER BY name)) AS names
-        FROM tdb_truth.unknown_names(id, earlier) GROUP BY kind
+        SELECT kind, tdb_truth.abridged(array_agg(format('''%s''', name) ORDER BY name)) AS names
+        FROM tdb_truth.unknown_names(load) GROUP BY kind
     LOOP
-        IF table_name IS NULL THEN
-            RAISE invalid_parameter_value USING MESSAGE = format(
-                '%s has no %s called %s.', tdb_truth.dataset_name(id), given.kind, given.names
-            );
-        ELSIF last_read > 0 THEN
+        IF NOT load.has_files THEN
+            RAISE invalid_parameter_value USING
+                MESSAGE = format('%s has no %s called %s.', load.dataset, given.kind, given.names);
+        ELSIF load.last_spelling > 0 THEN
             PERFORM tdb_truth.note(format('No claim has the %s %s yet.', given.kind, given.names));
         END IF;
     END LOOP;
 
-    IF table_name IS NOT NULL THEN
+    IF load.has_files THEN
         SELECT jsonb_build_object(
             'added', count(*) FILTER (WHERE NOT is_inferred AND was_inferred IS NOT FALSE),
             'changed', count(*) FILTER (WHERE NOT is_inferred AND NOT was_inferred),
             'unchanged', jsonb_array_length(options -> 'rows')
                 - count(*) FILTER (WHERE NOT is_inferred),
             'withdrawn', count(*) FILTER (WHERE is_inferred IS NULL AND NOT was_inferred)
-        ) INTO counts FROM tdb_truth.changed_rules(id, earlier);
+        ) INTO counts FROM tdb_truth.changed_rules(load);
         CALL tdb_truth.tally(load.load_id, counts);
     END IF;
-    PERFORM tdb_truth.derive(load, '{}', earlier, last_read);
+    CALL tdb_truth.derive(load, '{}');
 END
 $$;

@@ -32,51 +32,55 @@ BEGIN
 END
 $$;
 
--- Date the sources of a load, and name those that are new or no longer there. Gives the new ones.
+-- What a load says of its sources: which are new, which look alike, and which no longer come.
+CREATE OR REPLACE FUNCTION tdb_truth.source_notices(
+    load tdb_truth.load_state, speakers integer[], newcomers integer[], replaces boolean
+) RETURNS SETOF text
+LANGUAGE sql STABLE AS $$
+    WITH own AS MATERIALIZED (
+        SELECT *, source_id = any(speakers) AS speaks, source_id = any(newcomers) AS is_new
+        FROM tdb_truth.sources
+        WHERE dataset_id = load.dataset_id AND (source_id = any(speakers) OR NOT is_dropped)
+    )
+    -- A misspelt source would vote twice.
+    SELECT format(
+        'Sources new to %s: %s.', load.dataset, tdb_truth.abridged(array_agg(name ORDER BY name))
+    )
+    FROM own WHERE is_new HAVING count(*) > 0 AND (replaces OR load.last_spelling > 0)
+    UNION ALL (
+        SELECT format(
+            '''%s'' and ''%s'' count as two sources. If they are one, see `tdb load aliases`.',
+            min(name), max(name)
+        )
+        FROM own GROUP BY rtrim(tdb_truth.fold(name), '.,;:')
+        HAVING count(*) > 1 AND bool_or(is_new) ORDER BY max(source_id) DESC LIMIT 1
+    )
+    UNION ALL
+    SELECT format(
+        'Loaded with these sources last time, but absent now: %s. '
+        'Their claims still count, until `tdb drop source` removes them.',
+        tdb_truth.abridged(array_agg(name ORDER BY name))
+    )
+    FROM own WHERE replaces AND NOT speaks AND loaded_at IN (SELECT loaded_at FROM own WHERE speaks)
+    HAVING count(*) > 0
+$$;
+
+-- Date the sources of a load. Gives the new ones.
 CREATE OR REPLACE FUNCTION tdb_truth.register_sources(
-    id integer, source_ids integer[], moments timestamptz[], replaces boolean
+    load tdb_truth.load_state, source_ids integer[], moments timestamptz[], replaces boolean
 ) RETURNS integer[]
-LANGUAGE plpgsql SET plan_cache_mode = auto AS $$
+LANGUAGE plpgsql AS $$
 DECLARE
+    id integer := load.dataset_id;
     arrival timestamptz := clock_timestamp();
     speakers integer[] := tdb_truth.meant_sources(id, source_ids);
-    newcomers integer[];
+    newcomers integer[] := array(
+        SELECT source_id FROM tdb_truth.sources
+        WHERE dataset_id = id AND source_id = any(speakers) AND (is_dropped OR first_seen IS NULL)
+    );
     timed record;
 BEGIN
-    WITH own AS MATERIALIZED (
-        SELECT *, source_id IN (SELECT unnest(speakers)) AS speaks,
-            is_dropped OR first_seen IS NULL AS is_new
-        FROM tdb_truth.sources WHERE dataset_id = id
-    ),
-    notes AS (
-        -- A misspelt source would vote twice.
-        SELECT format(
-            'Sources new to %s: %s.',
-            tdb_truth.dataset_name(id), tdb_truth.abridged(array_agg(name ORDER BY name))
-        ) AS message
-        FROM own WHERE speaks AND is_new
-        HAVING count(*) > 0 AND (replaces OR EXISTS (SELECT FROM own WHERE NOT is_new))
-        UNION ALL (
-            SELECT format(
-                '''%s'' and ''%s'' count as two sources. If they are one, see `tdb load aliases`.',
-                min(name), max(name)
-            )
-            FROM own WHERE speaks OR NOT is_dropped GROUP BY rtrim(tdb_truth.fold(name), '.,;:')
-            HAVING count(*) > 1 AND bool_or(speaks AND is_new) ORDER BY max(source_id) DESC LIMIT 1
-        )
-        UNION ALL
-        SELECT format(
-            'Loaded with these sources last time, but absent now: %s. '
-            'Their claims still count, until `tdb drop source` removes them.',
-            tdb_truth.abridged(array_agg(name ORDER BY name))
-        )
-        FROM own WHERE replaces AND NOT speaks AND NOT is_dropped
-            AND loaded_at IN (SELECT loaded_at FROM own WHERE speaks)
-        HAVING count(*) > 0
-    )
-    SELECT array(SELECT source_id FROM own WHERE speaks AND is_new) INTO newcomers
-    FROM (SELECT count(tdb_truth.note(message)) FROM notes) AS noted WHERE count >= 0;
-
+    PERFORM tdb_truth.note(tdb_truth.source_notices(load, speakers, newcomers, replaces));
     SELECT array_agg(coalesce(meant_id, source_id)) AS sources, array_agg(observed_at) AS moments
     INTO timed
     FROM (
@@ -90,7 +94,7 @@ BEGIN
         id, speakers, array_fill(arrival, ARRAY[cardinality(speakers)]), are_timed => FALSE
     );
     UPDATE tdb_truth.sources SET is_dropped = FALSE, loaded_at = arrival
-    WHERE dataset_id = id AND source_id IN (SELECT unnest(speakers));
+    WHERE dataset_id = id AND source_id = any(speakers);
     RETURN newcomers;
 END
 $$;
@@ -115,66 +119,72 @@ BEGIN
 END
 $$;
 
--- A feed that has lost most of its rows is more likely cut off than changed. `had` holds the
--- sources' counts from before the load.
-CREATE OR REPLACE PROCEDURE tdb_truth.refuse_shrunken_feeds(load tdb_truth.loads, had jsonb)
-LANGUAGE plpgsql AS $$
+-- The number of claims of each of these sources, by its id.
+CREATE OR REPLACE FUNCTION tdb_truth.claim_counts(id integer, source_ids integer[]) RETURNS jsonb
+LANGUAGE plpgsql STABLE AS $$
 DECLARE
+    speakers integer[] := tdb_truth.meant_sources(id, source_ids);
+BEGIN
+    RETURN jsonb_object_agg(source_id, count) FROM (
+        SELECT source_id, count(*) FROM tdb_truth.claims
+        WHERE dataset_id = id AND source_id = any(speakers) GROUP BY source_id
+    ) AS counted;
+END
+$$;
+
+-- A feed that has lost most of its rows is more likely cut off than changed, and one whose rows are
+-- mostly old was more likely sent by mistake.
+CREATE OR REPLACE PROCEDURE tdb_truth.refuse_lost_claims(
+    load tdb_truth.load_state, source_ids integer[], claims_before jsonb, is_old boolean
+) LANGUAGE plpgsql AS $$
+DECLARE
+    lost bigint := (SELECT withdrawn FROM tdb_truth.loads WHERE load_id = load.load_id);
+    claims_now jsonb := tdb_truth.claim_counts(load.dataset_id, source_ids) WHERE lost > 0;
     shrunken text[] := array(
         SELECT format(
             '%s had %s claims and now gives %s',
-            name, tdb_truth.with_commas(value::bigint), tdb_truth.with_commas(gives)
+            name, tdb_truth.with_commas(had), tdb_truth.with_commas(gives)
         )
-        FROM jsonb_each(had)
-        INNER JOIN tdb_truth.sources ON (dataset_id, source_id) = (load.dataset_id, key::integer)
-        CROSS JOIN (SELECT tdb_truth.claim_counts(load.dataset_id, NULL) AS has OFFSET 0) AS now
-        CROSS JOIN coalesce((has -> key)::bigint, 0) AS gives
-        WHERE value::bigint >= 20 AND 2 * gives < value::bigint
+        FROM tdb_truth.sources, CAST(claims_before -> source_id::text AS bigint) AS had,
+            coalesce((claims_now -> source_id::text)::bigint, 0) AS gives
+        WHERE dataset_id = load.dataset_id AND lost > 0 AND had >= 20 AND 2 * gives < had
         ORDER BY name
     );
 BEGIN
     IF shrunken <> '{}' THEN
         RAISE 'This would withdraw most of a source: %.', tdb_truth.abridged(shrunken)
         USING HINT = 'Check that its rows are all there, or give --force.';
+    ELSIF is_old AND lost > 0 THEN
+        RAISE 'Most of these rows are older than the claims, yet they would withdraw %.',
+            tdb_truth.with_commas(lost)
+        USING HINT = 'Leave out --replace for an old file, or give --force.';
     END IF;
-END
-$$;
-
--- The number of claims of each of these sources, by its id.
-CREATE OR REPLACE FUNCTION tdb_truth.claim_counts(id integer, source_ids integer[]) RETURNS jsonb
-LANGUAGE plpgsql STABLE AS $$
-BEGIN
-    RETURN jsonb_object_agg(source_id, count) FROM (
-        SELECT source_id, count(*) FROM tdb_truth.claims
-        WHERE dataset_id = id AND tdb_truth.is_among(source_id, source_ids) GROUP BY source_id
-    ) AS counted;
 END
 $$;
 
 -- Nothing shows whether a file without times is later than the claims that it would change.
 CREATE OR REPLACE PROCEDURE tdb_truth.refuse_undated_changes(
-    load tdb_truth.loads, touched integer[], moments timestamptz[]
+    load tdb_truth.load_state, touched integer[]
 ) LANGUAGE plpgsql AS $$
 DECLARE
     change record;
 BEGIN
-    FOR change IN
-        SELECT tdb_truth.place_of(new.file_id, new.line) AS place, claims.observed_at
-        FROM tdb_truth.loaded_rows AS new
-        INNER JOIN tdb_truth.claims USING (dataset_id, object_id, source_id)
-        WHERE
-            dataset_id = load.dataset_id AND load_id = load.load_id AND status = 'outdated'
-            AND tdb_truth.is_among(new.object_id, touched) AND new.observed_at IS NULL
-            AND tdb_truth.is_among(claims.object_id, touched) AND claims.observed_at IS NOT NULL
-            AND new.spelling_id <> claims.spelling_id AND new.file_id NOT IN (
-                SELECT DISTINCT file_id FROM tdb_truth.incoming(NULL, NULL, NULL, moments)
-                WHERE observed_at IS NOT NULL
-            )
-        ORDER BY new.file_id, new.line LIMIT 1
-    LOOP
+    SELECT tdb_truth.place_of(new.file_id, new.line) AS place, claims.observed_at INTO change
+    FROM tdb_truth.loaded_rows AS new
+    INNER JOIN tdb_truth.claims USING (dataset_id, object_id, source_id)
+    WHERE
+        (SELECT outdated > 0 FROM tdb_truth.loads WHERE load_id = load.load_id)
+        AND (dataset_id, load_id, status) = (load.dataset_id, load.load_id, 'outdated')
+        AND object_id = any(touched) AND claims.object_id = any(touched)
+        AND claims.observed_at IS NOT NULL AND new.spelling_id <> claims.spelling_id
+        AND new.file_id <> ALL(array(
+            SELECT DISTINCT file_id FROM tdb_truth.staged_rows WHERE time_code IS NOT NULL
+        ))
+    ORDER BY new.file_id, new.line LIMIT 1;
+    IF FOUND THEN
         RAISE 'A row without a time (%) would replace a claim of %.',
             change.place, to_char(change.observed_at, 'YYYY-MM-DD')
         USING HINT = 'Name its time column with --time, or give --force if it is the latest.';
-    END LOOP;
+    END IF;
 END
 $$;

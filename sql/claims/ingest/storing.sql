@@ -17,8 +17,11 @@ $$;
 -- A first load has copied its rows straight to the observations. Those with a code that is not its
 -- id go back to be staged.
 CREATE OR REPLACE PROCEDURE tdb_truth.stage_miscoded(
-    id integer, object_ids integer[], source_ids integer[], spelling_ids integer[]
+    load tdb_truth.load_state, object_ids integer[], source_ids integer[], spelling_ids integer[]
 ) LANGUAGE plpgsql AS $$
+DECLARE
+    id integer := load.dataset_id;
+    kept bigint;
 BEGIN
     IF EXISTS (
         SELECT FROM unnest(object_ids, source_ids, spelling_ids) WITH ORDINALITY
@@ -34,6 +37,8 @@ BEGIN
         INSERT INTO tdb_truth.staged_rows (object_id, source_id, spelling_id, file_id, line)
         TABLE miscoded;
     END IF;
+    kept := (SELECT count(*) FROM tdb_truth.observations WHERE dataset_id = id);
+    CALL tdb_truth.tally(load.load_id, jsonb_build_object('added', kept));
 END
 $$;
 
@@ -71,8 +76,8 @@ BEGIN
 END
 $$;
 
--- What rejected rows were about. A source of NULL stands for any.
-CREATE OR REPLACE FUNCTION tdb_truth.rejected_subjects(id integer)
+-- What rejected rows were about. A source of NULL stands for any, as it does for NOT IN.
+CREATE OR REPLACE FUNCTION tdb_truth.rejected_pairs(id integer)
 RETURNS TABLE (object_id integer, source_id integer)
 LANGUAGE sql STABLE AS $$
     SELECT DISTINCT object_id, source_id
@@ -85,194 +90,158 @@ LANGUAGE sql STABLE AS $$
         ON (sources.dataset_id, sources.name) = (id, tdb_truth.as_name(source))
 $$;
 
--- A statement is what one load holds for one source, object and time: mostly a single row. One that
--- repeats a stored statement is not stored again, and at a later time only moves that one's time.
--- With `replaces`, the sources' other statements are withdrawn, unless they are later than the
--- load's or a rejected row names their object.
+-- Store the staged rows, and count them. A statement is what one load holds for one source, object
+-- and time: mostly a single row. One that says the same as the stored statement before it is not
+-- stored, and only moves that one's time on. With `replaces`, the sources' other statements are
+-- withdrawn, unless they are later than the load's or a rejected row names their object.
 --
--- `size` rows were stored, and `touched` has the objects whose observations changed. `repeats`
--- counts the other rows, by what became of those that they repeat.
+-- `touched` has the objects whose claims may change. `is_confirming` says that a time has moved,
+-- and `is_old` that most rows are older than the stored ones.
 CREATE OR REPLACE FUNCTION tdb_truth.store_rows(
-    load tdb_truth.loads, object_ids integer[], source_ids integer[], spelling_ids integer[],
+    load tdb_truth.load_state, object_ids integer[], source_ids integer[], spelling_ids integer[],
     moments timestamptz[], replaces boolean, is_forced boolean,
-    OUT size bigint, OUT touched integer[], OUT repeats jsonb, OUT is_confirming boolean,
-    OUT is_old boolean
+    OUT touched integer[], OUT is_confirming boolean, OUT is_old boolean
 ) LANGUAGE plpgsql AS $$
 #variable_conflict use_column
 DECLARE
     id integer := load.dataset_id;
-    own_name text := tdb_truth.dataset_name(id);
+    is_timed boolean := moments <> '{}';
     speakers integer[] := tdb_truth.meant_sources(id, source_ids);
-    has_rows boolean := replaces OR EXISTS (SELECT FROM tdb_truth.staged_rows);
+    counts jsonb;
 BEGIN
-    WITH new_rows AS NOT MATERIALIZED (
-        SELECT * FROM tdb_truth.incoming(object_ids, source_ids, spelling_ids, moments)
-    ),
-    old_rows AS NOT MATERIALIZED (
-        SELECT * FROM tdb_truth.loaded_rows
-        WHERE dataset_id = id AND source_id = any(speakers) AND withdrawn_by IS NULL
-            AND load_id < load.load_id AND has_rows
-    ),
-    -- Most rows of a refresh only repeat their source's one row, and need no closer look.
-    pairs AS MATERIALIZED (
+    WITH old_and_new AS NOT MATERIALIZED (
         SELECT
-            object_id, source_id,
-            count(*) = 2 AND bool_or(is_new) AND NOT bool_and(is_new) AND bool_and(is_plain)
-            AND min(spelling_id) = max(spelling_id) AS is_repeat
-        FROM (
-            SELECT
-                object_id, source_id, spelling_id, TRUE AS is_new, observed_at IS NULL AS is_plain
-            FROM new_rows
-            UNION ALL
-            SELECT
-                written_object_id, written_source_id, written_spelling_id, FALSE, status = 'claim'
-            FROM old_rows WHERE stands OR replaces
-        ) AS either
-        GROUP BY object_id, source_id HAVING bool_or(is_new) OR replaces
-    ),
-    eventful AS MATERIALIZED (SELECT object_id, source_id FROM pairs WHERE NOT is_repeat),
-    incoming AS MATERIALIZED (
-        SELECT *, tdb_truth.recency(observed_at) AS recency
-        FROM new_rows INNER JOIN eventful USING (object_id, source_id)
-    ),
-    said AS MATERIALIZED (
-        SELECT
-            object_id, source_id, recency, observed_at, count(*) AS size,
-            array_agg(spelling_id ORDER BY spelling_id) AS spellings,
-            lag(recency) OVER in_time AS earlier, lead(recency) OVER in_time IS NULL AS is_latest
-        FROM incoming GROUP BY object_id, source_id, recency, observed_at
-        WINDOW in_time AS (PARTITION BY object_id, source_id ORDER BY recency)
-    ),
-    stored_rows AS MATERIALIZED (
-        SELECT
-            eventful.*, address, old_rows.object_id AS meant_id, written_spelling_id AS spelling_id,
-            load_id, status, tdb_truth.recency(observed_at) AS recency, first_observed_at
-        FROM old_rows INNER JOIN eventful
-            ON (eventful.object_id, eventful.source_id) = (written_object_id, written_source_id)
-    ),
-    stored AS MATERIALIZED (
-        SELECT
-            object_id, source_id, recency, load_id, min(meant_id) AS meant_id,
-            array_agg(spelling_id ORDER BY spelling_id) AS spellings,
-            tdb_truth.recency(min(first_observed_at)) AS since,
-            lead(recency) OVER in_time AS later
-        FROM stored_rows GROUP BY object_id, source_id, recency, load_id
-        WINDOW in_time AS (PARTITION BY object_id, source_id ORDER BY recency, load_id)
-    ),
-    -- Equal times are matched apart, since comparing each time with each is quadratic in a series.
-    repeated AS MATERIALIZED (
-        SELECT object_id, source_id, recency, recency AS stored_at, load_id, size, is_latest
-        FROM said INNER JOIN stored USING (object_id, source_id, recency, spellings)
-        WHERE later IS NULL OR (later > recency AND (observed_at IS NOT NULL OR NOT is_forced))
+            *, load.load_id, TRUE AS is_new, NULL::tid AS address, object_id AS meant_id,
+            observed_at AS first_observed_at, TRUE AS stands, 'added' AS status
+        FROM tdb_truth.incoming(object_ids, source_ids, spelling_ids, moments)
         UNION ALL
         SELECT
-            object_id, source_id, said.recency, stored.recency, load_id, size,
-            is_latest AND (observed_at IS NULL OR said.recency > stored.recency)
-        FROM said INNER JOIN stored USING (object_id, source_id, spellings)
-        WHERE (later IS NULL OR since > '-infinity') AND CASE
-            WHEN said.recency = stored.recency THEN FALSE
-            WHEN observed_at IS NULL THEN later IS NULL
-            WHEN said.recency < stored.recency THEN since > '-infinity' AND said.recency >= since
-            ELSE later IS NULL AND coalesce(earlier <= stored.recency, TRUE)
-        END
+            written_object_id, written_source_id, written_spelling_id, file_id, line, observed_at,
+            load_id, FALSE, address, object_id, first_observed_at, stands, status
+        FROM tdb_truth.loaded_rows
+        WHERE dataset_id = id AND source_id = any(speakers) AND withdrawn_by IS NULL
+            AND NOT load.is_first
+    ),
+    -- Most rows are the first on their object, or repeat the only one, and need no closer look.
+    pairs AS MATERIALIZED (
+        SELECT
+            object_id, source_id, count(*) FILTER (WHERE is_new) AS size,
+            CASE
+                WHEN bool_and(is_new) THEN 'added'
+                WHEN count(*) = 2 AND min(spelling_id) = max(spelling_id)
+                    AND bool_or(status = 'claim') AND bool_or(is_new AND observed_at IS NULL)
+                    THEN 'unchanged'
+            END AS outcome
+        FROM old_and_new WHERE stands OR replaces
+        GROUP BY object_id, source_id HAVING bool_or(is_new) OR replaces
+    ),
+    other_rows AS MATERIALIZED (
+        SELECT old_and_new.*, tdb_truth.recency(observed_at) AS recency
+        FROM old_and_new INNER JOIN pairs USING (object_id, source_id) WHERE outcome IS NULL
+    ),
+    -- A load without times is compared with what its sources said last.
+    statements AS (
+        SELECT
+            object_id, source_id, load_id, recency, is_new, observed_at,
+            array_agg(spelling_id ORDER BY spelling_id) AS spellings,
+            CASE
+                WHEN is_new AND NOT is_timed THEN 'infinity'
+                ELSE tdb_truth.recency(coalesce(min(first_observed_at), observed_at))
+            END AS since
+        FROM other_rows GROUP BY object_id, source_id, load_id, recency, is_new, observed_at
+    ),
+    -- A streak is a statement and the new ones after it that say the same.
+    streaks AS (
+        SELECT *, count(*) FILTER (WHERE NOT goes_on) OVER in_time AS streak
+        FROM (
+            SELECT *, is_new AND (spellings = lag(spellings) OVER in_time) IS TRUE AS goes_on
+            FROM statements
+            WINDOW in_time AS (PARTITION BY object_id, source_id ORDER BY since, load_id)
+        ) AS compared
+        WINDOW in_time AS (PARTITION BY object_id, source_id ORDER BY since, load_id)
+    ),
+    measured AS (
+        SELECT
+            object_id, source_id, load_id, recency,
+            max(recency) FILTER (WHERE is_new) OVER pair AS last_new,
+            max(recency) FILTER (WHERE NOT is_new) OVER pair AS last_old,
+            max(recency) FILTER (WHERE is_new) OVER same AS repeated_at,
+            max(recency) FILTER (WHERE NOT is_new) OVER same AS stored_at,
+            first_value(observed_at) OVER (same ORDER BY recency DESC) AS confirmed_at
+        FROM streaks
+        WINDOW
+            pair AS (PARTITION BY object_id, source_id),
+            same AS (PARTITION BY object_id, source_id, streak)
+    ),
+    judged AS MATERIALIZED (
+        SELECT
+            *, is_new AND stored_at IS NULL AS is_added,
+            NOT is_new AND repeated_at > stored_at AS is_confirmed,
+            NOT is_new AND repeated_at IS NULL AND CASE
+                WHEN last_new IS NULL THEN replaces
+                    AND (object_id, source_id) NOT IN (SELECT * FROM tdb_truth.rejected_pairs(id))
+                -- With --force, a row without a time is later than any.
+                WHEN last_new < recency THEN is_forced AND last_new = '-infinity'
+                ELSE replaces
+            END AS is_withdrawn,
+            -- The load's last word on an object counts as the stored rows that it repeats did.
+            repeated_at = last_new AND (repeated_at >= stored_at OR NOT is_timed)
+            AND (recency = last_new OR NOT is_new) AS is_last_word
+        FROM other_rows INNER JOIN measured USING (object_id, source_id, load_id, recency)
     ),
     added AS (
         INSERT INTO tdb_truth.observations (
             dataset_id, dataset, object_id, source_id, spelling_id, file_id, line, observed_at
         )
-        SELECT id, own_name, object_id, source_id, spelling_id, file_id, line, observed_at
-        FROM incoming AS new
-        WHERE NOT EXISTS (
-            SELECT FROM repeated
-            WHERE (object_id, source_id, recency) = (new.object_id, new.source_id, new.recency)
-        )
-        RETURNING object_id, source_id
-    ),
-    ended AS MATERIALIZED (
-        SELECT object_id, source_id, stored.recency, load_id
-        FROM stored
-        LEFT JOIN (SELECT * FROM said WHERE is_latest) AS latest USING (object_id, source_id)
-        WHERE
-            (replaces OR is_forced) AND CASE
-                WHEN latest.recency IS NULL THEN replaces
-                -- With --force, a row without a time is later than any.
-                WHEN latest.recency < stored.recency THEN is_forced AND observed_at IS NULL
-                ELSE replaces
-            END
-            AND NOT EXISTS (
-                SELECT FROM repeated
-                WHERE (object_id, source_id, stored_at, load_id)
-                    = (stored.object_id, stored.source_id, stored.recency, stored.load_id)
-            )
-            AND NOT EXISTS (
-                SELECT FROM tdb_truth.rejected_subjects(id) AS spared
-                WHERE spared.object_id = stored.object_id AND latest.recency IS NULL
-                    AND coalesce(spared.source_id = stored.source_id, TRUE)
-            )
-    ),
-    changes AS MATERIALIZED (
-        SELECT address, load.load_id AS withdrawn_by, NULL::timestamptz AS confirmed_at, meant_id
-        FROM stored_rows INNER JOIN ended USING (object_id, source_id, recency, load_id)
+        SELECT id, load.dataset, object_id, source_id, spelling_id, file_id, line, observed_at
+        FROM judged WHERE is_added
         UNION ALL
-        SELECT address, NULL, observed_at, meant_id
-        FROM (SELECT * FROM repeated WHERE recency > stored_at) AS confirming
-        INNER JOIN said USING (object_id, source_id, recency)
-        INNER JOIN stored_rows USING (object_id, source_id, load_id)
-        WHERE stored_rows.recency = stored_at
+        SELECT id, load.dataset, object_id, source_id, spelling_id, file_id, line, observed_at
+        FROM old_and_new INNER JOIN pairs USING (object_id, source_id)
+        WHERE is_new AND outcome = 'added'
+        RETURNING object_id
     ),
     changed AS (
-        UPDATE tdb_truth.observations SET
-            withdrawn_by = changes.withdrawn_by,
-            observed_at = coalesce(confirmed_at, observed_at),
-            first_observed_at = CASE
-                WHEN confirmed_at IS NULL THEN first_observed_at
-                ELSE least(first_observed_at, observed_at, confirmed_at)
-            END
-        FROM changes WHERE dataset_id = id AND ctid = address AND source_id = any(speakers)
+        UPDATE tdb_truth.observations AS own SET
+            withdrawn_by = CASE WHEN is_withdrawn THEN load.load_id END,
+            observed_at = CASE WHEN is_withdrawn THEN own.observed_at ELSE confirmed_at END,
+            first_observed_at = least(own.first_observed_at, own.observed_at, confirmed_at)
+        FROM judged
+        WHERE dataset_id = id AND own.source_id = any(speakers) AND ctid = address
+            AND (is_withdrawn OR is_confirmed)
     ),
-    passed_over AS (
-        SELECT status, count(*) AS size
-        FROM (SELECT * FROM stored_rows WHERE status <> 'claim') AS rivals
-        INNER JOIN repeated USING (object_id, source_id, load_id)
-        WHERE rivals.recency = stored_at AND is_latest GROUP BY status
+    outcomes AS (
+        SELECT outcome, size FROM pairs WHERE outcome IS NOT NULL
+        UNION ALL
+        SELECT status, 1 FROM judged WHERE is_added OR (is_last_word AND NOT is_new)
+        UNION ALL
+        SELECT 'outdated', 1 FROM judged WHERE is_new AND NOT is_added AND NOT is_last_word
     )
     SELECT
-        (SELECT count(*) FROM added),
         array(
-            SELECT object_id FROM added
-            UNION SELECT meant_id FROM added INNER JOIN stored USING (object_id, source_id)
-                WHERE later IS NULL AND meant_id <> object_id
-            -- A later time can only matter where other rows lost to this one, or it to them.
-            UNION SELECT meant_id FROM changes WHERE withdrawn_by IS NOT NULL OR meant_id IN (
-                SELECT meant_id FROM stored_rows WHERE status NOT IN ('claim', 'replaced')
+            TABLE added UNION SELECT meant_id FROM judged WHERE (object_id, source_id) IN (
+                SELECT object_id, source_id FROM judged
+                -- A later time matters only to a row that is no claim, or that it puts first.
+                WHERE is_added OR is_withdrawn
+                    OR (is_confirmed AND (status <> 'claim' OR recency < last_old))
             )
         ),
+        EXISTS (SELECT FROM judged WHERE is_confirmed),
+        (SELECT count(DISTINCT (object_id, source_id)) FROM measured WHERE last_new < last_old)
+        > (SELECT count(*) / 2 FROM pairs WHERE size > 0) AND is_timed,
         (
-            SELECT jsonb_object_agg(status, size) FROM (
-                SELECT status, sum(size) AS size FROM (
-                    SELECT CASE WHEN is_latest THEN 'unchanged' ELSE 'outdated' END AS status, size
-                    FROM repeated
-                    UNION ALL SELECT 'unchanged', count(*) FROM pairs WHERE is_repeat
-                    UNION ALL TABLE passed_over
-                    UNION ALL SELECT 'unchanged', -size FROM passed_over
-                ) AS counted GROUP BY status
-            ) AS summed
-        ),
-        EXISTS (SELECT FROM changes WHERE confirmed_at IS NOT NULL),
-        replaces AND moments <> '{}' AND (
-            SELECT avg((said.recency < stored.recency IS TRUE)::integer) > 0.5
-            FROM said LEFT JOIN (SELECT * FROM stored WHERE later IS NULL) AS stored
-                USING (object_id, source_id)
-            WHERE is_latest
+            SELECT jsonb_object_agg(outcome, sum)
+            FROM (SELECT outcome, sum(size) FROM outcomes GROUP BY outcome) AS counted
         )
-    INTO size, touched, repeats, is_confirming, is_old;
+    INTO touched, is_confirming, is_old, counts;
+    CALL tdb_truth.tally(load.load_id, counts);
 END
 $$;
 
 -- An answer takes the place of those that its object was given under another name. Gives the
 -- objects that had one.
 CREATE OR REPLACE FUNCTION tdb_truth.withdraw_other_names(
-    load tdb_truth.loads, object_ids integer[]
+    load tdb_truth.load_state, object_ids integer[]
 ) RETURNS integer[]
 LANGUAGE sql AS $$
     WITH withdrawn AS (

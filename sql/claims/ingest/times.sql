@@ -44,31 +44,45 @@ BEGIN
 END
 $$;
 
+-- Times are stored as moments, so what a load has found out about them stays for the later ones.
+CREATE OR REPLACE PROCEDURE tdb_truth.keep_time_rule(
+    id integer, name text, sources text[], setting text
+) LANGUAGE sql AS $$
+    DELETE FROM tdb_truth.rules
+    WHERE (dataset_id, rule) = (id, name) AND source IN (SELECT unnest(sources)) AND is_inferred;
+    INSERT INTO tdb_truth.rules (dataset_id, rule, attribute, source, value, is_inferred, reason)
+    SELECT id, name, '', source, setting, TRUE, 'The time column was read in this way.'
+    FROM (
+        SELECT unnest(sources)
+        EXCEPT SELECT source FROM tdb_truth.rules WHERE (dataset_id, rule) = (id, name)
+    ) AS unset (source)
+    WHERE setting IS NOT NULL;
+$$;
+
 -- The column has one date order: the one that it shows, or else the one that all its sources were
--- given or had before. They keep it for the days on which nothing shows it.
+-- given or had before. They keep it as a rule, for the days on which nothing shows it.
 CREATE OR REPLACE FUNCTION tdb_truth.order_of_times(id integer, source_ids integer[], asked text[])
 RETURNS text
-LANGUAGE plpgsql SET plan_cache_mode = auto AS $$
+LANGUAGE plpgsql AS $$
 DECLARE
+    names text[] := array(
+        SELECT name FROM tdb_truth.sources WHERE dataset_id = id AND source_id = any(source_ids)
+    );
     shown text[] := array(
         SELECT DISTINCT CASE WHEN mdy IS NULL THEN 'dmy' ELSE 'mdy' END
         FROM tdb_truth.staged_times WHERE num_nulls(mdy, dmy) = 1
     );
     known text[] := array(
-        SELECT DISTINCT coalesce(
-            (
-                SELECT setting FROM tdb_truth.scoped(asked)
-                WHERE coalesce(scope = name, TRUE) ORDER BY scope LIMIT 1
-            ),
-            time_order,
-            (
-                SELECT value FROM tdb_truth.rules
-                WHERE (dataset_id, rule, attribute) = (id, 'date_order', '')
-                    AND source IN (name, '') AND NOT is_inferred
-                ORDER BY source DESC LIMIT 1
-            )
+        WITH offered (source, value, priority) AS (
+            SELECT coalesce(scope, ''), setting, 1 FROM tdb_truth.scoped(asked)
+            UNION ALL
+            SELECT source, value, CASE rule WHEN 'time_order' THEN 2 ELSE 3 END FROM tdb_truth.rules
+            WHERE (dataset_id, attribute) = (id, '')
+                AND (rule = 'time_order' OR (rule = 'date_order' AND NOT is_inferred))
         )
-        FROM tdb_truth.sources WHERE dataset_id = id AND source_id = any(source_ids)
+        SELECT DISTINCT first_value(value) OVER (PARTITION BY name ORDER BY priority, source = '')
+        FROM unnest(names) AS name CROSS JOIN unnest(ARRAY[name, '']) AS source
+        LEFT JOIN offered USING (source)
     );
     date_order text := CASE
         WHEN cardinality(shown) = 1 THEN shown[1]
@@ -80,10 +94,9 @@ BEGIN
     IF FOUND AND date_order IS NULL THEN
         RAISE 'The time ''%'' may be % or %.', doubt.raw_value,
             to_char(doubt.mdy, 'YYYY-MM-DD'), to_char(doubt.dmy, 'YYYY-MM-DD')
-        USING HINT = 'Give --date-order mdy or --date-order dmy.';
+        USING HINT = 'Set the rule date_order with --date-order mdy or --date-order dmy.';
     ELSIF FOUND OR shown <> '{}' THEN
-        UPDATE tdb_truth.sources SET time_order = date_order
-        WHERE dataset_id = id AND source_id = any(source_ids);
+        CALL tdb_truth.keep_time_rule(id, 'time_order', names, date_order);
     END IF;
     RETURN date_order;
 END
@@ -94,7 +107,7 @@ $$;
 CREATE OR REPLACE FUNCTION tdb_truth.unit_of_times(id integer) RETURNS text
 LANGUAGE plpgsql AS $$
 DECLARE
-    unit text := (SELECT time_unit FROM tdb_truth.datasets WHERE dataset_id = id);
+    unit text := (SELECT value FROM tdb_truth.rules WHERE (dataset_id, rule) = (id, 'time_unit'));
     numbers record;
     fitting text;
 BEGIN
@@ -116,13 +129,13 @@ BEGIN
             numbers.high, coalesce(unit, 'dates')
         USING HINT = 'Write it as a date.';
     END IF;
-    UPDATE tdb_truth.datasets SET time_unit = fitting WHERE dataset_id = id;
+    CALL tdb_truth.keep_time_rule(id, 'time_unit', '{""}', fitting);
     RETURN fitting;
 END
 $$;
 
 -- The moment of each code in `staged_times`, and -infinity for an empty time.
-CREATE OR REPLACE FUNCTION tdb_truth.read_times(id integer, source_ids integer[], asked text[])
+CREATE OR REPLACE FUNCTION tdb_truth.read_times(id integer, source_ids integer[], options jsonb)
 RETURNS timestamptz[]
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -130,8 +143,13 @@ DECLARE
     unit text;
     moments timestamptz[];
 BEGIN
+    UPDATE tdb_truth.datasets SET time_column = options ->> 'time'
+    WHERE dataset_id = id AND options ->> 'time' IS NOT NULL;
+    IF NOT EXISTS (SELECT FROM tdb_truth.staged_times) THEN
+        RETURN '{}';
+    END IF;
     CALL tdb_truth.parse_times();
-    date_order := tdb_truth.order_of_times(id, source_ids, asked);
+    date_order := tdb_truth.order_of_times(id, source_ids, tdb_truth.option(options, 'date_order'));
     unit := tdb_truth.unit_of_times(id);
     moments := array(
         SELECT CASE

@@ -1,12 +1,58 @@
 -- Store the inferred rules in place of the earlier ones, and say what has changed.
 
+-- An attribute whose columns came in several units is named after one of those that stand: the base
+-- unit, or else the first in byte order. A unit that the user has set keeps the name as it is.
+CREATE OR REPLACE PROCEDURE tdb_truth.name_by_unit(load tdb_truth.load_state, row_counts integer[])
+LANGUAGE plpgsql AS $$
+DECLARE
+    id integer := load.dataset_id;
+    met record;
+BEGIN
+    FOR met IN
+        SELECT DISTINCT ON (attribute_id)
+            attribute_id, name, symbol, column_unit,
+            regexp_replace(name, '[^][()（）]+(?=[])）]$)', column_unit) AS new_name
+        FROM tdb_truth.attributes CROSS JOIN tdb_truth.column_unit(name)
+        INNER JOIN (
+            SELECT DISTINCT attribute_id, column_unit FROM tdb_truth.spellings
+            WHERE dataset_id = id AND column_unit <> '' AND row_counts[spelling_id] > 0
+        ) AS standing USING (attribute_id)
+        WHERE dataset_id = id AND attribute_id NOT IN (
+            SELECT attribute_id FROM tdb_truth.set_rules(id) WHERE rule = 'unit'
+        )
+        ORDER BY attribute_id, tdb_truth.find_unit(column_unit) ->> 'base' <> column_unit,
+            column_unit COLLATE "C"
+    LOOP
+        CONTINUE WHEN met.column_unit = met.symbol;
+        UPDATE tdb_truth.attributes SET name = met.new_name
+        WHERE (dataset_id, attribute_id) = (id, met.attribute_id);
+        UPDATE tdb_truth.rules SET attribute = met.new_name
+        WHERE (dataset_id, attribute) = (id, met.name) AND rule NOT IN (
+            SELECT rule FROM tdb_truth.rules WHERE (dataset_id, attribute) = (id, met.new_name)
+        );
+        PERFORM tdb_truth.note(format('%s is now %s, in that unit.', met.name, met.new_name));
+    END LOOP;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION tdb_truth.refuse_placeholder(attribute text, cell text) RETURNS text
+LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE 'In %, ''%'' may be a label, or may mean that there is no value.',
+        coalesce(attribute, 'values'), cell
+    USING HINT = format(
+        'Set the rule missing: give --missing=%s if it is no value, or --missing '''' to take '
+        'every text as one.', tdb_truth.as_word(cell)
+    );
+END
+$$;
+
 CREATE OR REPLACE PROCEDURE tdb_truth.infer_rules(
     id integer, row_counts integer[], unsure_ids integer[]
 ) LANGUAGE plpgsql AS $$
-DECLARE
-    judged record;
 BEGIN
-    DELETE FROM tdb_truth.rules WHERE dataset_id = id AND is_inferred;
+    DELETE FROM tdb_truth.rules USING tdb_truth.rule_kinds AS kinds
+    WHERE dataset_id = id AND is_inferred AND rules.rule = kinds.rule AND governs <> 'times';
     -- A spelling has no traits yet if it came under a comparison that did not need them.
     UPDATE tdb_truth.spellings SET traits = (
         SELECT tdb_truth.traits(
@@ -23,29 +69,18 @@ BEGIN
     INNER JOIN tdb_truth.attributes USING (attribute_id)
     WHERE dataset_id = id;
 
-    FOR judged IN
-        SELECT * FROM tdb_truth.inferred_placeholders(id, unsure_ids)
-        INNER JOIN tdb_truth.attributes USING (attribute_id) WHERE dataset_id = id
-    LOOP
-        IF judged.rule IS NULL THEN
-            RAISE 'In %, ''%'' may be a label, or may mean that there is no value.',
-                coalesce(judged.name, 'values'), judged.value
-            USING HINT = format(
-                'Give --missing=%s if it is no value, or --missing '''' to take every text as one.',
-                tdb_truth.as_word(judged.value)
-            );
-        END IF;
-        INSERT INTO tdb_truth.rules (
-            dataset_id, rule, attribute, source, value, is_inferred, reason
-        )
-        VALUES (id, judged.rule, coalesce(judged.name, ''), '', judged.value, TRUE, judged.reason);
-    END LOOP;
+    INSERT INTO tdb_truth.rules (dataset_id, rule, attribute, source, value, is_inferred, reason)
+    SELECT
+        id, coalesce(rule, tdb_truth.refuse_placeholder(name, value)), coalesce(name, ''), '',
+        value, TRUE, reason
+    FROM tdb_truth.inferred_placeholders(id, unsure_ids)
+    INNER JOIN tdb_truth.attributes USING (attribute_id)
+    WHERE dataset_id = id;
 END
 $$;
 
--- The rules that differ from the earlier ones. A rule that is gone has no `value`, and one that is
--- new no `was`.
-CREATE OR REPLACE FUNCTION tdb_truth.changed_rules(id integer, earlier tdb_truth.rules[])
+-- The rules that a load has changed. One that is gone has no `value`, and a new one no `was`.
+CREATE OR REPLACE FUNCTION tdb_truth.changed_rules(load tdb_truth.load_state)
 RETURNS TABLE (
     rule text, attribute text, source text, value text, was text, is_inferred boolean,
     was_inferred boolean, reason text, governs text
@@ -54,9 +89,9 @@ LANGUAGE sql STABLE AS $$
     WITH either AS MATERIALIZED (
         SELECT *, CASE WHEN adds THEN value ELSE '' END AS item
         FROM (
-            SELECT *, TRUE AS is_new FROM tdb_truth.rules WHERE dataset_id = id
+            SELECT *, TRUE AS is_new FROM tdb_truth.rules WHERE dataset_id = load.dataset_id
             UNION ALL
-            SELECT *, FALSE FROM unnest(earlier)
+            SELECT *, FALSE FROM unnest(load.earlier_rules)
         ) AS listed
         INNER JOIN tdb_truth.rule_kinds USING (rule)
     )
@@ -71,9 +106,8 @@ $$;
 
 -- Stop where an inferred unit or last year has changed, so that a number or a date which was loaded
 -- earlier would mean another. The spellings still have their earlier readings.
-CREATE OR REPLACE PROCEDURE tdb_truth.refuse_other_meanings(
-    load tdb_truth.loads, earlier tdb_truth.rules[]
-) LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE tdb_truth.refuse_other_meanings(load tdb_truth.load_state)
+LANGUAGE plpgsql AS $$
 DECLARE
     id integer := load.dataset_id;
     change record;
@@ -84,7 +118,7 @@ BEGIN
             rule, attribute, coalesce(was, '2068') AS was, coalesce(value, '2068') AS value,
             now.*,
             tdb_truth.find_unit(was) -> 'base' = tdb_truth.find_unit(value) -> 'base' AS converts
-        FROM tdb_truth.changed_rules(id, earlier)
+        FROM tdb_truth.changed_rules(load)
         INNER JOIN tdb_truth.reading_rules(id) AS now
             ON attribute_id = tdb_truth.find_attribute(id, attribute)
         WHERE coalesce(is_inferred, was_inferred) AND was_inferred IS NOT FALSE
@@ -124,13 +158,15 @@ END
 $$;
 
 -- Say what was inferred for the first time, and which inferred rules have changed.
-CREATE OR REPLACE PROCEDURE tdb_truth.note_rules(id integer, earlier tdb_truth.rules[])
+CREATE OR REPLACE PROCEDURE tdb_truth.note_rules(load tdb_truth.load_state)
 LANGUAGE plpgsql AS $$
+DECLARE
+    id integer := load.dataset_id;
 BEGIN
     PERFORM tdb_truth.note(message) FROM (
         WITH changes AS MATERIALIZED (
             SELECT *, coalesce(nullif(attribute, ''), 'values') AS name
-            FROM tdb_truth.changed_rules(id, earlier) WHERE value IS DISTINCT FROM was
+            FROM tdb_truth.changed_rules(load) WHERE value IS DISTINCT FROM was
         )
         (
             SELECT format(
@@ -146,7 +182,7 @@ BEGIN
         UNION ALL
         SELECT format(
             'Taken to mean no value: %s. With --missing '''', every text is a value.',
-            tdb_truth.abridged(array_agg(DISTINCT quote_literal(value)))
+            tdb_truth.abridged(array_agg(DISTINCT format('''%s''', value)))
         )
         FROM changes WHERE is_inferred AND rule = 'missing' HAVING count(*) > 0
         UNION ALL
@@ -157,7 +193,8 @@ BEGIN
             )
             FROM changes
             WHERE is_inferred AND (
-                was IS NOT NULL OR rule = 'last_year' OR value IN ('dmy', 'comma')
+                was IS NOT NULL OR rule = 'last_year'
+                OR (value IN ('dmy', 'comma') AND governs <> 'times')
                 OR (rule = 'literal' AND (attribute, value) IN (
                     SELECT attribute, was FROM changes WHERE rule = 'missing'
                 ))

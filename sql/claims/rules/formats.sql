@@ -6,7 +6,7 @@ RETURN CASE WHEN format IN ('mdy', 'dmy') THEN 'date_order' ELSE 'decimal' END;
 
 -- What each source's standing values show in each attribute. The format is NULL for those that can
 -- be read in two ways, and `earlier_count` has their rows from before this load.
-CREATE OR REPLACE FUNCTION tdb_truth.format_evidence(load tdb_truth.loads)
+CREATE OR REPLACE FUNCTION tdb_truth.format_evidence(load tdb_truth.load_state)
 RETURNS TABLE (
     attribute_id integer, source_id integer, rule text, format text, row_count numeric,
     earlier_count numeric, spelling_count bigint, example text
@@ -46,7 +46,7 @@ $$;
 -- or else the one that nine in ten of its telling values show, or else the one set for all. Values
 -- in other attributes tell only if there are three, and one value does not decide for over ten. A
 -- decimal point changes no reading, so any value will do for it.
-CREATE OR REPLACE FUNCTION tdb_truth.source_formats_now(load tdb_truth.loads)
+CREATE OR REPLACE FUNCTION tdb_truth.source_formats_now(load tdb_truth.load_state)
 RETURNS TABLE (
     attribute_id integer, source_id integer, rule text, format text, is_inferred boolean,
     reason text, doubtful numeric, earlier numeric, example text
@@ -134,7 +134,7 @@ $$;
 
 -- Store the formats, and list as rules those that were inferred. Gives the attributes in which the
 -- reading of some source has changed.
-CREATE OR REPLACE FUNCTION tdb_truth.settle_formats(load tdb_truth.loads, has_rows boolean)
+CREATE OR REPLACE FUNCTION tdb_truth.settle_formats(load tdb_truth.load_state)
 RETURNS integer[]
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -149,7 +149,8 @@ BEGIN
             coalesce(old.format, CASE rule WHEN 'decimal' THEN 'point' END) AS was,
             coalesce(new.format, CASE rule WHEN 'decimal' THEN 'point' END) AS is_now,
             CASE WHEN new.format IS NULL THEN doubtful ELSE earlier END > 0 AS has_earlier_rows,
-            NOT has_rows OR (NOT new.is_inferred AND old.is_inferred IS NOT FALSE) AS is_asked
+            load.kind = 'rules' OR NOT load.has_files
+            OR (NOT new.is_inferred AND old.is_inferred IS NOT FALSE) AS is_asked
         FROM new FULL JOIN (SELECT * FROM tdb_truth.source_formats WHERE dataset_id = id) AS old
             USING (attribute_id, source_id, rule)
         WHERE (new.rule, new.format, new.is_inferred)

@@ -28,7 +28,10 @@ BEGIN
     dimension AS (
         SELECT base FROM shown GROUP BY base
         HAVING CASE base
+            -- Among codes that start with a digit, 5K is one more.
             WHEN '1' THEN bool_or(is_sure)
+                AND tdb_truth.count_of(counts, 'number') + tdb_truth.count_of(counts, 'measure')
+                >= tdb_truth.count_of(counts, 'numeral')
             ELSE (bool_or(is_sure) OR is_numeric)
                 AND tdb_truth.count_of(counts, 'measure')
                 >= 0.75 * tdb_truth.count_of(counts, 'numeral')

@@ -2,7 +2,8 @@
 
 -- `scope` is the narrowest thing that a rule can be set for. A rule that `adds` has a row for each
 -- of its values. `governs` is the first step that has to be taken again when the rule changes:
--- reading spellings, choosing claims, or a run. A value has to match `pattern`.
+-- reading spellings, choosing claims, or a run. The rules of times hold only for later loads. A
+-- value has to match `pattern`.
 CREATE OR REPLACE VIEW tdb_truth.rule_kinds (rule, scope, adds, governs, pattern, advice) AS
 VALUES
     (
@@ -19,6 +20,8 @@ VALUES
         'tolerance', 'attribute', FALSE, 'claims', '\d*\.?\d+(e[+-]?\d\d?)? ?%?',
         'a number such as 0.5, or 1%'
     ),
+    ('time_order', 'source', FALSE, 'times', 'mdy|dmy', NULL),
+    ('time_unit', 'dataset', FALSE, 'times', 'years|days|steps', NULL),
     ('skip', 'attribute', TRUE, 'claims', '.+', 'the name of an object'),
     ('match', 'dataset', FALSE, 'claims', '.+', 'attributes, as in title,year; title'),
     ('trust', 'attribute', FALSE, 'runs', '.+', 'sources, as in erp,crm'),
@@ -65,14 +68,6 @@ CREATE OR REPLACE FUNCTION tdb_truth.set_rules(id integer) RETURNS SETOF tdb_tru
 LANGUAGE sql STABLE AS $$
     SELECT * FROM tdb_truth.attribute_rules WHERE dataset_id = id AND NOT is_inferred
 $$;
-
--- A dataset's rules at one moment, which a load compares with those that it leaves.
-CREATE OR REPLACE FUNCTION tdb_truth.rules_of(id integer) RETURNS tdb_truth.rules[]
-LANGUAGE sql STABLE
-RETURN array(
-    SELECT rules FROM tdb_truth.rules
-    WHERE dataset_id = id
-);
 
 -- The attributes that were given a comparison under which it does not matter what their values
 -- look like.

@@ -67,9 +67,10 @@ $$;
 -- A setting without a name is for each of the load's sources, unless its values in the load show
 -- the other format. In a load without rows, it is for all that were loaded.
 CREATE OR REPLACE PROCEDURE tdb_truth.write_format_options(
-    id integer, options jsonb, source_ids integer[], spelling_ids integer[]
+    load tdb_truth.load_state, options jsonb, source_ids integer[], spelling_ids integer[]
 ) LANGUAGE plpgsql AS $$
 DECLARE
+    id integer := load.dataset_id;
     asked record;
     source text;
 BEGIN
@@ -91,7 +92,8 @@ BEGIN
             SELECT name FROM tdb_truth.speakers
             WHERE dataset_id = id AND CASE
                 WHEN asked.scope IS NOT NULL THEN name = asked.scope
-                ELSE coalesce(source_id = any(source_ids), source_id > 0) AND source_id NOT IN (
+                WHEN load.has_files AND source_id <> ALL(source_ids) THEN FALSE
+                ELSE (load.has_files OR source_id > 0) AND source_id NOT IN (
                     SELECT DISTINCT written_source_id FROM tdb_truth.loaded_rows
                     WHERE dataset_id = id AND stands AND written_spelling_id IN (
                         SELECT spelling_id FROM tdb_truth.spellings
@@ -109,33 +111,22 @@ BEGIN
 END
 $$;
 
--- A tolerance that was given for all is kept only for numbers. One that was given by name needs
--- them.
-CREATE OR REPLACE PROCEDURE tdb_truth.check_tolerances(id integer, given text[])
+-- A tolerance has no effect on anything but numbers, so an option that meets none is a mistake.
+CREATE OR REPLACE PROCEDURE tdb_truth.check_tolerances(id integer, options jsonb)
 LANGUAGE plpgsql AS $$
 DECLARE
-    others integer[] := array(
-        SELECT attribute_id FROM tdb_truth.attributes
-        WHERE dataset_id = id AND comparison NOT IN ('number', 'quantity', 'mixed')
-    );
-    asked record;
+    named text;
 BEGIN
-    FOR asked IN SELECT * FROM tdb_truth.scoped(given) WHERE setting <> 'auto' LOOP
-        IF NOT EXISTS (
-            SELECT FROM tdb_truth.attributes
-            WHERE dataset_id = id AND attribute_id <> ALL(others)
-                AND (
-                    asked.scope IS NULL OR attribute_id = tdb_truth.find_attribute(id, asked.scope)
-                )
-        ) THEN
-            RAISE '--tolerance is for numbers, and % compared as one.',
-                coalesce(asked.scope || ' is not', 'no attribute is')
-            USING HINT = format('Add --as %s=number.', coalesce(asked.scope, 'ATTRIBUTE'));
-        ELSIF asked.scope IS NULL THEN
-            DELETE FROM tdb_truth.rules
-            WHERE (dataset_id, rule) = (id, 'tolerance')
-                AND tdb_truth.find_attribute(id, attribute) = any(others);
-        END IF;
-    END LOOP;
+    SELECT scope INTO named FROM tdb_truth.scoped(tdb_truth.option(options, 'tolerance'))
+    WHERE setting <> 'auto' AND NOT EXISTS (
+        SELECT FROM tdb_truth.attributes
+        WHERE dataset_id = id AND comparison IN ('number', 'quantity', 'mixed')
+            AND (scope IS NULL OR attribute_id = tdb_truth.find_attribute(id, scope))
+    );
+    IF FOUND THEN
+        RAISE '--tolerance is for numbers, and % compared as one.',
+            coalesce(named || ' is not', 'no attribute is')
+        USING HINT = format('Add --as %s=number.', coalesce(named, 'ATTRIBUTE'));
+    END IF;
 END
 $$;

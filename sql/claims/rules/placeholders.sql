@@ -52,11 +52,11 @@ $$;
 
 -- What the other values of these attributes are like. Labels are at most 20 values, half of which
 -- occur on two objects or more.
-CREATE OR REPLACE FUNCTION tdb_truth.other_values(
+CREATE OR REPLACE FUNCTION tdb_truth.looks_of_others(
     id integer, attribute_ids integer[], unsure_ids integer[]
 ) RETURNS TABLE (
     attribute_id integer, are_numerals boolean, are_labels boolean, have_codes boolean,
-    have_plus boolean
+    are_codes boolean, have_plus boolean
 )
 LANGUAGE plpgsql STABLE AS $$
 #variable_conflict use_column
@@ -83,7 +83,8 @@ BEGIN
     )
     SELECT
         attribute_id, avg(is_numeral::integer) >= 0.5,
-        count(*) <= 20 AND avg(recurs::integer) >= 0.5, bool_or(is_code), bool_or(is_plus)
+        count(*) <= 20 AND avg(recurs::integer) >= 0.5, bool_or(is_code),
+        avg(is_code::integer) >= 0.9, bool_or(is_plus)
     FROM texts GROUP BY attribute_id;
 END
 $$;
@@ -131,7 +132,7 @@ LANGUAGE sql STABLE AS $$
     )
     SELECT attribute_id, judged.rule, cell, judged.reason
     FROM said
-    LEFT JOIN tdb_truth.other_values(
+    LEFT JOIN tdb_truth.looks_of_others(
         id,
         array(
             SELECT attribute_id FROM said WHERE class <> 'machine' AND is_among_numbers IS NOT TRUE
@@ -148,7 +149,8 @@ LANGUAGE sql STABLE AS $$
                     class = 'name' OR cell ILIKE 'none'),
                 (4, 'literal', 'It stands beside +.', cell = '-' AND have_plus),
                 (5, 'literal', 'It may be a code, as other values are.',
-                    cell = 'NA' AND have_codes IS NOT FALSE),
+                    (cell = 'NA' AND have_codes IS NOT FALSE)
+                    OR (cell COLLATE "C" ~ '^[A-Z]{3}$' AND are_codes)),
                 (6, 'literal', 'It is one of a few labels.', class = 'word' AND are_labels),
                 (7, 'literal', 'It may be a name, since few objects have it.',
                     cell COLLATE "C" ~ '^[A-Z][a-z]+$' AND objects < 3),
