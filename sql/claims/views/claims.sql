@@ -50,20 +50,10 @@ LEFT JOIN tdb_truth.spellings USING (dataset, dataset_id, spelling_id)
 LEFT JOIN tdb_truth.files USING (file_id);
 
 COMMENT ON VIEW tdb.claims IS 'What each source says now about each object and attribute.';
-COMMENT ON COLUMN tdb.claims.dataset IS 'The dataset''s name.';
-COMMENT ON COLUMN tdb.claims.source IS 'The source''s name.';
-COMMENT ON COLUMN tdb.claims.object IS 'What the claims are about.';
-COMMENT ON COLUMN tdb.claims.attribute IS
-'The property of the object. NULL where the dataset has none.';
 COMMENT ON COLUMN tdb.claims.value IS 'The fact claimed, in its commonest spelling.';
 COMMENT ON COLUMN tdb.claims.raw_value IS 'The value as this source wrote it.';
 COMMENT ON COLUMN tdb.claims.observed_at IS
 'The time of the latest row that said so, if it had one.';
-COMMENT ON COLUMN tdb.claims.load_id IS 'The load that read it.';
-COMMENT ON COLUMN tdb.claims.file IS 'The file that holds it.';
-COMMENT ON COLUMN tdb.claims.line IS 'Its line or row in that file.';
-COMMENT ON COLUMN tdb.claims.object_id IS 'A key for the object and attribute, to join views on.';
-COMMENT ON COLUMN tdb.claims.value_number IS 'The value as a number, if it surely is one.';
-COMMENT ON COLUMN tdb.claims.value_time IS 'The value as a date or moment, if it surely is one.';
 COMMENT ON COLUMN tdb.claims.value_date IS
 'The day of value_time in UTC, which no time zone moves.';
+CALL tdb_meta.describe_columns('tdb.claims');

@@ -8,10 +8,6 @@ FROM tdb_truth.decisions
 INNER JOIN tdb_truth.live_objects AS objects USING (dataset_id, object_id);
 
 COMMENT ON VIEW tdb.decisions IS 'Every pin and unpin that was ever made.';
-COMMENT ON COLUMN tdb.decisions.dataset IS 'The dataset''s name.';
-COMMENT ON COLUMN tdb.decisions.object IS 'What the claims are about.';
-COMMENT ON COLUMN tdb.decisions.attribute IS
-'The property of the object. NULL where the dataset has none.';
 COMMENT ON COLUMN tdb.decisions.action IS 'pin or unpin.';
 COMMENT ON COLUMN tdb.decisions.value IS 'The value pinned. NULL for no answer, and for an unpin.';
 COMMENT ON COLUMN tdb.decisions.decided_by IS 'Who decided, as the pin says, or else recorded_by.';
@@ -20,5 +16,4 @@ COMMENT ON COLUMN tdb.decisions.reason IS 'Why, if the pin says.';
 COMMENT ON COLUMN tdb.decisions.recorded_by IS 'The role that called or loaded.';
 COMMENT ON COLUMN tdb.decisions.recorded_at IS 'When it did.';
 COMMENT ON COLUMN tdb.decisions.decision_id IS 'It rises with each decision.';
-COMMENT ON COLUMN tdb.decisions.object_id IS
-'A key for the object and attribute, to join views on.';
+CALL tdb_meta.describe_columns('tdb.decisions');

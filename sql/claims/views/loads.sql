@@ -27,7 +27,6 @@ FROM tdb_truth.loads
 INNER JOIN tdb_truth.datasets USING (dataset_id);
 
 COMMENT ON VIEW tdb.loads IS 'Each load that brought something new, and what became of its values.';
-COMMENT ON COLUMN tdb.loads.dataset IS 'The dataset''s name.';
 COMMENT ON COLUMN tdb.loads.load_id IS 'Later loads have greater numbers.';
 COMMENT ON COLUMN tdb.loads.kind IS 'claims, truth, pins, aliases or rules.';
 COMMENT ON COLUMN tdb.loads.loaded_at IS 'When the load began.';
@@ -62,10 +61,6 @@ INNER JOIN tdb_truth.loads USING (load_id)
 INNER JOIN tdb_truth.datasets USING (dataset_id);
 
 COMMENT ON VIEW tdb.rejected_rows IS 'The rows that a load could not use.';
-COMMENT ON COLUMN tdb.rejected_rows.dataset IS 'The dataset''s name.';
-COMMENT ON COLUMN tdb.rejected_rows.load_id IS 'The load that read it.';
-COMMENT ON COLUMN tdb.rejected_rows.file IS 'The file that holds it.';
-COMMENT ON COLUMN tdb.rejected_rows.line IS 'Its line or row in that file.';
 COMMENT ON COLUMN tdb.rejected_rows.reason IS 'What is wrong with it.';
 COMMENT ON COLUMN tdb.rejected_rows.content IS
 'Its cells in the columns that were loaded, up to 2,000 characters. NULL for files of 0.1.0.';
@@ -90,7 +85,6 @@ FROM tdb_truth.attributes
 INNER JOIN tdb_truth.datasets USING (dataset_id);
 
 COMMENT ON VIEW tdb.attributes IS 'How each attribute''s values are compared.';
-COMMENT ON COLUMN tdb.attributes.dataset IS 'The dataset''s name.';
 COMMENT ON COLUMN tdb.attributes.attribute IS 'NULL where the claims name none.';
 COMMENT ON COLUMN tdb.attributes.comparison IS
 'exact, text, number, quantity, date, mixed, time, names, boolean or set.';
@@ -110,9 +104,9 @@ INNER JOIN tdb_truth.datasets USING (dataset_id)
 LEFT JOIN tdb_truth.attributes USING (dataset_id, attribute_id);
 
 COMMENT ON VIEW tdb.aliases IS 'The names and values that stand for others.';
-COMMENT ON COLUMN tdb.aliases.dataset IS 'The dataset''s name.';
 COMMENT ON COLUMN tdb.aliases.kind IS 'source, object, value or record.';
 COMMENT ON COLUMN tdb.aliases.alias IS 'What some rows say.';
 COMMENT ON COLUMN tdb.aliases.name IS 'What that stands for.';
 COMMENT ON COLUMN tdb.aliases.attribute IS 'Where it holds. NULL for every attribute.';
 COMMENT ON COLUMN tdb.aliases.source IS 'For a record, whose id the alias is.';
+CALL tdb_meta.describe_columns('tdb.loads', 'tdb.rejected_rows', 'tdb.attributes', 'tdb.aliases');

@@ -29,10 +29,8 @@ LEFT JOIN tdb_truth.sources USING (dataset_id, source_id)
 LEFT JOIN final ON (records.dataset_id, records.object) = (final.dataset_id, final.alias);
 
 COMMENT ON VIEW tdb.matches IS 'The records of a matched dataset, each with its object.';
-COMMENT ON COLUMN tdb.matches.dataset IS 'The dataset''s name.';
-COMMENT ON COLUMN tdb.matches.object IS 'What the claims are about.';
-COMMENT ON COLUMN tdb.matches.source IS 'The source''s name.';
 COMMENT ON COLUMN tdb.matches.record IS
 'Its id as written. In a table without ids, the values that it is matched on.';
 COMMENT ON COLUMN tdb.matches.rule IS
 'The attributes on which it agreed with another record, or alias. NULL if nothing joined it.';
+CALL tdb_meta.describe_columns('tdb.matches');
