@@ -136,11 +136,6 @@ attributes = _table(
     Column("read_under", Text),  # A digest of the rules by which its spellings were last read.
     PrimaryKeyConstraint("dataset_id", "attribute_id"),
     UniqueConstraint("dataset_id", "name", postgresql_nulls_not_distinct=True),
-    CheckConstraint(
-        "comparison IN ('exact', 'text', 'number', 'quantity', 'date', 'mixed', 'time', 'names', "
-        "'boolean', 'set')",
-        name="comparison_is_known",
-    ),
     CheckConstraint("tolerance >= 0", name="tolerance_is_not_negative"),
 )
 

@@ -35,11 +35,11 @@ RETURN ARRAY[
     END
 ];
 
--- A date shows its decade, unless its year has two digits.
+-- A date shows its decade, unless its year has two digits. Programs write 1900-01-01 for no date.
 CREATE OR REPLACE FUNCTION tdb_truth.date_trait(key text, value text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE
-    WHEN key COLLATE "C" !~ '^(?:19|20)\d\d-' THEN NULL
+    WHEN key COLLATE "C" !~ '^(?:19|20)\d\d-' OR key LIKE '1900-01-01%' THEN NULL
     WHEN strpos(value, left(key, 4)) > 0 THEN 'year ' || left(key, 3) || '0'
     ELSE 'short year'
 END;
@@ -192,3 +192,8 @@ $$;
 CREATE OR REPLACE FUNCTION tdb_truth.count_of(counts jsonb, trait text) RETURNS numeric
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN coalesce((counts -> trait)::numeric, 0);
+
+-- One value does not overturn many. It takes three, or one for every ten that they would change.
+CREATE OR REPLACE FUNCTION tdb_truth.is_enough(telling numeric, doubtful numeric) RETURNS boolean
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN telling >= 3 OR 10 * telling >= doubtful;

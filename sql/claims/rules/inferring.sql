@@ -29,7 +29,7 @@ BEGIN
         SELECT base FROM shown GROUP BY base
         HAVING CASE base
             -- Among codes that start with a digit, 5K is one more.
-            WHEN '1' THEN bool_or(is_sure)
+            WHEN '1' THEN tdb_truth.is_enough(tdb_truth.count_of(counts, 'sure 1'), sum(row_count))
                 AND tdb_truth.count_of(counts, 'number') + tdb_truth.count_of(counts, 'measure')
                 >= tdb_truth.count_of(counts, 'numeral')
             ELSE (bool_or(is_sure) OR is_numeric)
@@ -102,17 +102,23 @@ BEGIN
 END
 $$;
 
--- A year of two digits is from 1969 to 2068, unless the years written in full reach beyond those.
--- Then it is in the century that has them in its middle.
+-- A year of two digits is from 1969 to 2068, unless another century holds more of the years written
+-- in full. Then it is in the middle one of the best. A date or two do not move many short years.
 CREATE OR REPLACE FUNCTION tdb_truth.inferred_last_year(counts jsonb)
 RETURNS TABLE (value text, reason text)
 LANGUAGE sql IMMUTABLE ROWS 1 AS $$
+    WITH centuries AS (
+        SELECT last_decade, sum(tdb_truth.count_of(counts, 'year ' || decade)) AS held
+        FROM generate_series(1900, 2180, 10) AS last_decade,
+            generate_series(last_decade - 90, last_decade, 10) AS decade
+        WHERE counts ? 'short year' GROUP BY last_decade
+    )
     SELECT
-        ((min(decade) + max(decade)) / 2 + 54)::text,
-        format('The years written in full lie within %s to %s.', min(decade), max(decade) + 9)
-    FROM jsonb_object_keys(counts) AS trait,
-        LATERAL (SELECT substring(trait FROM '^year (\d+)')::integer AS decade) AS years
-    HAVING counts ? 'short year' AND (min(decade) < 1970 OR max(decade) > 2060)
+        (percentile_disc(0.5) WITHIN GROUP (ORDER BY best.last_decade) + 9)::text,
+        'Most of the years written in full are in the century that it ends.'
+    FROM centuries AS best, centuries AS usual
+    WHERE best.held = (SELECT max(held) FROM centuries) AND usual.last_decade = 2060
+    HAVING tdb_truth.is_enough(min(best.held - usual.held), (counts -> 'short year')::numeric)
 $$;
 
 -- Each attribute's counts of traits, and with them what only a comparison of its rows can show.

@@ -6,10 +6,7 @@
 -- value has to match `pattern`.
 CREATE OR REPLACE VIEW tdb_truth.rule_kinds (rule, scope, adds, governs, pattern, advice) AS
 VALUES
-    (
-        'compare', 'attribute', FALSE, 'reading',
-        'exact|text|number|quantity|date|mixed|time|names|boolean|set', NULL
-    ),
+    ('compare', 'attribute', FALSE, 'reading', tdb_truth.comparisons(), NULL),
     ('unit', 'attribute', FALSE, 'reading', '.+', 'a unit such as kg, or amount, or none'),
     ('last_year', 'attribute', FALSE, 'reading', '[1-9]\d{3}', 'a year such as 2030'),
     ('missing', 'attribute', TRUE, 'reading', '.*', 'a text that means no value'),

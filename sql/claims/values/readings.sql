@@ -1,5 +1,10 @@
 -- What a spelling means. Spellings that mean the same get the same key. A new type of value is a
--- file beside this one, its line in install.txt, and a branch of tdb_truth.full_readings.
+-- file beside this one, its line in install.txt, and here its name and a branch of `full_readings`.
+
+-- The values of the rule `compare`.
+CREATE OR REPLACE FUNCTION tdb_truth.comparisons() RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN 'exact|text|number|quantity|date|mixed|time|names|boolean|set';
 
 -- The text that pins an object to having no answer. The pin's value is stored as NULL instead.
 CREATE OR REPLACE FUNCTION tdb_truth.no_answer() RETURNS text
