@@ -159,79 +159,62 @@ BEGIN
 END
 $$;
 
--- Where a few sources choose between two labels, even plurality would give every tie to a clique.
-CREATE OR REPLACE FUNCTION tdb_truth.plain_vote(g tdb_truth.graph, reason text)
-RETURNS tdb_truth.choice
-LANGUAGE plpgsql STABLE AS $$
-DECLARE
-    method tdb_truth.methods := tdb_truth.find_method('vote-of-a-panel');
-BEGIN
-    RETURN (method.name, reason, tdb_truth.sf(g, method), FALSE)::tdb_truth.choice;
-END
-$$;
-
 -- The model takes only a few steps from the vote. Later ones gain little, and bend its classes to
 -- fit whatever errors the sources share. A few sources cannot show that it has done so, least of
--- all with many labels, or ordered ones, whose boundaries it is free to move.
+-- all with many labels, or ordered ones, whose boundaries it is free to move. A few sources that
+-- choose between two labels get the plain vote, since plurality would give every tie to a clique.
 CREATE OR REPLACE FUNCTION tdb_truth.consider_dawid_skene(
     run tdb_truth.runs, part tdb_truth.part, g tdb_truth.graph
-) RETURNS tdb_truth.choice
+) RETURNS tdb_truth.solution
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     limits tdb_truth.choice_limits := (SELECT choice_limits FROM tdb_truth.choice_limits);
     labels integer := greatest(cardinality(part.labels), 2);
     sources integer := (SELECT count(*) FROM tdb_truth.sources_of(g) WHERE overlapping_claims > 0);
     is_panel boolean := tdb_truth.is_binary_panel(part, g);
-    choice tdb_truth.choice;
     model tdb_truth.label_model;
     fitted record;
     s tdb_truth.solution;
-    vote float8[];
 BEGIN
     IF NOT (sources > limits.sources_per_label * labels OR is_panel AND sources = 4)
         OR NOT tdb_truth.can_learn_confusions(g, labels)
     THEN
-        RETURN choice;
+        RETURN s;
     END IF;
     model := tdb_truth.label_model_of(g, has_all_cells => TRUE);
     IF tdb_truth.measure_one_label(model, g.claims) > limits.most_one_label THEN
-        choice.reason := 'most claims come from sources that only ever give one label';
-        RETURN choice;
+        s.reason := 'most claims come from sources that only ever give one label';
+        RETURN s;
     ELSIF tdb_truth.measure_bias(g, model) <= limits.least_bias THEN
-        RETURN choice;
+        RETURN s;
     ELSIF sources = 4 THEN
-        RETURN tdb_truth.plain_vote(
-            g, 'the four sources are biased, and too few to show which of them should break a tie'
-        );
+        s := tdb_truth.sf(g, tdb_truth.find_method('vote-of-a-panel'));
+        s.reason :=
+            'the four sources are biased, and too few to show which of them should break a tie';
+        RETURN s;
     END IF;
 
     fitted := tdb_truth.fit_dawid_skene(
         g, tdb_truth.find_method('cautious-dawid-skene', run.options), model
     );
     IF tdb_truth.measure_misfit(g, fitted.model, sources) > limits.most_misfit THEN
-        choice.reason :=
-            'the sources err together, which would mislead a model of label confusions';
+        s.reason := 'the sources err together, which would mislead a model of label confusions';
         IF is_panel THEN
-            choice := tdb_truth.plain_vote(
-                g, 'the few sources err together, so agreement does not show the best'
-            );
+            s := tdb_truth.sf(g, tdb_truth.find_method('vote-of-a-panel'));
+            s.reason := 'the few sources err together, so agreement does not show the best';
         END IF;
-        choice.errs_together := TRUE;
-        RETURN choice;
+        s.errs_together := TRUE;
+        RETURN s;
     END IF;
-
-    choice.method := 'cautious-dawid-skene';
-    choice.reason := format(
-        'the claims use %s recurring labels, and are enough to learn which of them each source '
-        'confuses', labels
-    );
 
     -- The model is too sure of itself. Averaged two to one with the shares of the vote, it needs a
     -- clear lead to overrule a majority.
     s := fitted.s;
-    vote := tdb_truth.vote(g, (tdb_truth.start(g)).reliabilities);
-    s.probabilities := array(SELECT (2 * unnest(s.probabilities) + unnest(vote)) / 3);
-    choice.solution := tdb_truth.ranked_by_probability(g, s);
-    RETURN choice;
+    s.probabilities := array(SELECT (2 * unnest(s.probabilities) + unnest(tdb_truth.vote(g))) / 3);
+    s.reason := format(
+        'the claims use %s recurring labels, and are enough to learn which of them each source '
+        'confuses', labels
+    );
+    RETURN tdb_truth.ranked_by_probability(g, s);
 END
 $$;

@@ -60,59 +60,57 @@ $$;
 -- hands the answers to another.
 CREATE OR REPLACE FUNCTION tdb_truth.consider_accu(
     run tdb_truth.runs, part tdb_truth.part, g tdb_truth.graph
-) RETURNS tdb_truth.choice
+) RETURNS tdb_truth.solution
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     limits tdb_truth.choice_limits := (SELECT choice_limits FROM tdb_truth.choice_limits);
     sample tdb_truth.graph := tdb_truth.sample_of(run, part, g);
     is_whole boolean := sample.object_count = g.object_count;
     pairs tdb_truth.source_pair[] := tdb_truth.agreeing_pairs(sample);
-    choice tdb_truth.choice;
+    s tdb_truth.solution;
     by_vote record;
-    by_accu record;
+    measured record;
     accu record;
-    too_wide CONSTANT text := 'the sources err together too widely to tell copies from originals';
 BEGIN
     -- In a large crowd, no two sources may have met often enough to prove anything.
     IF NOT EXISTS (SELECT FROM unnest(pairs) WHERE agreed >= limits.least_agreements) THEN
-        RETURN choice;
+        RETURN s;
     END IF;
     pairs := tdb_truth.with_overlaps(sample, pairs);
     by_vote := tdb_truth.measure_dependence(sample, pairs, tdb_truth.vote(
-        tdb_truth.discounted(sample, tdb_truth.suspect_lookalikes(sample, pairs)),
-        (tdb_truth.start(sample)).reliabilities
+        tdb_truth.discounted(sample, tdb_truth.suspect_lookalikes(sample, pairs))
     ));
-    IF part.labels IS NULL AND by_vote.copied < limits.least_copied
-        OR part.labels IS NOT NULL AND by_vote.family < limits.least_family
+    measured := by_vote;
+    IF part.labels IS NULL AND by_vote.copied < limits.least_copied THEN
+        RETURN s;
+    ELSIF part.labels IS NULL
+        OR by_vote.family >= limits.least_family AND by_vote.dependent <= limits.most_dependent
     THEN
-        RETURN choice;
-    ELSIF part.labels IS NOT NULL AND by_vote.dependent > limits.most_dependent THEN
-        choice.reason := too_wide;
-        RETURN choice;
-    END IF;
-
-    accu := tdb_truth.fit_accu(sample, CASE
-        WHEN is_whole THEN tdb_truth.find_method('accu', run.options)
-        ELSE tdb_truth.find_method('accu-on-sample')
-    END, pairs, is_thorough => TRUE);
-    IF part.labels IS NOT NULL THEN
-        by_accu := tdb_truth.measure_dependence(sample, pairs, (accu.s).probabilities);
-        IF by_accu.family < limits.least_family THEN
-            RETURN choice;
-        ELSIF by_accu.dependent > limits.most_dependent THEN
-            choice.reason := too_wide;
-            RETURN choice;
+        accu := tdb_truth.fit_accu(sample, CASE
+            WHEN is_whole THEN tdb_truth.find_method('accu', run.options)
+            ELSE tdb_truth.find_method('accu-on-sample')
+        END, pairs, is_thorough => TRUE);
+        IF part.labels IS NOT NULL THEN
+            measured := tdb_truth.measure_dependence(sample, pairs, (accu.s).probabilities);
         END IF;
     END IF;
+    IF part.labels IS NOT NULL AND measured.family < limits.least_family THEN
+        RETURN s;
+    ELSIF part.labels IS NOT NULL AND measured.dependent > limits.most_dependent THEN
+        s.reason := 'the sources err together too widely to tell copies from originals';
+        RETURN s;
+    END IF;
 
-    choice.method := CASE WHEN is_whole THEN 'accu' ELSE 'accu-after-sample' END;
-    choice.reason := format(
+    s := accu.s;
+    IF NOT is_whole THEN
+        s := tdb_truth.accu_after_sample(
+            g, tdb_truth.find_method('accu-after-sample', run.options), accu.copies, s.reliabilities
+        );
+    END IF;
+    s.reason := format(
         '%s%% of claims come from sources that repeat another''s errors, a sign of copying',
         round(100 * by_vote.copied)
     );
-    choice.solution := CASE WHEN is_whole THEN accu.s ELSE tdb_truth.accu_after_sample(
-        g, tdb_truth.find_method(choice.method, run.options), accu.copies, (accu.s).reliabilities
-    ) END;
-    RETURN choice;
+    RETURN s;
 END
 $$;

@@ -10,9 +10,7 @@ DECLARE
     g ALIAS FOR discounted;
     plurality tdb_truth.solution := tdb_truth.sf(g, tdb_truth.find_method('opening-of-accu'));
     by_plurality float8[] := tdb_truth.ranks_first(g, tdb_truth.standings(g, plurality.scores));
-    by_discounted float8[] := tdb_truth.ranks_first(
-        g, tdb_truth.logarithms(tdb_truth.vote(g, (tdb_truth.start(g)).reliabilities))
-    );
+    by_discounted float8[] := tdb_truth.ranks_first(g, tdb_truth.logarithms(tdb_truth.vote(g)));
     by_plain float8[] := tdb_truth.ranks_first(g, tdb_truth.for_facts(g, g.set_sizes));
 BEGIN
     RETURN array(

@@ -6,15 +6,14 @@ RETURNS tdb_truth.solution
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     s tdb_truth.solution := tdb_truth.start(g);
-    counts tdb_truth.fact_counts := tdb_truth.count_facts(g);
-    sums float8[] := tdb_truth.opening_income(g, counts);
+    sums float8[] := tdb_truth.opening_income(g);
 BEGIN
     WHILE s.is_running LOOP
         s := tdb_truth.advance(s, g, method, tdb_truth.scaled(array(
             SELECT ln(greatest(claims, 1)) * sums[source] / greatest(claims, 1)
             FROM tdb_truth.sources_of(g)
         )));
-        sums := tdb_truth.sums_step(g, counts, s.reliabilities);
+        sums := tdb_truth.sums_step(g, s.reliabilities);
     END LOOP;
     s.scores := tdb_truth.for_facts(g, tdb_truth.sums_beliefs(g, s.reliabilities));
     RETURN s;

@@ -1,37 +1,16 @@
 -- What the baselines share. In most of them a fact's belief depends only on who claims it, so they
 -- work on source sets, which are far fewer than facts.
 
-DO $$
-BEGIN
-    -- For each source set: its facts, those known to be true, and those of which nothing is known.
-    CREATE TYPE tdb_truth.fact_counts AS (facts float8[], true_facts float8[], open_facts float8[]);
-EXCEPTION WHEN duplicate_object THEN
-    NULL;
-END
-$$;
-
-CREATE OR REPLACE FUNCTION tdb_truth.count_facts(g tdb_truth.graph) RETURNS tdb_truth.fact_counts
-LANGUAGE plpgsql IMMUTABLE AS $$
-BEGIN
-    RETURN (
-        SELECT (
-            tdb_truth.sum_of_facts(g, array_agg(objects)),
-            tdb_truth.sum_of_facts(g, array_agg(objects * (known IS TRUE)::integer)),
-            tdb_truth.sum_of_facts(g, array_agg(objects * (known IS NULL)::integer))
-        )::tdb_truth.fact_counts
-        FROM tdb_truth.facts_of(g)
-    );
-END
-$$;
-
 -- The belief in all the facts of each source set. Those that are known keep their 1 or 0.
-CREATE OR REPLACE FUNCTION tdb_truth.credit(counts tdb_truth.fact_counts, beliefs float8[])
-RETURNS float8[]
+CREATE OR REPLACE FUNCTION tdb_truth.credit(g tdb_truth.graph, beliefs float8[]) RETURNS float8[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
-    RETURN array(
-        SELECT unnest(counts.true_facts) + unnest(counts.open_facts) * unnest(beliefs)
-    );
+    IF g.known IS NULL THEN
+        RETURN array(SELECT unnest(g.set_objects) * unnest(beliefs));
+    END IF;
+    RETURN tdb_truth.sum_of_facts(g, array(
+        SELECT objects * coalesce(known::integer, beliefs[source_set]) FROM tdb_truth.facts_of(g)
+    ));
 END
 $$;
 

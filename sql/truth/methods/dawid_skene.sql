@@ -83,8 +83,7 @@ BEGIN
             SELECT array(SELECT (i = k)::integer::float8 FROM generate_series(1, classes) AS i)
             FROM generate_series(1, classes) AS k
         ),
-        model.fact_classes, tdb_truth.vote(g, (tdb_truth.start(g)).reliabilities),
-        cardinality(g.pattern_ids)
+        model.fact_classes, tdb_truth.vote(g), cardinality(g.pattern_ids)
     );
     RETURN model;
 END

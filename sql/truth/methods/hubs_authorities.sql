@@ -16,17 +16,16 @@ CREATE OR REPLACE FUNCTION tdb_truth.hubs_authorities(g tdb_truth.graph, method 
 RETURNS tdb_truth.solution
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    counts tdb_truth.fact_counts := tdb_truth.count_facts(g);
-    first float8[] := tdb_truth.at_unit_length(tdb_truth.opening_income(g, counts));
+    first float8[] := tdb_truth.at_unit_length(tdb_truth.opening_income(g));
     s tdb_truth.solution := tdb_truth.advance(tdb_truth.start(g), g, method, first);
 BEGIN
     WHILE s.is_running LOOP
         s := tdb_truth.advance(
-            s, g, method, tdb_truth.at_unit_length(tdb_truth.sums_step(g, counts, s.reliabilities))
+            s, g, method, tdb_truth.at_unit_length(tdb_truth.sums_step(g, s.reliabilities))
         );
     END LOOP;
     s.scores := tdb_truth.for_facts(
-        g, tdb_truth.at_unit_length(tdb_truth.sums_beliefs(g, s.reliabilities), counts.facts)
+        g, tdb_truth.at_unit_length(tdb_truth.sums_beliefs(g, s.reliabilities), g.set_objects)
     );
     RETURN s;
 END

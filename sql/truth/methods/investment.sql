@@ -29,9 +29,8 @@ RETURNS tdb_truth.solution
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     s tdb_truth.solution := tdb_truth.start(g);
-    counts tdb_truth.fact_counts := tdb_truth.count_facts(g);
     -- A fact starts with its share of its object's votes.
-    beliefs float8[] := tdb_truth.vote(g, s.reliabilities);
+    beliefs float8[] := tdb_truth.vote(g);
     credit float8[] := tdb_truth.sum_of_facts(
         g, array(SELECT objects * beliefs[fact] FROM tdb_truth.facts_of(g))
     );
@@ -40,7 +39,7 @@ BEGIN
         s := tdb_truth.advance(s, g, method, tdb_truth.investment_step(g, credit, s.reliabilities));
         beliefs := tdb_truth.stakes(g, s.reliabilities);
         beliefs := tdb_truth.scaled(array(SELECT unnest(beliefs) ^ 1.2), floor => 0);
-        credit := tdb_truth.credit(counts, beliefs);
+        credit := tdb_truth.credit(g, beliefs);
     END LOOP;
     s.scores := tdb_truth.for_facts(g, beliefs);
     RETURN s;

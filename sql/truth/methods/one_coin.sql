@@ -12,10 +12,10 @@ CREATE OR REPLACE FUNCTION tdb_truth.expect_reliabilities(g tdb_truth.graph, pro
 RETURNS float8[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
-    hits float8[] := tdb_truth.sum_by_source(g, tdb_truth.sum_of_facts(g, array(
+    hits float8[] := tdb_truth.sum_of_claims(g, array(
         SELECT objects * is_shared::integer * coalesce(known::integer, probabilities[fact])
         FROM tdb_truth.facts_of(g)
-    )));
+    ));
     average float8 := (
         SELECT (sum(hits[source]) + 2 * 0.8) / (sum(overlapping_claims) + 2)
         FROM tdb_truth.sources_of(g)
@@ -90,7 +90,7 @@ LANGUAGE plpgsql STABLE AS $$
 DECLARE
     s tdb_truth.solution := tdb_truth.start(g);
 BEGIN
-    s.probabilities := tdb_truth.vote(g, s.reliabilities);
+    s.probabilities := tdb_truth.vote(g);
     RETURN tdb_truth.fit_one_coin(g, method, s);
 END
 $$;

@@ -29,32 +29,39 @@ RETURN CASE normalisation
     WHEN 'overlap' THEN nullif(overlapping_claims, 0)
 END;
 
--- Which patterns have to be ranked. Where only the first place earns points, a pattern whose
--- most claimed fact is clearly ahead of all others need not be.
-CREATE OR REPLACE FUNCTION tdb_truth.needs_ranking(
-    g tdb_truth.graph, confidence float8[], pays_losers boolean
-) RETURNS boolean[]
+-- Where only the first place earns points, most patterns need no ranking. This gives each pattern
+-- the source set that is clearly ahead of all others, or 0 where that is in doubt.
+CREATE OR REPLACE FUNCTION tdb_truth.clear_leaders(
+    g tdb_truth.graph, confidence float8[], points float8[]
+) RETURNS integer[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
-    needs_ranking boolean[] := array_fill(pays_losers, ARRAY[cardinality(g.pattern_ids)]);
+    leaders integer[] := g.leading_sets;
     challenged integer;
+    rival integer;
 BEGIN
-    FOR challenged IN
-        SELECT pattern
-        FROM (SELECT unnest(g.fact_patterns) AS pattern, unnest(g.fact_sets) AS rival) AS fact
+    IF cardinality(points) > 1 THEN
+        RETURN array_fill(0, ARRAY[cardinality(leaders)]);
+    END IF;
+    -- The most claimed fact leads, unless a rival comes near it. A sole rival may be clearly ahead.
+    FOR challenged, rival IN
+        SELECT pattern, source_set FROM tdb_truth.facts_of(g)
         WHERE
-            NOT pays_losers AND rival <> g.leading_sets[pattern]
-            AND NOT tdb_truth.is_ahead(confidence[g.leading_sets[pattern]], confidence[rival])
+            source_set <> g.leading_sets[pattern] AND known IS NOT FALSE
+            AND NOT tdb_truth.is_ahead(confidence[g.leading_sets[pattern]], confidence[source_set])
     LOOP
-        needs_ranking[challenged] := TRUE;
+        leaders[challenged] := rival * (
+            leaders[challenged] = g.leading_sets[challenged]
+            AND tdb_truth.is_ahead(confidence[rival], confidence[leaders[challenged]])
+        )::integer;
     END LOOP;
-    RETURN needs_ranking;
+    RETURN leaders;
 END
 $$;
 
--- The facts of the patterns that have to be ranked. Confidences that tie are made equal, as `c`.
+-- The facts of the patterns that have no clear leader. Confidences that tie are made equal, as `c`.
 CREATE OR REPLACE FUNCTION tdb_truth.facts_to_rank(
-    g tdb_truth.graph, confidence float8[], needs_ranking boolean[]
+    g tdb_truth.graph, confidence float8[], leaders integer[]
 ) RETURNS TABLE (pattern integer, source_set integer, is_false boolean, c float8)
 LANGUAGE sql IMMUTABLE AS $$
 SELECT
@@ -65,7 +72,7 @@ SELECT
     )
 FROM (
     SELECT pattern, generate_series(first_fact, last_fact) AS fact
-    FROM tdb_truth.patterns_of(g) WHERE needs_ranking[pattern]
+    FROM tdb_truth.patterns_of(g) WHERE leaders[pattern] = 0
 ) AS listed
 $$;
 
@@ -77,44 +84,38 @@ DECLARE
     points float8[] := tdb_truth.scoring_rule(method.scores, g.most_facts);
     -- c(f) is the summed reliability of a fact's sources.
     confidence float8[] := tdb_truth.sum_by_set(g, array_replace(reliabilities, NULL, 0));
-    needs_ranking boolean[] := tdb_truth.needs_ranking(g, confidence, cardinality(points) > 1);
-    pays_lone_claims boolean := method.normalisation <> 'overlap';
+    leaders integer[] := tdb_truth.clear_leaders(g, confidence, points);
+    earned float8[];
+    reliability float8[];
 BEGIN
-    RETURN array(
-        WITH ranked AS (
-            SELECT *, rank() OVER by_c AS rank, row_number() OVER by_c AS place
-            FROM tdb_truth.facts_to_rank(g, confidence, needs_ranking)
-            WINDOW by_c AS (PARTITION BY pattern ORDER BY is_false, c DESC)
-        ),
+    WITH ranked AS (
+        SELECT *, rank() OVER by_c AS rank, row_number() OVER by_c AS place
+        FROM tdb_truth.facts_to_rank(g, confidence, leaders)
+        WINDOW by_c AS (PARTITION BY pattern ORDER BY is_false, c DESC)
+    ),
 
-        -- Tied facts share the points of their places. A clear leader has the first place's.
-        reward AS (
-            SELECT pattern, source_set, avg(coalesce(points[place], 0)) OVER tied AS v
-            FROM ranked WHERE rank <= cardinality(points)
-            WINDOW tied AS (PARTITION BY pattern, rank)
-            UNION ALL
-            SELECT pattern, leading_set, points[1]
-            FROM tdb_truth.patterns_of(g) WHERE NOT needs_ranking[pattern]
-        ),
+    -- Tied facts share the points of their places. A clear leader has the first place's.
+    reward AS (
+        SELECT pattern, source_set, avg(coalesce(points[place], 0)) OVER tied AS v
+        FROM ranked WHERE rank <= cardinality(points)
+        WINDOW tied AS (PARTITION BY pattern, rank)
+        UNION ALL
+        SELECT pattern, leaders[pattern], points[1]
+        FROM tdb_truth.patterns_of(g) WHERE leaders[pattern] > 0
+    )
 
-        paid AS (
-            SELECT source_set, sum(g.objects[pattern] * v) AS v
-            FROM reward WHERE pays_lone_claims OR g.is_shared[pattern]
-            GROUP BY source_set
-        ),
+    SELECT tdb_truth.earnings(g, array_agg(source_set), array_agg(g.objects[pattern] * v))
+    INTO earned
+    FROM reward WHERE method.normalisation <> 'overlap' OR g.is_shared[pattern];
 
-        -- r(s) is what a source's facts earned, as a share of what they could have.
-        reliability AS (
-            SELECT unnest(tdb_truth.sources_in(g, source_set)) AS source, sum(v) AS earned
-            FROM paid GROUP BY source
-        )
-
+    -- r(s) is what a source's facts earned, as a share of what they could have.
+    reliability := array(
         SELECT
-            coalesce(earned, 0)
+            earned[source]
             / tdb_truth.attainable(method.normalisation, g.object_count, claims, overlapping_claims)
-        FROM tdb_truth.sources_of(g) LEFT JOIN reliability USING (source)
-        ORDER BY source
+        FROM tdb_truth.sources_of(g)
     );
+    RETURN reliability;
 END
 $$;
 

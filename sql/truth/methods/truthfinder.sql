@@ -21,13 +21,12 @@ RETURNS tdb_truth.solution
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     s tdb_truth.solution := tdb_truth.start(g, 0.9);
-    counts tdb_truth.fact_counts := tdb_truth.count_facts(g);
     beliefs record;
 BEGIN
     WHILE s.is_running LOOP
         beliefs := tdb_truth.truthfinder_beliefs(g, s.reliabilities);
         s := tdb_truth.advance(s, g, method, tdb_truth.per_claim(
-            g, tdb_truth.sum_by_source(g, tdb_truth.credit(counts, beliefs.confidences))
+            g, tdb_truth.sum_by_source(g, tdb_truth.credit(g, beliefs.confidences))
         ));
     END LOOP;
     s.scores := tdb_truth.for_facts(g, beliefs.scores);

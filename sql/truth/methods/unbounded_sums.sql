@@ -5,17 +5,10 @@ CREATE OR REPLACE FUNCTION tdb_truth.unbounded_sums(g tdb_truth.graph, method td
 RETURNS tdb_truth.solution
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    s tdb_truth.solution := tdb_truth.start(g);
-    counts tdb_truth.fact_counts := tdb_truth.count_facts(g);
-    support float8[] := tdb_truth.sum_by_set(g, s.reliabilities);
+    support float8[] := tdb_truth.sum_by_set(g, (tdb_truth.start(g)).reliabilities);
 BEGIN
-    s := tdb_truth.advance(s, g, method, tdb_truth.scaled(
-        tdb_truth.sum_by_source(g, array(SELECT unnest(counts.facts) * unnest(support)))
-    ));
-    WHILE s.is_running LOOP
-        s := tdb_truth.advance(s, g, method, tdb_truth.sums_step(g, counts, s.reliabilities));
-    END LOOP;
-    s.scores := tdb_truth.for_facts(g, tdb_truth.sums_beliefs(g, s.reliabilities));
-    RETURN s;
+    RETURN tdb_truth.sums_from(
+        g, method, tdb_truth.sum_by_source(g, array(SELECT unnest(g.set_objects) * unnest(support)))
+    );
 END
 $$;

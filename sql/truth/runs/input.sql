@@ -24,6 +24,24 @@ BEGIN
 END
 $$;
 
+-- The facts that a run sees, with those that it added. Those have no pattern, and source set 0.
+CREATE OR REPLACE FUNCTION tdb_truth.facts_in(run tdb_truth.runs)
+RETURNS TABLE (
+    object_id integer, fact_number integer, pattern_id integer, source_set_id integer,
+    key text, value text, value_number numeric, value_time timestamptz
+)
+LANGUAGE sql STABLE AS $$
+SELECT object_id, fact_number, pattern_id, source_set_id, key, value, value_number, value_time
+FROM tdb_truth.facts
+WHERE
+    dataset_id = run.dataset_id
+    AND since_revision <= run.revision AND coalesce(until_revision > run.revision, TRUE)
+UNION ALL
+SELECT object_id, fact_number, NULL, 0, key, value, value_number, value_time
+FROM tdb_truth.run_added_facts
+WHERE run_id = run.run_id
+$$;
+
 -- A fact with weighted claims gets a source set of its own, without the claims of no weight.
 CREATE OR REPLACE FUNCTION tdb_truth.weighted_sets(run tdb_truth.runs)
 RETURNS TABLE (
@@ -56,54 +74,44 @@ BEGIN
 END
 $$;
 
--- The objects that leave their patterns, each with all that the method will see of it. A fact that
--- nobody claims has source set 0, and a value that is no label has label 0.
-CREATE OR REPLACE FUNCTION tdb_truth.singled_out(
-    run tdb_truth.runs, parts tdb_truth.part[], reads_values boolean
-) RETURNS TABLE (
+-- The objects that leave their patterns, each with all that the method will see of it. A value that
+-- is no label has label 0.
+CREATE OR REPLACE FUNCTION tdb_truth.singled_out(run tdb_truth.runs, parts tdb_truth.part[])
+RETURNS TABLE (
     object_id integer, attribute_id integer, stored_pattern_id integer, is_alone boolean,
     source_sets integer[], known boolean[], labels integer[], numbers float8[]
 )
 LANGUAGE plpgsql STABLE AS $$
 #variable_conflict use_column
-DECLARE
-    takes_all boolean := reads_values
-        OR EXISTS (SELECT FROM unnest(parts) WHERE labels IS NOT NULL);
 BEGIN
-    IF NOT takes_all
-        AND NOT EXISTS (SELECT FROM tdb_truth.pins WHERE dataset_id = run.dataset_id)
-        AND NOT EXISTS (SELECT FROM tdb_truth.run_weights WHERE run_id = run.run_id)
-    THEN
+    IF NOT EXISTS (
+        SELECT FROM tdb_truth.attributes_in(parts) WHERE reads_values OR labels IS NOT NULL
+        UNION ALL
+        SELECT FROM tdb_truth.pins WHERE dataset_id = run.dataset_id
+        UNION ALL
+        SELECT FROM tdb_truth.run_weights WHERE run_id = run.run_id
+    ) THEN
         RETURN;
     END IF;
     RETURN QUERY
     WITH chosen AS MATERIALIZED (
         SELECT
-            object_id, attribute_id, labels,
+            object_id, attribute_id, labels, reads_values,
             pins.key AS pin, pins.object_id IS NOT NULL AS is_pinned
         FROM tdb_truth.objects
         INNER JOIN tdb_truth.attributes_in(parts) USING (attribute_id)
         LEFT JOIN tdb_truth.pins USING (dataset_id, object_id)
-        LEFT JOIN (
-            SELECT DISTINCT object_id FROM tdb_truth.run_weights WHERE run_id = run.run_id
-        ) AS weighted USING (object_id)
         WHERE dataset_id = run.dataset_id AND (
-            reads_values OR labels IS NOT NULL
-            OR pins.object_id IS NOT NULL OR weighted.object_id IS NOT NULL
+            reads_values OR labels IS NOT NULL OR pins.object_id IS NOT NULL
+            OR object_id IN (
+                SELECT DISTINCT object_id FROM tdb_truth.run_weights WHERE run_id = run.run_id
+            )
         )
-    ),
-
-    fact AS (
-        SELECT object_id, fact_number, pattern_id, source_set_id, key, value_number
-        FROM tdb_truth.facts WHERE dataset_id = run.dataset_id AND until_revision IS NULL
-        UNION ALL
-        SELECT object_id, fact_number, NULL, 0, key, value_number
-        FROM tdb_truth.run_added_facts WHERE run_id = run.run_id
     ),
 
     described AS (
         SELECT
-            object_id, attribute_id, pattern_id,
+            object_id, attribute_id, pattern_id, reads_values,
             coalesce(weighted.source_set_id, fact.source_set_id) AS set_id,
             CASE WHEN is_pinned THEN key IS NOT DISTINCT FROM pin END AS known,
             CASE WHEN labels IS NOT NULL THEN coalesce(array_position(labels, key), 0) END AS label,
@@ -114,14 +122,14 @@ BEGIN
                     THEN value_number::float8
                 ELSE 'NaN'
             END AS number
-        FROM fact
+        FROM tdb_truth.facts_in(run) AS fact
         INNER JOIN chosen USING (object_id)
         LEFT JOIN tdb_truth.weighted_sets(run) AS weighted USING (object_id, fact_number)
         ORDER BY object_id, fact_number
     )
 
     SELECT
-        object_id, min(attribute_id), min(pattern_id), reads_values OR min(set_id) <= 0,
+        object_id, min(attribute_id), min(pattern_id), bool_or(reads_values OR set_id <= 0),
         array_agg(set_id),
         array_agg(known) FILTER (WHERE known IS NOT NULL),
         array_agg(label) FILTER (WHERE label IS NOT NULL),
@@ -133,9 +141,8 @@ $$;
 
 -- The patterns of some parts. The objects that leave theirs are grouped again, and `run_objects`
 -- records where they went. A method that reads values adds estimates, so that is left to it.
-CREATE OR REPLACE FUNCTION tdb_truth.read_patterns(
-    run tdb_truth.runs, parts tdb_truth.part[], reads_values boolean
-) RETURNS TABLE (graph integer, patterns tdb_truth.pattern[])
+CREATE OR REPLACE FUNCTION tdb_truth.read_patterns(run tdb_truth.runs, parts tdb_truth.part[])
+RETURNS TABLE (graph integer, patterns tdb_truth.pattern[])
 LANGUAGE plpgsql ROWS 1 AS $$
 #variable_conflict use_column
 DECLARE
@@ -150,7 +157,7 @@ BEGIN
             coalesce(-alone_id, last_id + min(object_id)) AS pattern_id, attribute_id,
             stored_pattern_id, array_agg(object_id) AS object_ids,
             source_sets, known, labels, numbers
-        FROM tdb_truth.singled_out(run, parts, reads_values),
+        FROM tdb_truth.singled_out(run, parts),
             LATERAL (SELECT CASE WHEN is_alone THEN object_id END AS alone_id) AS alone
         GROUP BY alone_id, stored_pattern_id, attribute_id, source_sets, known, labels, numbers
     ),
@@ -158,7 +165,7 @@ BEGIN
     recorded AS (
         INSERT INTO tdb_truth.run_objects (run_id, object_id, pattern_id, pinned)
         SELECT run.run_id, unnest(object_ids), pattern_id, known IS NOT NULL
-        FROM own WHERE NOT reads_values
+        FROM own WHERE numbers IS NULL
     ),
 
     listed AS (
@@ -188,20 +195,14 @@ $$;
 
 -- Graph 0 is the whole dataset, and so has its silent sources too. Sources are numbered by name, so
 -- that no choice between equals depends on the order of loading.
-CREATE OR REPLACE FUNCTION tdb_truth.read_graphs(
-    run tdb_truth.runs, parts tdb_truth.part[], reads_values boolean DEFAULT FALSE
-) RETURNS TABLE (part tdb_truth.part, g tdb_truth.graph)
+CREATE OR REPLACE FUNCTION tdb_truth.read_graphs(run tdb_truth.runs, parts tdb_truth.part[])
+RETURNS TABLE (part tdb_truth.part, g tdb_truth.graph)
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
-    trusted tdb_truth.trust[];
+    trusted tdb_truth.trust[] := tdb_truth.trusted(run);
 BEGIN
-    IF cardinality(parts) = 0 THEN
-        RETURN;
-    END IF;
-    trusted := tdb_truth.trusted(run);
-
     RETURN QUERY
-    WITH listed AS MATERIALIZED (SELECT * FROM tdb_truth.read_patterns(run, parts, reads_values)),
+    WITH listed AS MATERIALIZED (SELECT * FROM tdb_truth.read_patterns(run, parts)),
 
     used AS MATERIALIZED (
         SELECT graph, source_set_id, sources, weights

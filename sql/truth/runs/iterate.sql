@@ -1,34 +1,5 @@
 -- A run, from its options to its publication.
 
-CREATE OR REPLACE FUNCTION tdb_truth.run_method(run tdb_truth.runs) RETURNS SETOF tdb_truth.outcome
-LANGUAGE plpgsql AS $$
-DECLARE
-    asked tdb_truth.methods := tdb_truth.find_method(run.method, run.options);
-    parts tdb_truth.part[] := tdb_truth.remaining_parts(run);
-    read record;
-    used tdb_truth.methods;
-    reason text;
-BEGIN
-    IF asked.reads = 'labels' THEN
-        parts := tdb_truth.with_labels(
-            parts, tdb_truth.count_values(run.dataset_id, tdb_truth.unsolved_attributes(run))
-        );
-    END IF;
-    FOR read IN SELECT * FROM tdb_truth.read_graphs(run, parts) LOOP
-        used := asked;
-        reason := NULL;
-        IF asked.reads = 'labels' AND (read.part).labels IS NULL THEN
-            used := tdb_truth.find_method('one-coin', run.options);
-            reason :=
-                'the values are not a few recurring labels, so each source has a single accuracy';
-        END IF;
-        RETURN NEXT tdb_truth.store_solution(
-            run, read.part, read.g, used, tdb_truth.solve(read.g, used), reason
-        );
-    END LOOP;
-END
-$$;
-
 -- Check the options, and record a run under this id or a new one. Options that are NULL in `given`
 -- were not given.
 CREATE OR REPLACE FUNCTION tdb_truth.begin_run(
@@ -78,14 +49,19 @@ SET plan_cache_mode = force_generic_plan SET enable_nestloop = off SET enable_me
 SET enable_sort = off SET jit = off SET work_mem = '128MB' AS $$
 DECLARE
     outcomes tdb_truth.outcome[];
+    read record;
+    s tdb_truth.solution;
 BEGIN
     CALL tdb_truth.weigh_claims(run);
     CALL tdb_truth.add_pinned_facts(run);
-    IF run.method = 'auto' THEN
-        outcomes := array(SELECT tdb_truth.run_auto(run));
-    ELSE
-        outcomes := array(SELECT tdb_truth.run_method(run));
-    END IF;
+    FOR read IN SELECT * FROM tdb_truth.read_graphs(run, tdb_truth.parts_of(run)) LOOP
+        CASE (read.part).method
+            WHEN 'auto' THEN s := tdb_truth.choose(run, read.part, read.g);
+            WHEN 'set' THEN CALL tdb_truth.decide_sets(run, read.g, s);
+            ELSE s := tdb_truth.solve(read.g, tdb_truth.find_method((read.part).method, run.options));
+        END CASE;
+        outcomes := outcomes || tdb_truth.store_solution(run, read.part, read.g, s);
+    END LOOP;
     CALL tdb_truth.conclude_run(run, outcomes);
     CALL tdb_truth.apply_survivorship(run);
 END

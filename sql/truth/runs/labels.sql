@@ -48,33 +48,16 @@ BEGIN
 END
 $$;
 
--- A part's labels are the 20 commonest values among those claimed on at least 5 objects. It gets
--- them if they cover 90% of its claims.
-CREATE OR REPLACE FUNCTION tdb_truth.with_labels(
-    parts tdb_truth.part[], counts tdb_truth.value_count[]
-) RETURNS tdb_truth.part[]
+-- The labels are the 20 commonest values among those claimed on at least 5 objects. There are none
+-- unless they cover 90% of the claims.
+CREATE OR REPLACE FUNCTION tdb_truth.labels_among(counts tdb_truth.value_count[]) RETURNS text[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
-    RETURN array(
-        WITH counted AS (
-            SELECT
-                graph, key, sum(claims) AS claims,
-                sum(objects) >= 5 AND row_number() OVER (
-                    PARTITION BY graph ORDER BY sum(objects) >= 5 DESC, sum(claims) DESC, key ASC
-                ) <= 20 AS is_label
-            FROM unnest(counts) INNER JOIN tdb_truth.attributes_in(parts) USING (attribute_id)
-            GROUP BY graph, key
-        ),
-
-        labelled AS (
-            SELECT graph, array_agg(key ORDER BY claims DESC, key) FILTER (WHERE is_label) AS keys
-            FROM counted
-            GROUP BY graph
-            HAVING sum(claims) FILTER (WHERE is_label) >= 0.9 * sum(claims)
-        )
-
-        SELECT (graph, attribute_ids, keys)::tdb_truth.part
-        FROM unnest(parts) LEFT JOIN labelled USING (graph)
-    );
+    RETURN array_agg(key ORDER BY claims DESC, key) FROM (
+        SELECT key, sum(claims) AS claims FROM unnest(counts)
+        GROUP BY key HAVING sum(objects) >= 5
+        ORDER BY claims DESC, key LIMIT 20
+    ) AS label
+    HAVING sum(claims) >= 0.9 * (SELECT sum(claims) FROM unnest(counts));
 END
 $$;

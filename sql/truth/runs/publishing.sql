@@ -61,24 +61,12 @@ LANGUAGE plpgsql STABLE AS $$
 #variable_conflict use_column
 BEGIN
     RETURN QUERY
-    WITH fact AS (
-        SELECT object_id, fact_number, pattern_id, key, value, value_number, value_time
-        FROM tdb_truth.facts
-        WHERE
-            dataset_id = run.dataset_id
-            AND since_revision <= run.revision AND coalesce(until_revision > run.revision, TRUE)
-        UNION ALL
-        SELECT object_id, fact_number, NULL, key, value, value_number, value_time
-        FROM tdb_truth.run_added_facts
-        WHERE run_id = run.run_id
-    ),
-
     -- Otherwise the planner, which has not seen the new run, may join on the fact's number alone.
-    placed AS MATERIALIZED (
+    WITH placed AS MATERIALIZED (
         SELECT
             fact.object_id, fact_number AS winner, key, value, value_number, value_time,
             coalesce(own.pattern_id, fact.pattern_id) AS pattern_id
-        FROM fact
+        FROM tdb_truth.facts_in(run) AS fact
         LEFT JOIN tdb_truth.run_objects AS own
             ON own.run_id = run.run_id AND own.object_id = fact.object_id
         WHERE fact.object_id = any(object_ids)

@@ -10,13 +10,7 @@ BEGIN
     SELECT array_agg(key), array_agg(value) INTO keys, spellings
     FROM (
         SELECT key, value
-        FROM (
-            SELECT object_id, fact_number, key, value FROM tdb_truth.facts
-            WHERE dataset_id = run.dataset_id AND until_revision IS NULL
-            UNION ALL
-            SELECT object_id, fact_number, key, value FROM tdb_truth.run_added_facts
-            WHERE run_id = run.run_id
-        ) AS fact
+        FROM tdb_truth.facts_in(run)
         INNER JOIN unnest(pattern_ids) WITH ORDINALITY AS listed (id, pattern) ON object_id = -id
         ORDER BY pattern, fact_number
     ) AS sorted;
@@ -73,16 +67,15 @@ BEGIN
 END
 $$;
 
-CREATE OR REPLACE FUNCTION tdb_truth.run_set(
-    run tdb_truth.runs, part tdb_truth.part, g tdb_truth.graph
-) RETURNS tdb_truth.outcome
+CREATE OR REPLACE PROCEDURE tdb_truth.decide_sets(
+    run tdb_truth.runs, INOUT g tdb_truth.graph, OUT s tdb_truth.solution
+)
 LANGUAGE plpgsql AS $$
 DECLARE
     method tdb_truth.methods := tdb_truth.find_method('set', run.options);
     read record := tdb_truth.read_values(run, g.pattern_ids);
     m tdb_truth.membership := tdb_truth.membership_of(g, read.keys, read.spellings);
     fitted record := tdb_truth.fit_members(g, method, m);
-    s tdb_truth.solution := fitted.s;
     chosen boolean[] := tdb_truth.choose_members(m, fitted.probabilities);
     scored record := tdb_truth.score_sets(g, m, fitted.probabilities, chosen);
     chances float8[] := scored.chances;
@@ -125,6 +118,7 @@ BEGIN
     WHERE is_new[pattern]
     GROUP BY pattern;
 
+    s := fitted.s;
     -- A new set joins the graph. It borrows a source set, since a fact without one would lose.
     SELECT
         array_agg(pattern), array_agg(source_set),
@@ -141,25 +135,5 @@ BEGIN
     g.fact_counts := array(SELECT unnest(g.fact_counts) + unnest(is_new)::integer);
     g.first_facts := tdb_truth.starts(g.fact_counts);
     s.probabilities := s.confidences;
-
-    RETURN tdb_truth.store_solution(
-        run, part, g, method, s, 'its values are sets, judged member by member'
-    );
-END
-$$;
-
-CREATE OR REPLACE FUNCTION tdb_truth.run_sets(run tdb_truth.runs) RETURNS SETOF tdb_truth.outcome
-LANGUAGE plpgsql AS $$
-DECLARE
-    read record;
-BEGIN
-    FOR read IN
-        SELECT * FROM tdb_truth.read_graphs(run, tdb_truth.each_apart(array(
-            SELECT attribute_id FROM tdb_truth.attributes
-            WHERE dataset_id = run.dataset_id AND comparison = 'set'
-        )), reads_values => TRUE)
-    LOOP
-        RETURN NEXT tdb_truth.run_set(run, read.part, read.g);
-    END LOOP;
 END
 $$;

@@ -99,11 +99,12 @@ END
 $$;
 
 CREATE OR REPLACE FUNCTION tdb_truth.store_solution(
-    run tdb_truth.runs, part tdb_truth.part, g tdb_truth.graph, used tdb_truth.methods,
-    s tdb_truth.solution, why text
+    run tdb_truth.runs, part tdb_truth.part, g tdb_truth.graph, s tdb_truth.solution
 ) RETURNS tdb_truth.outcome
 LANGUAGE plpgsql AS $$
 DECLARE
+    used tdb_truth.methods := tdb_truth.find_method(s.method);
+    why text := coalesce(s.reason, part.reason);
     standings float8[] := tdb_truth.standings(g, s.scores);
     best record := tdb_truth.best_two(g, standings);
 BEGIN

@@ -83,19 +83,49 @@ BEGIN
             unnest(labels) AS label, unnest(numbers) AS number
         FROM unnest(patterns) WITH ORDINALITY
     ) AS fact;
+    RETURN g;
+END
+$$;
+
+-- Count the claims of each pattern and each source, and find each pattern's leading set.
+CREATE OR REPLACE FUNCTION tdb_truth.with_counts(g tdb_truth.graph) RETURNS tdb_truth.graph
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    sizes integer[] := array(SELECT g.set_sizes[unnest(g.fact_sets)]);
+    totals integer[];
+    leaders integer[];
+    total integer;
+    most integer;
+    undisputed record;
+BEGIN
+    FOR pattern IN 1..cardinality(g.pattern_ids) LOOP
+        total := 0;
+        most := -1;
+        FOR fact IN g.first_facts[pattern]..g.first_facts[pattern] + g.fact_counts[pattern] - 1 LOOP
+            total := total + sizes[fact];
+            CONTINUE WHEN sizes[fact] <= most OR g.known[fact] = 0;
+            most := sizes[fact];
+            leaders[pattern] := g.fact_sets[fact];
+        END LOOP;
+        totals[pattern] := total;
+    END LOOP;
+    g.pattern_claims := totals;
+    g.leading_sets := leaders;
+    g.is_shared := array(SELECT is_pinned OR claims > 1 OR facts > 1 FROM tdb_truth.patterns_of(g));
+    g.set_objects := tdb_truth.sum_of_facts(g, array(SELECT g.objects[unnest(g.fact_patterns)]));
+    g.claims := tdb_truth.sum_by_source(g, g.set_objects);
 
     SELECT
-        array_agg(claims), array_agg(largest[2]),
-        array_agg(g.is_pinned[pattern] OR claims > 1 OR g.fact_counts[pattern] > 1)
-    INTO g.pattern_claims, g.leading_sets, g.is_shared
-    FROM (
-        SELECT
-            pattern, sum(supporters)::integer AS claims,
-            max(ARRAY[supporters, source_set]) FILTER (WHERE known IS NOT FALSE) AS largest
-        FROM tdb_truth.facts_of(g)
-        GROUP BY pattern
-        ORDER BY pattern
-    ) AS summed;
+        array_agg(leading_set) AS sets, array_agg(objects) AS objects,
+        array_agg(objects * (NOT is_shared)::integer) AS lone
+    INTO undisputed
+    FROM tdb_truth.patterns_of(g) WHERE claims = g.set_sizes[leading_set];
+    g.overlapping_claims := array(
+        SELECT unnest(g.claims) - unnest(tdb_truth.earnings(g, undisputed.sets, undisputed.lone))
+    );
+    g.contested_claims := array(
+        SELECT unnest(g.claims) - unnest(tdb_truth.earnings(g, undisputed.sets, undisputed.objects))
+    );
     RETURN g;
 END
 $$;
@@ -112,31 +142,9 @@ DECLARE
 BEGIN
     g.source_ids := source_ids;
     g.priors := CASE WHEN average IS NOT NULL THEN array_replace(priors, NULL, average) END;
-    g := tdb_truth.with_sets(g, sets);
-    g := tdb_truth.with_patterns(g, patterns, array(SELECT source_set_id FROM unnest(sets)));
-
-    WITH per_set AS (
-        SELECT
-            source_set, sum(objects)::integer AS claims,
-            sum(objects * is_shared::integer)::integer AS shared,
-            sum(objects * (claims > supporters OR known IS FALSE)::integer)::integer AS contested
-        FROM tdb_truth.facts_of(g)
-        GROUP BY source_set
-    ),
-
-    per_source AS (
-        SELECT source, sum(claims) AS claims, sum(shared) AS shared, sum(contested) AS contested
-        FROM (SELECT *, unnest(tdb_truth.sources_in(g, source_set)) AS source FROM per_set) AS each
-        GROUP BY source
-    )
-
-    SELECT
-        array_agg(coalesce(claims, 0) ORDER BY source),
-        array_agg(coalesce(shared, 0) ORDER BY source),
-        array_agg(coalesce(contested, 0) ORDER BY source)
-    INTO g.claims, g.overlapping_claims, g.contested_claims
-    FROM generate_subscripts(source_ids, 1) AS source LEFT JOIN per_source USING (source);
-    RETURN g;
+    RETURN tdb_truth.with_counts(tdb_truth.with_patterns(
+        tdb_truth.with_sets(g, sets), patterns, array(SELECT (unnest(sets)).source_set_id)
+    ));
 END
 $$;
 

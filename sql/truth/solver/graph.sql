@@ -35,6 +35,7 @@ BEGIN
         -- For each source set, whose supporters follow each other:
         first_supporters integer[],
         set_sizes integer[],
+        set_objects float8[],   -- On how many objects just these sources agree.
         -- For each supporter, which is one source of one set:
         supporter_sets integer[],
         supporter_sources integer[],

@@ -12,6 +12,7 @@ DO $$
 BEGIN
     CREATE TYPE tdb_truth.solution AS (
         -- `advance` keeps these.
+        method text,
         reliabilities float8[],
         history float8[],   -- The reliabilities of each iteration, one after the other.
         distances float8[],
@@ -29,7 +30,8 @@ BEGIN
         lows float8[],
         highs float8[],
         gaps float8[],  -- How widely it is disputed.
-        -- Whether `auto` found that the sources err together.
+        -- Why `auto` chose the method, and whether it found that the sources err together.
+        reason text,
         errs_together boolean
     );
 EXCEPTION WHEN duplicate_object THEN
@@ -84,6 +86,7 @@ DECLARE
     moved float8 := tdb_truth.distance(method.distance, s.reliabilities, reliabilities, g.claims);
     iteration integer := cardinality(s.distances) + 1;
 BEGIN
+    s.method := method.name;
     s.reliabilities := reliabilities;
     s.history := s.history || reliabilities;
     s.distances := s.distances || moved;

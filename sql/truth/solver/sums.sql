@@ -18,20 +18,22 @@ $$;
 CREATE OR REPLACE FUNCTION tdb_truth.sum_by_set(g tdb_truth.graph, per_source float8[])
 RETURNS float8[]
 LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    sums float8[];
+    total float8;
+    i integer := 1;
+    size integer;
 BEGIN
-    RETURN array(
-        SELECT (
-            SELECT coalesce(sum(per_source[source] * coalesce(weight, 1)), 0)
-            FROM (
-                SELECT
-                    unnest(g.supporter_sources[first:last]) AS source,
-                    unnest(g.weights[first:last]) AS weight
-            ) AS supporter
-        )
-        FROM (
-            SELECT unnest(g.first_supporters) AS first, unnest(g.set_sizes) AS size
-        ) AS source_set, LATERAL (SELECT first + size - 1 AS last) AS ending
-    );
+    FOREACH size IN ARRAY g.set_sizes LOOP
+        total := 0;
+        FOR supporter IN i..i + size - 1 LOOP
+            total := total
+                + per_source[g.supporter_sources[supporter]] * coalesce(g.weights[supporter], 1);
+        END LOOP;
+        sums := array_append(sums, total);
+        i := i + size;
+    END LOOP;
+    RETURN sums;
 END
 $$;
 
@@ -39,20 +41,31 @@ $$;
 CREATE OR REPLACE FUNCTION tdb_truth.sum_by_source(g tdb_truth.graph, per_set float8[])
 RETURNS float8[]
 LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    sums float8[] := array_fill(0::float8, ARRAY[cardinality(g.source_ids)]);
+    source integer;
 BEGIN
-    RETURN array(
-        SELECT coalesce(total, 0)
-        FROM tdb_truth.sources_of(g)
-        LEFT JOIN (
-            SELECT unnest(tdb_truth.sources_in(g, number::integer)) AS source, sum(figure) AS total
-            FROM unnest(per_set) WITH ORDINALITY AS source_set (figure, number)
-            WHERE figure <> 0
-            GROUP BY source
-        ) AS summed USING (source)
-        ORDER BY source
-    );
+    FOR source_set IN 1..cardinality(per_set) LOOP
+        CONTINUE WHEN per_set[source_set] = 0;
+        FOREACH source IN ARRAY tdb_truth.sources_in(g, source_set) LOOP
+            sums[source] := sums[source] + per_set[source_set];
+        END LOOP;
+    END LOOP;
+    RETURN sums;
 END
 $$;
+
+-- What each source gets, if each of these amounts goes to all the sources of a source set.
+CREATE OR REPLACE FUNCTION tdb_truth.earnings(g tdb_truth.graph, sets integer[], amounts float8[])
+RETURNS float8[]
+LANGUAGE sql IMMUTABLE
+RETURN tdb_truth.sum_by_source(g, tdb_truth.sum_by(sets, amounts, cardinality((g).set_sizes)));
+
+-- For each source, the sum of a figure of the facts that it claims.
+CREATE OR REPLACE FUNCTION tdb_truth.sum_of_claims(g tdb_truth.graph, per_fact float8[])
+RETURNS float8[]
+LANGUAGE sql IMMUTABLE
+RETURN tdb_truth.earnings(g, (g).fact_sets, per_fact);
 
 -- For each source set, the sum of a figure of its facts.
 CREATE OR REPLACE FUNCTION tdb_truth.sum_of_facts(g tdb_truth.graph, per_fact float8[])
@@ -101,11 +114,13 @@ BEGIN
 END
 $$;
 
--- Each fact's share of the reliability of all who speak on its object.
-CREATE OR REPLACE FUNCTION tdb_truth.vote(g tdb_truth.graph, reliabilities float8[])
-RETURNS float8[]
+-- Each fact's share of the votes on its object. A source has one, or as much as its prior.
+CREATE OR REPLACE FUNCTION tdb_truth.vote(g tdb_truth.graph) RETURNS float8[]
 LANGUAGE sql IMMUTABLE
-RETURN tdb_truth.shares(g, tdb_truth.for_facts(g, tdb_truth.sum_by_set(g, reliabilities)));
+RETURN tdb_truth.shares(g, tdb_truth.for_facts(g, CASE
+    WHEN (g).priors IS NULL AND (g).weights IS NULL THEN (g).set_sizes
+    ELSE tdb_truth.sum_by_set(g, coalesce((g).priors, array_fill(1, ARRAY[cardinality((g).claims)])))
+END));
 
 -- A figure for each fact, replaced by 1 or 0 where the fact is known to be true or false.
 CREATE OR REPLACE FUNCTION tdb_truth.with_known(g tdb_truth.graph, chances float8[])
