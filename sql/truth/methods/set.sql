@@ -14,9 +14,10 @@ BEGIN
         spellings text[],
         votes float8[],     -- The share of the pattern's claims that name it.
         known integer[],    -- As for a fact of a graph.
-        -- For each pattern:
-        choices integer[],  -- How many members a source could have named. 0 if it speaks alone.
-        may_be_empty boolean[]
+        -- For each source, on the objects where it does not speak alone:
+        named float8[],     -- How many members it names.
+        choices float8[],   -- How many it could have named.
+        all_choices float8
     );
 EXCEPTION WHEN duplicate_object THEN
     NULL;
@@ -34,9 +35,8 @@ DECLARE
     );
     totals float8[] := tdb_truth.sum_by_pattern(g, votes);
     decided float8[] := tdb_truth.sum_by_pattern(g, array(SELECT (unnest(g.known) = 1)::integer));
-    named float8[];
-    empty float8[] := tdb_truth.sum_by_pattern(g, array(SELECT (unnest(keys) = '[]')::integer));
     vocabulary integer;
+    choices float8[];
 BEGIN
     -- A member is shown as the set with the most votes spells it.
     WITH naming AS (
@@ -75,14 +75,16 @@ BEGIN
     -- members would seem high, and a member that it names would count for little. Up to ten of the
     -- attribute's other members stand for them.
     vocabulary := (SELECT count(*) FROM (SELECT DISTINCT unnest(m.keys)) AS different);
-    named := tdb_truth.sum_by(
+    choices := tdb_truth.sum_by(
         m.patterns, array(SELECT 1 FROM unnest(m.patterns)), cardinality(g.pattern_ids)
     );
-    SELECT
-        array_agg(is_shared::integer * least(named[pattern] + 10, vocabulary)),
-        array_agg(empty[pattern] > 0)
-    INTO m.choices, m.may_be_empty
-    FROM tdb_truth.patterns_of(g);
+    choices := array(SELECT unnest(g.is_shared)::integer * least(unnest(choices) + 10, vocabulary));
+    m.all_choices := (SELECT sum(n) FROM unnest(choices) AS n);
+    m.choices := tdb_truth.sum_of_claims(g, array(SELECT choices[unnest(g.fact_patterns)]));
+    m.named := tdb_truth.sum_of_claims(g, tdb_truth.sum_by(
+        m.naming_facts, array(SELECT g.is_shared[m.patterns[unnest(m.naming_members)]]::integer),
+        cardinality(keys)
+    ));
     RETURN m;
 END
 $$;
@@ -96,55 +98,30 @@ CREATE OR REPLACE FUNCTION tdb_truth.expect_coins(
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
     truths float8[] := array(
-        SELECT coalesce(nullif(known, -1), chance)
-        FROM (SELECT unnest(m.known) AS known, unnest(chances) AS chance) AS member
+        SELECT g.is_shared[pattern]::integer * coalesce(nullif(known, -1), chance)
+        FROM (SELECT unnest(m.patterns), unnest(m.known), unnest(chances))
+            AS member (pattern, known, chance)
     );
     sizes float8[] := tdb_truth.sum_by(m.patterns, truths, cardinality(g.pattern_ids));
+    -- For each source, the true members of its objects, and those of them that it names.
+    offered float8[] := tdb_truth.sum_of_claims(g, array(SELECT sizes[unnest(g.fact_patterns)]));
+    caught float8[] := tdb_truth.sum_of_claims(g, tdb_truth.sum_by(
+        m.naming_facts, array(SELECT truths[unnest(m.naming_members)]), cardinality(g.fact_sets)
+    ));
 BEGIN
-    SELECT tdb_truth.logit((coalesce(sum(sizes[pattern]), 0) + 0.5) / (sum(m.choices[pattern]) + 1))
-    INTO log_odds
-    FROM tdb_truth.patterns_of(g) WHERE is_shared;
-
-    WITH per_set AS (
-        SELECT
-            source_set, sum(sizes[pattern]) AS trues,
-            sum(m.choices[pattern] - sizes[pattern]) AS falses, 0 AS hits, 0 AS slips
-        FROM tdb_truth.facts_of(g) WHERE is_shared
-        GROUP BY source_set
-        UNION ALL
-        SELECT g.fact_sets[fact], 0, 0, sum(truths[member]), sum(1 - truths[member])
-        FROM (SELECT unnest(m.naming_facts) AS fact, unnest(m.naming_members) AS member) AS naming
-        WHERE g.is_shared[g.fact_patterns[fact]]
-        GROUP BY 1
-    ),
-
-    counted AS (
-        SELECT
-            source, sum(trues) AS trues, sum(falses) AS falses,
-            sum(hits) AS hits, sum(slips) AS slips
-        FROM (
-            SELECT unnest(tdb_truth.sources_in(g, source_set)) AS source, trues, falses, hits, slips
-            FROM per_set
-            UNION ALL
-            SELECT source, 0, 0, 0, 0 FROM tdb_truth.sources_of(g)
-        ) AS each
-        GROUP BY source
-    )
-
+    log_odds := tdb_truth.logit((sum(size) + 0.5) / (m.all_choices + 1)) FROM unnest(sizes) AS size;
     SELECT array_agg(sensitivity), array_agg(false_rate), array_agg(harmonic_mean)
     INTO sensitivities, false_rates, f1
     FROM (
         SELECT
             (hits + 2 * (sum(hits) OVER () + 0.8) / (sum(trues) OVER () + 1)) / (trues + 2)
                 AS sensitivity,
-            (slips + 2 * (sum(slips) OVER () + 0.2) / (sum(falses) OVER () + 1)) / (falses + 2)
-                AS false_rate,
-            CASE
-                WHEN trues + slips > 0 THEN 2 * hits / (trues + hits + slips)
-                WHEN g.overlapping_claims[source] > 0 THEN 1
-            END AS harmonic_mean
-        FROM counted
-        ORDER BY source
+            (named - hits + 2 * (sum(named - hits) OVER () + 0.2) / (sum(choices - trues) OVER () + 1))
+                / (choices - trues + 2) AS false_rate,
+            CASE WHEN trues + named > 0 THEN 2 * hits / (trues + named) WHEN claims > 0 THEN 1 END
+                AS harmonic_mean
+        FROM unnest(offered, caught, m.named, m.choices, g.overlapping_claims)
+            AS source (trues, hits, named, choices, claims)
     ) AS rated;
 END
 $$;
@@ -170,7 +147,7 @@ DECLARE
     );
 BEGIN
     RETURN array(
-        SELECT sign(vote) * tdb_truth.logistic(coalesce(log_odds, 0) + omitted[pattern] + gain)
+        SELECT sign(vote) * tdb_truth.logistic(log_odds + omitted[pattern] + gain)
         FROM (
             SELECT unnest(m.patterns) AS pattern, unnest(m.votes) AS vote, unnest(named) AS gain
         ) AS member

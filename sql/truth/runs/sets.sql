@@ -19,13 +19,14 @@ $$;
 
 -- The members that are more likely than not. One that nobody disputes stays. Failing one, the
 -- likeliest does, unless a source claims the empty set.
-CREATE OR REPLACE FUNCTION tdb_truth.choose_members(m tdb_truth.membership, probabilities float8[])
-RETURNS boolean[]
+CREATE OR REPLACE FUNCTION tdb_truth.choose_members(
+    m tdb_truth.membership, probabilities float8[], empty_sets float8[]
+) RETURNS boolean[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
     RETURN array(
         SELECT probability > 0.5 + 1e-9 OR vote > 1 - 1e-9 OR (
-            NOT m.may_be_empty[pattern] AND row_number() OVER (
+            empty_sets[pattern] = 0 AND row_number() OVER (
                 PARTITION BY pattern ORDER BY vote > 1 - 1e-9 DESC, probability DESC, member
             ) = 1
         )
@@ -76,7 +77,10 @@ DECLARE
     read record := tdb_truth.read_values(run, g.pattern_ids);
     m tdb_truth.membership := tdb_truth.membership_of(g, read.keys, read.spellings);
     fitted record := tdb_truth.fit_members(g, method, m);
-    chosen boolean[] := tdb_truth.choose_members(m, fitted.probabilities);
+    chosen boolean[] := tdb_truth.choose_members(
+        m, fitted.probabilities,
+        tdb_truth.sum_by_pattern(g, array(SELECT (unnest(read.keys) = '[]')::integer))
+    );
     scored record := tdb_truth.score_sets(g, m, fitted.probabilities, chosen);
     chances float8[] := scored.chances;
     scores float8[] := scored.scores;
