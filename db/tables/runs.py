@@ -175,9 +175,8 @@ run_weights = _result(
 
 run_members = _result(
     "run_members",
-    *_key("object_id", "member_number"),
-    sa.Column("key", sa.Text(collation="C"), nullable=False),
-    sa.Column("member", sa.Text, nullable=False),
-    sa.Column("chosen", sa.Boolean, nullable=False),
-    sa.Column("probability", sa.Double, nullable=False),
+    *_key("object_id"),
+    sa.Column("keys", ARRAY(sa.Text), nullable=False),
+    sa.Column("members", ARRAY(sa.Text), nullable=False),
+    sa.Column("probabilities", ARRAY(sa.Double), nullable=False),
 )

@@ -20,6 +20,20 @@ CREATE TABLE tdb_truth.run_patterns (
     PRIMARY KEY (run_id, pattern_id)
 );
 
+ALTER TABLE tdb_truth.run_members SET SCHEMA tdb_retired;
+CREATE TABLE tdb_truth.run_members (
+    run_id integer,
+    object_id integer,
+    keys text[] NOT NULL,
+    members text[] NOT NULL,
+    probabilities float8[] NOT NULL,
+    PRIMARY KEY (run_id, object_id)
+);
+INSERT INTO tdb_truth.run_members
+SELECT run_id, object_id, array_agg(key), array_agg(member), array_agg(probability)
+FROM tdb_retired.run_members
+GROUP BY run_id, object_id;
+
 ALTER TABLE tdb_truth.run_objects ADD rule text, ADD source_id integer;
 ALTER TABLE tdb_truth.run_added_facts ALTER key DROP NOT NULL, ALTER value DROP NOT NULL;
 ALTER TABLE tdb_truth.alerts ADD alert_id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY;

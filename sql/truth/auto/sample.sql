@@ -17,11 +17,11 @@ $$;
 
 -- How many objects of each pattern are drawn. Every pinned object is.
 CREATE OR REPLACE FUNCTION tdb_truth.draw_objects(
-    run tdb_truth.runs, part tdb_truth.part, share float8,
-    OUT pattern_ids integer[], OUT object_counts integer[]
-)
+    run tdb_truth.runs, part tdb_truth.part, share float8
+) RETURNS TABLE (pattern_id integer, objects bigint)
 LANGUAGE plpgsql STABLE SET plan_cache_mode = force_custom_plan AS $$
 BEGIN
+    RETURN QUERY
     WITH drawn AS MATERIALIZED (
         SELECT objects.object_id, own.pattern_id
         FROM tdb_truth.objects
@@ -33,34 +33,47 @@ BEGIN
             AND (own.pinned OR tdb_truth.lot(objects.name, attributes.name) < share)
     )
 
-    SELECT array_agg(pattern_id), array_agg(objects) INTO pattern_ids, object_counts
-    FROM (
-        SELECT coalesce(drawn.pattern_id, facts.pattern_id) AS pattern_id, count(*) AS objects
-        FROM drawn
-        LEFT JOIN tdb_truth.facts
-            ON (dataset_id, facts.object_id, fact_number) = (run.dataset_id, drawn.object_id, 1)
-            AND until_revision IS NULL
-        GROUP BY 1
-    ) AS counted;
+    SELECT coalesce(drawn.pattern_id, facts.pattern_id), count(*)
+    FROM drawn
+    LEFT JOIN tdb_truth.facts
+        ON (dataset_id, facts.object_id, fact_number) = (run.dataset_id, drawn.object_id, 1)
+        AND until_revision IS NULL
+    GROUP BY 1;
 END
 $$;
 
--- The graph itself, unless a sample would be much smaller.
+-- The graph itself, or else its sources on a sample of its objects, if that is much smaller.
 CREATE OR REPLACE FUNCTION tdb_truth.sample_of(
     run tdb_truth.runs, part tdb_truth.part, g tdb_truth.graph
 ) RETURNS tdb_truth.graph
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     share float8 := tdb_truth.sample_share(g);
-    drawn record;
+    patterns tdb_truth.pattern[];
 BEGIN
     IF share > (SELECT largest_sample FROM tdb_truth.choice_limits) THEN
         RETURN g;
     END IF;
-    drawn := tdb_truth.draw_objects(run, part, share);
-    IF drawn.pattern_ids IS NULL THEN
+    patterns := array(
+        SELECT (
+            pattern_id, NULL, drawn.objects, g.fact_sets[first_fact:last_fact],
+            (
+                SELECT array_agg(nullif(known, -1)::boolean)
+                FROM unnest(g.known[first_fact:last_fact]) AS known
+            ),
+            is_pinned, NULL, NULL, NULL
+        )::tdb_truth.pattern
+        FROM tdb_truth.patterns_of(g)
+        INNER JOIN tdb_truth.draw_objects(run, part, share) AS drawn USING (pattern_id)
+    );
+    IF cardinality(patterns) = 0 THEN
         RETURN g;
     END IF;
-    RETURN tdb_truth.subgraph(g, drawn.pattern_ids, drawn.object_counts);
+    RETURN tdb_truth.graph_of(array(SELECT source FROM tdb_truth.sources_of(g)), g.priors, array(
+        SELECT (
+            id, tdb_truth.sources_in(g, id), tdb_truth.in_set(g, id, g.weights)
+        )::tdb_truth.source_set
+        FROM (SELECT DISTINCT unnest(source_sets) AS id FROM unnest(patterns)) AS used
+    ), patterns);
 END
 $$;

@@ -51,7 +51,6 @@ BEGIN
             objects,
             array(SELECT id FROM unnest(sources) AS id ORDER BY hashint4(id)) AS sources
         FROM unnest(gatherings)
-        WHERE cardinality(sources) > 1 AND objects > 0
     )
 
     SELECT one, other, hashint4(other) <= last_seat, sum(objects)::float8
@@ -64,17 +63,15 @@ BEGIN
 END
 $$;
 
--- Each source set as a gathering, given on how many objects each fact counts.
-CREATE OR REPLACE FUNCTION tdb_truth.gatherings(g tdb_truth.graph, per_fact float8[])
+-- Each source set as a gathering on so many objects.
+CREATE OR REPLACE FUNCTION tdb_truth.gatherings(g tdb_truth.graph, objects float8[])
 RETURNS tdb_truth.gathering[]
 LANGUAGE plpgsql IMMUTABLE AS $$
-DECLARE
-    per_set float8[] := tdb_truth.sum_of_facts(g, per_fact);
 BEGIN
     RETURN array(
-        SELECT (tdb_truth.sources_in(g, source_set), per_set[source_set])::tdb_truth.gathering
-        FROM generate_subscripts(per_set, 1) AS source_set
-        WHERE per_set[source_set] > 0
+        SELECT (tdb_truth.sources_in(g, source_set), objects[source_set])::tdb_truth.gathering
+        FROM generate_subscripts(objects, 1) AS source_set
+        WHERE objects[source_set] > 0 AND g.set_sizes[source_set] > 1
     );
 END
 $$;
@@ -83,14 +80,10 @@ $$;
 CREATE OR REPLACE FUNCTION tdb_truth.agreeing_pairs(g tdb_truth.graph)
 RETURNS tdb_truth.source_pair[]
 LANGUAGE plpgsql IMMUTABLE AS $$
-DECLARE
-    agreements tdb_truth.gathering[] := tdb_truth.gatherings(
-        g, array(SELECT objects FROM tdb_truth.facts_of(g))
-    );
 BEGIN
     RETURN array(
         SELECT (source, other, are_on_panel, objects, NULL)::tdb_truth.source_pair
-        FROM tdb_truth.count_pairs(g, agreements)
+        FROM tdb_truth.count_pairs(g, tdb_truth.gatherings(g, g.set_objects))
         WHERE objects > 1
     );
 END
@@ -157,8 +150,10 @@ DECLARE
     is_best float8[] := tdb_truth.ranks_first(
         g, tdb_truth.logarithms(tdb_truth.with_known(g, probabilities))
     );
-    mistaken float8[] := array(SELECT objects * (1 - is_best[fact]) FROM tdb_truth.facts_of(g));
-    mistakes float8[] := tdb_truth.sum_by_source(g, tdb_truth.sum_of_facts(g, mistaken));
+    mistaken float8[] := tdb_truth.sum_of_facts(
+        g, array(SELECT objects * (1 - is_best[fact]) FROM tdb_truth.facts_of(g))
+    );
+    mistakes float8[] := tdb_truth.sum_by_source(g, mistaken);
     error_rates float8[] := array(
         SELECT (mistakes[source] + 2 * 0.2) / (overlapping_claims + 2) FROM tdb_truth.sources_of(g)
     );

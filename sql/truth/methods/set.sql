@@ -14,6 +14,8 @@ BEGIN
         spellings text[],
         votes float8[],     -- The share of the pattern's claims that name it.
         known integer[],    -- As for a fact of a graph.
+        -- For each pattern, 1 if a source claims that it has no members:
+        empty_sets float8[],
         -- For each source, on the objects where it does not speak alone:
         named float8[],     -- How many members it names.
         choices float8[],   -- How many it could have named.
@@ -70,6 +72,8 @@ BEGIN
                 array_agg(known)
             FROM member
         ) AS members (patterns, keys, spellings, votes, known);
+
+    m.empty_sets := tdb_truth.sum_by_pattern(g, array(SELECT (unnest(keys) = '[]')::integer));
 
     -- Sources also leave out the members that nobody names. Without those, a source's rate of false
     -- members would seem high, and a member that it names would count for little. Up to ten of the

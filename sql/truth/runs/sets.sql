@@ -19,14 +19,13 @@ $$;
 
 -- The members that are more likely than not. One that nobody disputes stays. Failing one, the
 -- likeliest does, unless a source claims the empty set.
-CREATE OR REPLACE FUNCTION tdb_truth.choose_members(
-    m tdb_truth.membership, probabilities float8[], empty_sets float8[]
-) RETURNS boolean[]
+CREATE OR REPLACE FUNCTION tdb_truth.choose_members(m tdb_truth.membership, probabilities float8[])
+RETURNS boolean[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
     RETURN array(
         SELECT probability > 0.5 + 1e-9 OR vote > 1 - 1e-9 OR (
-            empty_sets[pattern] = 0 AND row_number() OVER (
+            m.empty_sets[pattern] = 0 AND row_number() OVER (
                 PARTITION BY pattern ORDER BY vote > 1 - 1e-9 DESC, probability DESC, member
             ) = 1
         )
@@ -68,69 +67,55 @@ BEGIN
 END
 $$;
 
+-- Store the members, and add each new set to the run's facts and to the graph.
 CREATE OR REPLACE PROCEDURE tdb_truth.decide_sets(
     run tdb_truth.runs, INOUT g tdb_truth.graph, OUT s tdb_truth.solution
 )
 LANGUAGE plpgsql AS $$
 DECLARE
-    method tdb_truth.methods := tdb_truth.find_method('set', run.options);
     read record := tdb_truth.read_values(run, g.pattern_ids);
     m tdb_truth.membership := tdb_truth.membership_of(g, read.keys, read.spellings);
-    fitted record := tdb_truth.fit_members(g, method, m);
-    chosen boolean[] := tdb_truth.choose_members(
-        m, fitted.probabilities,
-        tdb_truth.sum_by_pattern(g, array(SELECT (unnest(read.keys) = '[]')::integer))
-    );
+    fitted record := tdb_truth.fit_members(g, tdb_truth.find_method('set', run.options), m);
+    chosen boolean[] := tdb_truth.choose_members(m, fitted.probabilities);
     scored record := tdb_truth.score_sets(g, m, fitted.probabilities, chosen);
-    chances float8[] := scored.chances;
-    scores float8[] := scored.scores;
-    winners integer[] := (tdb_truth.best_two(g, tdb_truth.standings(g, scores))).winners;
-    -- The patterns whose chosen set beats every claimed one, and that no pin or trust decided.
+    best float8[] := tdb_truth.max_by_pattern(g, scored.scores);
+    -- The chosen set beats every claimed one, and no pin or trusted source has decided.
     is_new boolean[] := array(
-        SELECT max(scores[fact]) < 1 - 1e-9 AND bool_and(known IS NULL)
-        FROM tdb_truth.facts_of(g) GROUP BY pattern ORDER BY pattern
+        SELECT best[pattern] < 1 - 1e-9 AND coalesce(-1 = ALL(g.known[first_fact:last_fact]), TRUE)
+        FROM tdb_truth.patterns_of(g)
     );
 BEGIN
-    -- The members shown as chosen are those of the set that ranks first.
-    WITH member AS MATERIALIZED (
+    WITH member AS NOT MATERIALIZED (
         SELECT
-            pattern, number::integer, key COLLATE "C", spelling,
-            coalesce(nullif(known, -1), probability) AS probability,
-            CASE WHEN is_new[pattern] THEN chosen[number] ELSE won.id IS NOT NULL END AS is_chosen
-        FROM unnest(m.patterns, m.keys, m.spellings, m.known, fitted.probabilities)
-            WITH ORDINALITY AS listed (pattern, key, spelling, known, probability, number)
-        LEFT JOIN (
-            SELECT DISTINCT id FROM unnest(m.naming_members, m.naming_facts) AS naming (id, fact)
-            WHERE fact = winners[g.fact_patterns[fact]]
-        ) AS won ON number = won.id
+            unnest(m.patterns) AS pattern, unnest(m.keys) AS key, unnest(m.spellings) AS spelling,
+            unnest(m.known) AS known, unnest(fitted.probabilities) AS probability,
+            unnest(chosen) AS is_chosen
     ),
 
     stored AS (
-        INSERT INTO tdb_truth.run_members (
-            run_id, object_id, member_number, key, member, chosen, probability
-        )
-        SELECT run.run_id, -g.pattern_ids[pattern], number, key, spelling, is_chosen, probability
-        FROM member
+        INSERT INTO tdb_truth.run_members (run_id, object_id, keys, members, probabilities)
+        SELECT
+            run.run_id, -g.pattern_ids[pattern], array_agg(key), array_agg(spelling),
+            array_agg(coalesce(nullif(known, -1), probability))
+        FROM member GROUP BY pattern
     )
 
     INSERT INTO tdb_truth.run_added_facts (run_id, object_id, fact_number, key, value)
     SELECT
         run.run_id, -g.pattern_ids[pattern], g.fact_counts[pattern] + 1,
-        coalesce(jsonb_agg(key ORDER BY key) FILTER (WHERE is_chosen), '[]'),
-        coalesce(jsonb_agg(spelling ORDER BY key) FILTER (WHERE is_chosen), '[]')
-    FROM member
-    WHERE is_new[pattern]
-    GROUP BY pattern;
+        coalesce(jsonb_agg(key ORDER BY key COLLATE "C") FILTER (WHERE is_chosen), '[]'),
+        coalesce(jsonb_agg(spelling ORDER BY key COLLATE "C") FILTER (WHERE is_chosen), '[]')
+    FROM member WHERE is_new[pattern] GROUP BY pattern;
 
+    -- A new set borrows a source set, since a fact without one would lose.
     s := fitted.s;
-    -- A new set joins the graph. It borrows a source set, since a fact without one would lose.
     SELECT
         array_agg(pattern), array_agg(source_set),
         array_agg(known) FILTER (WHERE g.known IS NOT NULL),
-        array_agg(score), array_agg(score * chances[pattern])
+        array_agg(score), array_agg(score * scored.chances[pattern])
     INTO g.fact_patterns, g.fact_sets, g.known, s.scores, s.confidences
     FROM (
-        SELECT pattern, fact, source_set, g.known[fact] AS known, scores[fact] AS score
+        SELECT pattern, fact, source_set, g.known[fact] AS known, scored.scores[fact] AS score
         FROM tdb_truth.facts_of(g)
         UNION ALL
         SELECT pattern, NULL, leading_set, -1, 1 FROM tdb_truth.patterns_of(g) WHERE is_new[pattern]

@@ -147,38 +147,3 @@ BEGIN
     ));
 END
 $$;
-
--- The same sources on only some of the objects: so many of each of these patterns.
-CREATE OR REPLACE FUNCTION tdb_truth.subgraph(
-    g tdb_truth.graph, pattern_ids integer[], object_counts integer[]
-) RETURNS tdb_truth.graph
-LANGUAGE plpgsql IMMUTABLE AS $$
-DECLARE
-    patterns tdb_truth.pattern[] := array(
-        SELECT (
-            pattern_id, NULL, kept.objects, g.fact_sets[first_fact:last_fact],
-            (
-                SELECT array_agg(nullif(known, -1)::boolean)
-                FROM unnest(g.known[first_fact:last_fact]) AS known
-            ),
-            is_pinned, g.certainties[pattern],
-            g.labels[first_fact:last_fact], g.numbers[first_fact:last_fact]
-        )::tdb_truth.pattern
-        FROM tdb_truth.patterns_of(g)
-        INNER JOIN unnest(pattern_ids, object_counts) AS kept (pattern_id, objects)
-            USING (pattern_id)
-    );
-    sets tdb_truth.source_set[] := array(
-        SELECT (
-            id, tdb_truth.sources_in(g, id), tdb_truth.in_set(g, id, g.weights)
-        )::tdb_truth.source_set
-        FROM (SELECT DISTINCT unnest(source_sets) AS id FROM unnest(patterns)) AS used
-    );
-    smaller tdb_truth.graph := tdb_truth.graph_of(
-        array(SELECT source FROM tdb_truth.sources_of(g)), g.priors, sets, patterns
-    );
-BEGIN
-    smaller.source_ids := g.source_ids;
-    RETURN smaller;
-END
-$$;

@@ -42,17 +42,18 @@ $$;
 -- given, come along.
 CREATE OR REPLACE FUNCTION tdb_truth.ranked(standings float8[], confidences float8[] DEFAULT NULL)
 RETURNS TABLE (item integer, rank integer, confidence float8)
-LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
-SELECT
-    item::integer,
-    1 + (count(*) OVER (
-        ORDER BY standing DESC
-        RANGE BETWEEN UNBOUNDED PRECEDING AND tdb_truth.tie_width() PRECEDING
-    ))::integer,
-    confidence
-FROM unnest(standings, confidences) WITH ORDINALITY AS listed (standing, confidence, item)
-WHERE standing IS NOT NULL
-$$;
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT
+        item::integer,
+        1 + (count(*) OVER (
+            ORDER BY standing DESC
+            RANGE BETWEEN UNBOUNDED PRECEDING AND tdb_truth.tie_width() PRECEDING  -- noqa: PRS
+        ))::integer,
+        confidence
+    FROM unnest(standings, confidences) WITH ORDINALITY AS listed (standing, confidence, item)
+    WHERE standing IS NOT NULL;
+END;
 
 -- For each fact, 1 if it ranks first in its pattern, alone or not, and otherwise 0.
 CREATE OR REPLACE FUNCTION tdb_truth.ranks_first(g tdb_truth.graph, standings float8[])

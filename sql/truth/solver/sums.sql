@@ -119,7 +119,9 @@ CREATE OR REPLACE FUNCTION tdb_truth.vote(g tdb_truth.graph) RETURNS float8[]
 LANGUAGE sql IMMUTABLE
 RETURN tdb_truth.shares(g, tdb_truth.for_facts(g, CASE
     WHEN (g).priors IS NULL AND (g).weights IS NULL THEN (g).set_sizes
-    ELSE tdb_truth.sum_by_set(g, coalesce((g).priors, array_fill(1, ARRAY[cardinality((g).claims)])))
+    ELSE tdb_truth.sum_by_set(
+        g, coalesce((g).priors, array_fill(1, ARRAY[cardinality((g).source_ids)]))
+    )
 END));
 
 -- A figure for each fact, replaced by 1 or 0 where the fact is known to be true or false.

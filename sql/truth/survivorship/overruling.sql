@@ -30,8 +30,7 @@ $$;
 
 -- Each object gets its own copy of its pattern's row, with the chosen fact first. That may be a
 -- fact which the rule added to `run_added_facts`. The rule `tie` only chooses among tied facts,
--- which stay tied. An answer that the method did not give has no probability. The members shown
--- as chosen become those of the chosen set.
+-- which stay tied. An answer that the method did not give has no probability.
 CREATE OR REPLACE PROCEDURE tdb_truth.overrule(run tdb_truth.runs, rulings tdb_truth.ruling[])
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
 BEGIN
@@ -59,20 +58,6 @@ BEGIN
         UPDATE tdb_truth.runs
         SET ties = ties - (SELECT count(*) FROM ruled WHERE tied AND NOT breaks_tie)
         WHERE run_id = run.run_id
-    ),
-
-    marked AS (
-        UPDATE tdb_truth.run_members AS listed
-        SET chosen = coalesce(fact.key::jsonb ? listed.key, FALSE)
-        FROM ruled
-        INNER JOIN (
-            SELECT object_id, fact_number, key FROM tdb_truth.facts
-            WHERE dataset_id = run.dataset_id AND until_revision IS NULL
-            UNION ALL
-            SELECT object_id, fact_number, key FROM tdb_truth.run_added_facts
-            WHERE run_id = run.run_id
-        ) AS fact USING (object_id, fact_number)
-        WHERE (listed.run_id, listed.object_id) = (run.run_id, ruled.object_id)
     )
 
     INSERT INTO tdb_truth.run_patterns (

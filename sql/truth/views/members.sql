@@ -2,18 +2,19 @@
 
 CREATE OR REPLACE VIEW tdb.members AS
 SELECT
-    published.dataset,
-    published.object,
-    published.attribute,
-    members.member,
-    members.chosen,
-    members.probability,
-    published.run_id,
-    published.object_id
-FROM tdb_truth.published_objects AS published
-LEFT JOIN tdb_truth.run_members AS members
-    ON published.run_id = members.run_id AND published.local_id = members.object_id
-WHERE tdb_truth.is_found(members.member);
+    answer.dataset,
+    answer.object,
+    answer.attribute,
+    listed.member,
+    coalesce(answer.key::jsonb ? listed.key, FALSE) AS chosen,
+    listed.probability,
+    answer.run_id,
+    answer.object_id
+FROM tdb_truth.object_answers AS answer
+LEFT JOIN tdb_truth.run_members AS stored
+    ON answer.run_id = stored.run_id AND answer.local_id = stored.object_id
+CROSS JOIN
+    unnest(stored.keys, stored.members, stored.probabilities) AS listed (key, member, probability);
 
 COMMENT ON VIEW tdb.members IS
 'Each member that a source or a pin names for a set, in the current run.';
