@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import PurePath
 
 from tdb.db import TdbError
@@ -81,7 +82,7 @@ class Columns:
     source_columns: bool = False
     usual_time: str | None = None  # The dataset's time column, which is used where a table has it.
     renamed: Mapping[str, str] = field(default_factory=dict)  # New names, by the old ones.
-    match: Sequence[str] = ()  # The attributes that the dataset's records are matched on.
+    match: Sequence[Sequence[str]] = ()  # The attributes of each rule that matches records.
 
     def __post_init__(self) -> None:
         if self.wide and self.attribute:
@@ -96,11 +97,15 @@ class Columns:
         """Whether a table may give times."""
         return bool(self.time or self.usual_time)
 
+    def is_matched_on(self, name: str) -> bool:
+        """Whether a rule matches records on this column."""
+        return column_key(name) in map(column_key, chain(*self.match))
+
     def sought_in(self, layout: Layout) -> Layout:
         """The layout, with the names by which to recognise the header."""
         time = self.time or self.usual_time
         named = [self.source, self.attribute, time, *self.object, *self.value]
-        named += [*self.renamed, *self.match]
+        named += [*self.renamed, *chain(*self.match)]
         parts = {part for name in named if name for part in (name, *name.split(","))}
         wanted: list[Sequence[str]] = [self._object_names(), *([part] for part in parts)]
         hints: list[Sequence[str]] = [_USUAL["source"], _USUAL["attribute"], ["HITId", "_unit_id"]]
@@ -152,6 +157,7 @@ class Columns:
         units = [n for n in found if n is not None and n < width and n not in {*keys, *values}]
         decision = self._decision(header)
         keys |= {*units, *decision}
+        keys -= {n for n in object if self.is_matched_on(header.names[n])}
         others = [n for n in range(width) if header.names[n] and n not in keys]
         if not (self.wide or self.source_columns):
             if len(values) > 1:

@@ -4,13 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from tdb.db import Progress, TdbError
 from tdb.loaders.claims.columns import Columns, Positions
 from tdb.loaders.claims.guessing import as_options, can_name_sources, guessed
 from tdb.loaders.claims.keys import KeyCheck
 from tdb.loaders.claims.observations import Observations, observations_in
-from tdb.loaders.claims.records import RecordIds, for_records
+from tdb.loaders.claims.records import for_records, with_ids
 from tdb.loaders.tabular import Batch, Layout, Tabular, name_of, naming, read_table
 from tdb.loaders.tabular.headers import abridged, column_key
 
@@ -65,15 +66,10 @@ class FeedReader:
         columns.in_name(name)  # A name that does not match is refused even if the file is empty.
         layout = replace(feed.layout, columns=feed.headers.get(name, feed.layout.columns))
         header: Sequence[str] = ()
-        ids = None
-        for batch in read_table(feed.tables[position], columns.sought_in(layout)):
-            if columns.match and at is None:
-                columns = for_records(columns, batch.header, name)
-                if columns.wide and not columns.object:
-                    ids = RecordIds(columns, name)
-                    columns = ids.columns
-                    self._note("No id column in {}, so its rows go by their matched values.", name)
-            batch = ids.added_to(batch) if ids else batch
+        batches = read_table(feed.tables[position], columns.sought_in(layout))
+        if columns.match:
+            columns, batches = self._as_records(batches, name)
+        for batch in batches:
             header = batch.header
             if at is None or at.width != len(batch.header):
                 columns, at = self._locate(columns, batch, name)
@@ -99,6 +95,20 @@ class FeedReader:
             self._attributes[name] = {
                 column_key(re.sub(r"[(\[].*", "(", heading)): heading for _, heading in at.values
             }
+
+    def _as_records(self, batches: Iterator[Batch], name: str) -> tuple[Columns, Iterator[Batch]]:
+        """A table of records to match. One without ids is given them."""
+        if (first := next(batches, None)) is None:
+            return self._feed.columns, batches
+        columns = for_records(self._feed.columns, first.header, name)
+        # Rows may lack a key that the sources share, or repeat it, so it cannot be their id.
+        if not columns.wide or not all(map(columns.is_matched_on, columns.object)):
+            return columns, chain([first], batches)
+        self._note(
+            "No id column in {}, so rows go by their matched values. --rename OLD=id names one.",
+            name,
+        )
+        return with_ids(columns, [first, *batches], name)
 
     def _locate(self, given: Columns, batch: Batch, name: str) -> tuple[Columns, Positions]:
         """A guess is taken only if several tables agree on it. Otherwise it is offered."""

@@ -1,9 +1,11 @@
 """Read tables as records to match: a source in each file, and ids that are that source's own."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
+from itertools import islice
 
 from tdb.loaders.claims.columns import Columns
 from tdb.loaders.tabular import Batch
@@ -13,6 +15,9 @@ from tdb.loaders.tabular.headers import column_key
 _IDS = ("object", "id", "record_id", "unique_id")
 _MADE_UP = "(record)"
 _LONGEST_ID = 200
+
+Row = dict[str, str]  # The filled cells of a row, by the keys of their columns.
+Scope = tuple[str, ...]  # A row's source and time, if the table has columns for them.
 
 
 def for_records(given: Columns, names: Sequence[str], table: str) -> Columns:
@@ -27,60 +32,71 @@ def for_records(given: Columns, names: Sequence[str], table: str) -> Columns:
     is_long = given.has_usual(header, "attribute") and given.has_usual(header, "value")
     if not (is_long or given.attribute or given.source_columns):
         columns = replace(columns, wide=True)
-    # A column that a rule matches on is shared by the sources, and has to stay an attribute.
-    matched = set(map(column_key, given.match))
     ids = given.object or [name for name in _IDS if header.find(name) is not None][:1]
-    return replace(columns, object=[] if set(map(column_key, ids)) <= matched else ids)
+    return replace(columns, object=ids)
 
 
-class RecordIds:
-    """Gives each row of a table without ids one that a refresh will give it again.
+def with_ids(given: Columns, batches: list[Batch], table: str) -> tuple[Columns, Iterator[Batch]]:
+    """The table with a column of ids that a refresh, in any order, will give its rows again."""
+    columns = replace(given, object=[_MADE_UP])
+    ids = _ids(partial(_rows, batches, columns, table), given.match)
+    return columns, (_extended(batch, list(islice(ids, len(batch.lines)))) for batch in batches)
 
-    The id is what the row has in the columns that the rules match on, or else in all its columns.
-    Rows of one source and time that are alike in those are numbered.
+
+def _ids(
+    rows: Callable[[], Iterator[tuple[Scope, Row]]], match: Sequence[Sequence[str]]
+) -> Iterator[str]:
+    """A row's id is its key under the first rule that it fills, so that its other cells may change.
+
+    Rows that share a key, or have none, go by all their cells, and equal rows are numbered.
     """
+    rules = [list(map(column_key, rule)) for rule in match]
 
-    def __init__(self, columns: Columns, table: str) -> None:
-        self.columns, self._table = replace(columns, object=[_MADE_UP]), table
-        self._seen = Counter[tuple[str, ...]]()
+    def key_of(row: Row) -> str:
+        return _described(row, next((rule for rule in rules if all(map(row.get, rule))), []))
 
-    def added_to(self, batch: Batch) -> Batch:
-        """The batch with one more column, which `columns` names as the object's."""
-        names, width = [*batch.header, _MADE_UP], len(batch.header)
-        at = self.columns.locate(names, self._table)
-        matched = set(map(column_key, self.columns.match))
-        values = sorted((column_key(name), n) for n, name in at.values)
-        keys = _described(batch, [(name, n) for name, n in values if name in matched])
-        if not all(keys):
-            keys = [key or row for key, row in zip(keys, _described(batch, values), strict=True)]
-        scopes = [_cells(batch, n) for n in (at.source, at.time) if n is not None and n < width]
-        first = at.values[0][0]
-        ids = []
-        for cell, key, *scope in zip(_cells(batch, first), keys, *scopes, strict=True):
-            self._seen[key, *scope] += 1
-            count = self._seen[key, *scope]
-            is_header = cell == batch.header[first].casefold()
-            ids.append(_MADE_UP if is_header else f"{key} #{count}" if key and count > 1 else key)
-        made_up = column_of(ids)
-        return replace(
-            batch, header=names, column=lambda n: made_up if n == width else batch.column(n)
-        )
+    holders = Counter((scope, key_of(row)) for scope, row in rows())
+    seen = Counter[tuple[Scope, str]]()
+    for scope, row in rows():
+        if row and all(column_key(cell) == name for name, cell in row.items()):
+            yield _MADE_UP  # The row repeats the header, and is rejected as in any table.
+        elif (key := key_of(row)) and holders[scope, key] == 1:
+            yield key
+        else:
+            whole = _described(row, sorted(row))
+            seen[scope, whole] += 1
+            yield f"{whole} #{seen[scope, whole]}" if row and seen[scope, whole] > 1 else whole
 
 
-def _described(batch: Batch, columns: Sequence[tuple[str, int]]) -> list[str]:
-    """Each row as in `title=alien; year=1979`."""
-    parts = [[cell and f"{name}={cell}" for cell in _cells(batch, n)] for name, n in columns]
-    rows = zip([""] * len(batch.lines), *parts, strict=True)
-    return [_shortened("; ".join(filter(None, row))) for row in rows]
+def _described(row: Row, names: Sequence[str]) -> str:
+    """As in `(title=alien; year=1979)`."""
+    text = "; ".join(f"{name}={row[name]}" for name in names)
+    if len(text) > _LONGEST_ID:
+        text = f"{text[:_LONGEST_ID]}… {sha256(text.encode(errors='replace')).hexdigest()[:16]}"
+    return text and f"({text})"
 
 
-def _shortened(id: str) -> str:
-    if len(id) <= _LONGEST_ID:
-        return id
-    return f"{id[:_LONGEST_ID]}… {sha256(id.encode(errors='replace')).hexdigest()[:16]}"
+def _rows(batches: list[Batch], columns: Columns, table: str) -> Iterator[tuple[Scope, Row]]:
+    for batch in batches:
+        at = columns.locate([*batch.header, _MADE_UP], table)
+        scoping = [n for n in (at.source, at.time) if n is not None and n < len(batch.header)]
+        scopes = [_cells(batch, n) for n in scoping]
+        values = {column_key(name): _cells(batch, n) for n, name in at.values}
+        for line in range(len(batch.lines)):
+            row = {name: cells[line] for name, cells in values.items() if cells[line]}
+            yield tuple(cells[line] for cells in scopes), row
 
 
 def _cells(batch: Batch, position: int) -> list[str]:
     column = batch.column(position)
     texts = [text.strip(" \t\ufeff").casefold() for text in column.texts]
     return [texts[code] for code in column.codes.tolist()]
+
+
+def _extended(batch: Batch, ids: list[str]) -> Batch:
+    width, made_up = len(batch.header), column_of(ids)
+    return replace(
+        batch,
+        header=[*batch.header, _MADE_UP],
+        column=lambda n: made_up if n == width else batch.column(n),
+    )

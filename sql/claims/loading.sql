@@ -4,7 +4,7 @@
 SELECT * FROM tdb_truth.open_load(%(dataset)s, %(kind)s, %(files)s::text[], %(has_times)s);
 
 -- name: usual_columns
--- The column of the dataset's times, and the attributes that it is matched on, or will now be.
+-- The column of the dataset's times, and the attributes of each rule that it is matched by.
 WITH known AS (
     SELECT max(time_column) AS time_column, max(dataset_id) AS id FROM tdb_truth.datasets
     WHERE name = %(dataset)s
@@ -13,7 +13,7 @@ WITH known AS (
 SELECT
     time_column,
     array(
-        SELECT unnest(attributes) FROM tdb_truth.match_rules(nullif(coalesce(
+        SELECT to_json(attributes) FROM tdb_truth.match_rules(nullif(coalesce(
             nullif(array_to_string(%(match)s::text[], ';'), ''), tdb_truth.match_setting(id)
         ), 'auto'))
     )

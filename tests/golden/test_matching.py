@@ -2,10 +2,11 @@
 
 import csv
 import itertools
+import logging
 import random
 
 import pytest
-from feeds import write
+from feeds import counts, write
 
 import tdb
 
@@ -96,6 +97,45 @@ def test_a_table_without_ids_can_be_refreshed_in_any_order(load):
     assert (loaded.changed, loaded.added, loaded.withdrawn, objects()) == (1, 0, 0, before)
 
 
+def test_a_row_without_an_id_may_change_in_all_but_its_first_key(load):
+    tables = {"a": "email,name\nann@x.org,Ann Lee", "b": "email,name\nann@x.org,Ann Lee"}
+    load(tables, match=["email", "name"])
+    assert counts(load({"a": "email,name\nann@x.org,Ann Kim"})) == {"total": 2, "changed": 1, "unchanged": 1}
+    assert objects() == {"ann@x.org": "a(email=ann@x.org) b(email=ann@x.org)"}
+
+
+def test_rows_that_share_a_placeholder_keep_their_objects_when_one_is_added(load):
+    load({"a": "email,name\nN/A,Bo\nN/A,Cy"}, match="email")
+    before = objects()
+    load({"a": "email,name\nN/A,Ann\nN/A,Bo\nN/A,Cy"}, replace=True)
+    assert objects().items() > before.items()
+
+
+@pytest.mark.parametrize(
+    ("text", "match"), [("title,year\nDune,1984", RULES), ("id,title,year\n1,Dune,1984", None)]
+)
+def test_a_table_whose_ids_have_changed_does_not_double_its_records(load, text, match):
+    load({"a": "title,year\nDune,1984", "b": "id,title,year\n7,Dune,1984"}, match="title")
+    with pytest.raises(tdb.TdbError, match=r"a would have one record twice.* --replace"):
+        load({"a": text}, match=match)
+    load({"a": text}, match=match, replace=True)
+    assert {name: len(records.split(" b")) for name, records in objects().items()} == {"Dune": 2}
+
+
+def test_a_load_says_what_it_matched_and_counts_new_records(load, caplog):
+    caplog.set_level(logging.INFO, "tdb")
+    load({"a": TABLES["a"]}, match=RULES)
+    assert load({"b": TABLES["b"]}).added == 11
+    assert "8 records into 6 objects: 2 joined by title, 2 joined by title,year." in caplog.text
+
+
+def test_a_pin_never_passes_to_a_later_namesake(load):
+    load({"a": "id,name,city\n1,Ann,Oslo\n2,Ann,Rome"}, match="name")
+    tdb.pin("d", "Ann #2", "Roma", attribute="city")
+    load({"a": "id,name,city\n1,Ann,Oslo\n3,Ann,Bern"}, replace=True)
+    assert objects() == {"Ann": "a1", "Ann #3": "a3"}
+
+
 def test_an_edited_table_of_matches_parts_and_joins_records(load, tmp_path):
     load(TABLES, match=RULES)
     before, file = objects(), tmp_path / "matches.csv"
@@ -131,6 +171,12 @@ def test_a_query_is_matched_from_sql():
         CALL tdb.set_rule('d', 'match', 'title')
     """)
     assert objects() == {"Heat": "a1 b2", "Dune": "b1"}
+
+
+def test_the_ids_of_a_query_can_be_matched_on():
+    query = "SELECT * FROM (VALUES ('a', 'K-1', 5), ('b', 'k1', 6)) AS t (source, sku, price)"
+    tdb.load_claims(query=query, dataset="d", object="sku", match="sku")
+    assert objects() == {"K-1": "aK-1 bk1"}
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -108,6 +108,7 @@ def test_what_the_groups_source_leaves_out_has_no_answer():
 def test_a_rule_that_can_do_nothing_is_pointed_out(caplog):
     caplog.set_level(logging.INFO, "tdb")
     load(ADDRESSES)
-    golden(prefer="erp", keep_name="all", keep_zip="latest")
+    tdb.load_rules([("prefer", "erp")], dataset="d")
+    golden(keep_name="all", keep_zip="latest")
     for words in ("'erp', which is not a source", "leaves name alone", "needs times"):
         assert words in caplog.text

@@ -59,9 +59,7 @@ BEGIN
     IF is_rematched OR load.kind = 'aliases'
         OR EXISTS (SELECT FROM tdb_truth.aliases WHERE dataset_id = id)
     THEN
-        object_ids := tdb_truth.together_with(
-            object_ids, tdb_truth.resolve_names(id, object_ids, is_rematched)
-        );
+        object_ids := tdb_truth.together_with(object_ids, tdb_truth.resolve_names(id, object_ids));
     END IF;
 
     -- Each source's claim on each object.

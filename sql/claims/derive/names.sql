@@ -1,87 +1,68 @@
 -- The one place where the source and the object that a row names become those that it means.
 
--- The object that each cell of a record belongs to, by name.
-CREATE OR REPLACE FUNCTION tdb_truth.matched_objects(id integer)
-RETURNS TABLE (written_id integer, source_id integer, attribute_id integer, name text)
+-- The rows of these objects that may have to move, each with its source and its object's name. A
+-- row goes to its record's object, and then wherever an alias leads. An alias for the row's
+-- attribute comes before one for all. The rows of a record that is gone stay where they are.
+CREATE OR REPLACE FUNCTION tdb_truth.meant_names(id integer, object_ids integer[])
+RETURNS TABLE (address tid, source_id integer, attribute_id integer, name text)
 LANGUAGE sql STABLE AS $$
-    SELECT object_id, source_id, attribute_id, object
-    FROM tdb_truth.records INNER JOIN tdb_truth.objects USING (dataset_id)
-    WHERE dataset_id = id AND name = record COLLATE "default"
+    WITH followed AS MATERIALIZED (SELECT * FROM tdb_truth.followed_aliases(id, 'object'))
+    SELECT address, meant.source_id, written.attribute_id, meant.name
+    FROM tdb_truth.loaded_rows AS own
+    INNER JOIN tdb_truth.objects AS written
+        ON (written.dataset_id, written.object_id) = (id, written_object_id)
+    LEFT JOIN tdb_truth.aliased_sources(id) ON written_id = written_source_id
+    LEFT JOIN tdb_truth.records ON (records.dataset_id, records.source_id, record)
+        = (id, coalesce(meant_id, written_source_id), written.name)
+    LEFT JOIN followed AS narrow
+        ON (narrow.alias, narrow.attribute_id) = (coalesce(object, written.name), written.attribute_id)
+    LEFT JOIN followed AS broad
+        ON broad.alias = coalesce(object, written.name) AND broad.attribute_id IS NULL
+    CROSS JOIN LATERAL (
+        SELECT
+            coalesce(meant_id, written_source_id) AS source_id,
+            coalesce(narrow.name, broad.name, object, written.name) AS name
+    ) AS meant
+    WHERE own.dataset_id = id AND tdb_truth.is_among(own.object_id, object_ids)
+        AND (object IS NOT NULL OR written_source_id <= 0 OR NOT (SELECT tdb_truth.has_records(id)))
+        AND (meant.name, meant.source_id, own.object_id)
+            <> (written.name, own.source_id, written_object_id)
 $$;
 
--- Move the rows of these objects to where their records, and then their aliases, lead. Gives the
--- objects that gained rows. Unless the records were matched just now, the sources' rows of a
--- matched dataset stay where they are, and so do those of a record that is gone.
-CREATE OR REPLACE FUNCTION tdb_truth.resolve_names(
-    id integer, object_ids integer[], is_rematched boolean
-) RETURNS integer[]
+-- Move the rows of these objects, and make the objects that they lack. Gives those that gained rows.
+CREATE OR REPLACE FUNCTION tdb_truth.resolve_names(id integer, object_ids integer[])
+RETURNS integer[]
 LANGUAGE plpgsql AS $$
 DECLARE
     own_name text := tdb_truth.dataset_name(id);
     last_id integer := (SELECT max(object_id) FROM tdb_truth.objects WHERE dataset_id = id);
-    has_records boolean := tdb_truth.has_records(id);
     gaining integer[];
 BEGIN
-    IF is_rematched THEN
+    WITH meant AS MATERIALIZED (SELECT * FROM tdb_truth.meant_names(id, object_ids)),
+    target AS MATERIALIZED (
+        SELECT name, attribute_id, coalesce(object_id, last_id + row_number() OVER (
+            PARTITION BY object_id IS NULL ORDER BY name COLLATE "C", attribute_id
+        )::integer) AS object_id
+        FROM (SELECT DISTINCT name, attribute_id FROM meant) AS named
+        LEFT JOIN (SELECT * FROM tdb_truth.objects WHERE dataset_id = id) AS known
+            USING (name, attribute_id)
+    ),
+    added AS (
         INSERT INTO tdb_truth.objects (dataset_id, dataset, object_id, attribute_id, name)
-        SELECT id, own_name, last_id + row_number() OVER (ORDER BY attribute_id), attribute_id, name
-        FROM tdb_truth.matched_objects(id) AS meant
-        WHERE NOT EXISTS (
-            SELECT FROM tdb_truth.objects
-            WHERE (dataset_id, name, attribute_id) = (id, meant.name, meant.attribute_id)
-        )
-        GROUP BY attribute_id, name;
-        last_id := (SELECT max(object_id) FROM tdb_truth.objects WHERE dataset_id = id);
-    END IF;
-    INSERT INTO tdb_truth.objects (dataset_id, dataset, object_id, attribute_id, name)
-    SELECT id, own_name, last_id + row_number() OVER (), attribute_id, name
-    FROM tdb_truth.aliased_objects(id) AS meant
-    WHERE NOT EXISTS (
-        SELECT FROM tdb_truth.objects
-        WHERE (dataset_id, name, attribute_id) = (id, meant.name, meant.attribute_id)
-    )
-    GROUP BY attribute_id, name;
-
-    WITH objects AS MATERIALIZED (
-        SELECT written_id, object_id AS meant_id
-        FROM tdb_truth.aliased_objects(id) INNER JOIN tdb_truth.objects USING (name, attribute_id)
-        WHERE dataset_id = id
-    ),
-    matched AS (
-        SELECT written_id, source_id AS speaker, object_id AS matched_id
-        FROM tdb_truth.matched_objects(id) INNER JOIN tdb_truth.objects USING (name, attribute_id)
-        WHERE dataset_id = id AND is_rematched
-    ),
-    resolved AS (
-        SELECT
-            address, written_object_id, written_source_id, new.*
-        FROM tdb_truth.loaded_rows AS own
-        LEFT JOIN tdb_truth.aliased_sources(id) AS sources ON sources.written_id = written_source_id
-        LEFT JOIN matched ON (matched.written_id, speaker)
-            = (written_object_id, coalesce(sources.meant_id, written_source_id))
-        LEFT JOIN objects ON objects.written_id = coalesce(matched_id, written_object_id)
-        CROSS JOIN LATERAL (
-            SELECT
-                CASE
-                    WHEN has_records AND written_source_id > 0 AND matched_id IS NULL THEN object_id
-                    ELSE coalesce(objects.meant_id, matched_id, written_object_id)
-                END AS object_id,
-                coalesce(sources.meant_id, written_source_id) AS source_id
-        ) AS new
-        WHERE dataset_id = id AND tdb_truth.is_among(own.object_id, object_ids)
-            AND (own.object_id, own.source_id) <> (new.object_id, new.source_id)
+        SELECT id, own_name, object_id, attribute_id, name FROM target WHERE object_id > last_id
     ),
     moved AS (
         UPDATE tdb_truth.observations AS own SET
-            object_id = resolved.object_id,
-            source_id = resolved.source_id,
-            written_object_id = nullif(resolved.written_object_id, resolved.object_id),
-            written_source_id = nullif(resolved.written_source_id, resolved.source_id)
-        FROM resolved
+            object_id = target.object_id,
+            source_id = meant.source_id,
+            written_object_id = nullif(coalesce(written_object_id, own.object_id), target.object_id),
+            written_source_id = nullif(coalesce(written_source_id, own.source_id), meant.source_id)
+        FROM meant INNER JOIN target USING (name, attribute_id)
         WHERE dataset_id = id AND tdb_truth.is_among(own.object_id, object_ids) AND ctid = address
-        RETURNING resolved.object_id
+            AND (own.object_id, own.source_id) <> (target.object_id, meant.source_id)
+        RETURNING own.object_id
     )
-    SELECT array(SELECT DISTINCT object_id FROM moved) INTO gaining;
+    SELECT array(SELECT DISTINCT object_id FROM moved WHERE object_ids IS NOT NULL) INTO gaining;
     RETURN gaining;
 END
 $$;

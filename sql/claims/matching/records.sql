@@ -60,9 +60,9 @@ $$;
 
 -- A name stays with the group that has most of the records which bore it. A group that inherits
 -- several keeps one that has a pin or an alias. A new group is named for its first record, with a
--- number if that name is taken.
+-- number if that name is taken. A number that a pin or an alias names is never given out again.
 CREATE OR REPLACE FUNCTION tdb_truth.named_records(id integer)
-RETURNS TABLE (source_id integer, record text, object text, rule text)
+RETURNS TABLE (source_id integer, record text, title text, object text, rule text)
 LANGUAGE sql STABLE AS $$
 WITH member AS MATERIALIZED (SELECT * FROM tdb_truth.grouped_records(id)),
 
@@ -113,7 +113,7 @@ proposed AS MATERIALIZED (
 
 numbered AS (
     SELECT part[1] AS name, max(part[2]::bigint) AS last_number
-    FROM (SELECT name FROM kept UNION ALL SELECT name FROM proposed) AS names,
+    FROM (SELECT name FROM kept UNION ALL SELECT name FROM proposed UNION ALL TABLE in_use) AS names,
         regexp_match(name, '^(.*) #([0-9]{1,15})$') AS part
     WHERE name LIKE '% #%'
     GROUP BY part[1]
@@ -131,57 +131,6 @@ named AS (
     FROM proposed LEFT JOIN kept USING (name) LEFT JOIN numbered USING (name)
 )
 
-SELECT source_id, record, coalesce(placed_in, name), rule
+SELECT source_id, record, title, coalesce(placed_in, name), rule
 FROM member LEFT JOIN named USING (group_number)
-$$;
-
--- Whether an id may mean another object in one source than in the next.
-CREATE OR REPLACE FUNCTION tdb_truth.has_records(id integer) RETURNS boolean
-LANGUAGE sql STABLE AS $$
-SELECT
-    tdb_truth.is_matched(id)
-    OR EXISTS (SELECT FROM tdb_truth.aliases WHERE dataset_id = id AND kind = 'record')
-$$;
-
--- Bring the table of records up to date. Gives the objects that hold rows of a record which has
--- to move. That is of no use, and so left out, if all objects are being derived.
-CREATE OR REPLACE FUNCTION tdb_truth.match_records(id integer, object_ids integer[])
-RETURNS integer[]
-LANGUAGE plpgsql AS $$
-DECLARE
-    leaving integer[];
-BEGIN
-    IF tdb_truth.is_matched(id) THEN
-        CALL tdb_truth.check_match(id);
-    END IF;
-    WITH compared AS MATERIALIZED (
-        SELECT source_id, record, new.object, new.rule, old.object AS was
-        FROM (SELECT * FROM tdb_truth.named_records(id) WHERE tdb_truth.has_records(id)) AS new
-        FULL JOIN (SELECT * FROM tdb_truth.records WHERE dataset_id = id) AS old
-            USING (source_id, record)
-        WHERE (new.object, new.rule) IS DISTINCT FROM (old.object, old.rule)
-    ),
-    removed AS (
-        DELETE FROM tdb_truth.records AS old USING compared
-        WHERE (dataset_id, old.source_id, old.record) = (id, compared.source_id, compared.record)
-            AND compared.object IS NULL
-    ),
-    stored AS (
-        INSERT INTO tdb_truth.records (dataset_id, source_id, record, object, rule)
-        SELECT id, source_id, record, object, rule FROM compared WHERE object IS NOT NULL
-        ORDER BY source_id, record COLLATE "C"
-        ON CONFLICT (dataset_id, source_id, record) DO UPDATE
-        SET (object, rule) = (excluded.object, excluded.rule)
-    )
-    SELECT array(
-        SELECT DISTINCT own.object_id
-        FROM compared
-        INNER JOIN tdb_truth.objects ON (objects.dataset_id, name) = (id, record)
-        INNER JOIN tdb_truth.loaded_rows AS own
-            ON (own.dataset_id, written_object_id, own.source_id)
-            = (id, objects.object_id, compared.source_id)
-        WHERE object_ids IS NOT NULL AND object <> was
-    ) INTO leaving;
-    RETURN leaving;
-END
 $$;

@@ -65,14 +65,3 @@ BEGIN
     FROM (TABLE joined EXCEPT SELECT name FROM tdb_truth.sources WHERE dataset_id = id) AS unknown;
 END
 $$;
-
--- The name that each object's alias leads to. One for its attribute comes before one for all.
-CREATE OR REPLACE FUNCTION tdb_truth.aliased_objects(id integer)
-RETURNS TABLE (written_id integer, attribute_id integer, name text)
-LANGUAGE sql STABLE AS $$
-    SELECT DISTINCT ON (object_id) object_id, objects.attribute_id, followed.name
-    FROM tdb_truth.objects
-    INNER JOIN tdb_truth.followed_aliases(id, 'object') AS followed ON alias = objects.name
-    WHERE dataset_id = id AND coalesce(followed.attribute_id = objects.attribute_id, TRUE)
-    ORDER BY object_id, followed.attribute_id NULLS LAST
-$$;
