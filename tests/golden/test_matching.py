@@ -100,7 +100,11 @@ def test_a_table_without_ids_can_be_refreshed_in_any_order(load):
 def test_a_row_without_an_id_may_change_in_all_but_its_first_key(load):
     tables = {"a": "email,name\nann@x.org,Ann Lee", "b": "email,name\nann@x.org,Ann Lee"}
     load(tables, match=["email", "name"])
-    assert counts(load({"a": "email,name\nann@x.org,Ann Kim"})) == {"total": 2, "changed": 1, "unchanged": 1}
+    assert counts(load({"a": "email,name\nann@x.org,Ann Kim"})) == {
+        "total": 2,
+        "changed": 1,
+        "unchanged": 1,
+    }
     assert objects() == {"ann@x.org": "a(email=ann@x.org) b(email=ann@x.org)"}
 
 

@@ -70,13 +70,14 @@ def test_explain_follows_a_claim_whose_fact_is_now_spelled_otherwise(capitals):
 def test_explain_gives_each_kind_of_verdict(db, cli):
     load(("a", "tie", "x"), ("b", "tie", "y"), ("a", "lone", "x"), ("c", "known", "x"))
     tdb.load_pins(answers(("known", "unclaimed")), dataset="d")
+    [(role, day)] = tdb.query("SELECT decided_by, decided_at AT TIME ZONE 'UTC' FROM tdb.decisions")
     tdb.iterate("d")
     assert [
         cli("explain", "d", name).stdout.splitlines()[0] for name in ("tie", "lone", "known")
     ] == [
         "tie: x ties with y.",
         "lone: x is uncontested.",
-        "known: unclaimed is pinned.",
+        f"known: unclaimed is pinned by {role} on {day:%Y-%m-%d}.",
     ]
 
 
