@@ -2,6 +2,7 @@
 
 from tdb import sql
 from tdb.db import connect
+from tdb.loaders.tabular.cells import spell
 
 _STEPS = sql.queries("claims/deciding")
 
@@ -9,7 +10,7 @@ _STEPS = sql.queries("claims/deciding")
 def pin(
     dataset: str,
     object: str,
-    value: str | float | None,
+    value: object,
     *,
     attribute: str | None = None,
     reason: str | None = None,
@@ -18,7 +19,7 @@ def pin(
     """Pin an answer, which wins from the next run on. None pins that there is no answer."""
     asked = {"dataset": dataset, "object": object, "attribute": attribute, "reason": reason}
     with connect(db) as conn:
-        conn.execute(_STEPS["pin"], asked | {"value": None if value is None else str(value)})
+        conn.execute(_STEPS["pin"], asked | {"value": None if value is None else spell(value)[0]})
 
 
 def unpin(

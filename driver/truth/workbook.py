@@ -3,10 +3,12 @@
 import os
 from collections import defaultdict
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from tdb import sql
 from tdb.db import Connection
+from tdb.loaders.claims.columns import DECISION, UNITS
 from tdb.loaders.tabular.headers import column_key
 from tdb.rows import Rows, writing
 
@@ -52,7 +54,7 @@ def _votes(
     """For each call, each source's value, and the values from best to worst."""
     said: dict[Subject, dict[str, str]] = defaultdict(dict)
     choices: dict[Subject, list[str]] = defaultdict(list)
-    query = sql.queries("truth/review")["close_call_votes"]
+    query = sql.queries("truth/workbook")["candidates"]
     for object, attribute, value, sources in conn.execute(query, {"dataset": dataset}):
         said[object, attribute].update(dict.fromkeys(sources, value))
         if len(choices[object, attribute]) < _MOST_CHOICES:
@@ -61,8 +63,8 @@ def _votes(
 
 
 def _unused(name: str, names: list[str]) -> str:
-    """A source called `value` or `pin` must not be read back as that column."""
-    taken = {*map(column_key, names), "decidedat"}
+    """A source called `pin` or `unit` must not be read back as that column."""
+    taken = set(map(column_key, [*names, *DECISION, *chain(*UNITS)]))
     while column_key(name) in taken:
         name += " says"
     return name

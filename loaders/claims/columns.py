@@ -22,8 +22,8 @@ _USUAL = {
     "value": ("value", "label", "answer"),
 }
 _USUAL_ANSWER = ("pin", "truth", "true_label", "gold", *_USUAL["value"])
-_DECISION = ("decided_by", "decided_at", "reason")
-_UNITS = (("currency",), ("unit", "units", "uom"))
+DECISION = ("decided_by", "decided_at", "reason")
+UNITS = (("currency",), ("unit", "units", "uom"))
 # The source's column, the object's, and any other that tells a tool's export. They go before the
 # usual names, since an export also has the columns of the data that was labelled.
 _EXPORTS = (
@@ -153,7 +153,7 @@ class Columns:
             attribute = _unless_taken(header.find(*_USUAL["attribute"]), [*object, *values])
         keys = {source, time, attribute, *object}
         # Among several attributes, nothing tells which of them a unit is for.
-        found = [] if self.wide and len(values) != 1 else [header.find(*it) for it in _UNITS]
+        found = [] if self.wide and len(values) != 1 else [header.find(*it) for it in UNITS]
         units = [n for n in found if n is not None and n < width and n not in {*keys, *values}]
         decision = self._decision(header)
         keys |= {*units, *decision}
@@ -179,6 +179,8 @@ class Columns:
     def left_out(self, names: Sequence[str], at: Positions) -> list[str]:
         """The named columns that are not loaded, unless the user asked for that with --rename."""
         header = self.header(names, "")
+        if header.has_all(("runner_up", "pin")):  # The rest of a review workbook is for reading.
+            return []
         used = {*at.loaded, *at.units}
         # A path such as output.verdict uses its first field.
         fields = {"", *(header.names[n].partition(".")[0] for n in used if n < at.width)}
@@ -188,7 +190,7 @@ class Columns:
         """The columns of a pin's author, time and reason. An attribute may be called reason too."""
         if self.has_source or (self.wide and header.find("decided_by") is None):
             return []
-        return list(map(header.find, _DECISION))
+        return list(map(header.find, DECISION))
 
     def _object_names(self) -> list[str]:
         """Where a row holds one source's claim, a column `id` may only number the rows."""

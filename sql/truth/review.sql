@@ -99,18 +99,6 @@ LEFT JOIN LATERAL (
 ) AS claim ON TRUE
 ORDER BY vote.attribute ASC, vote.place ASC, reliability DESC NULLS LAST, source ASC;
 
--- name: close_call_votes
-SELECT object, attribute, value, array_agg(source) AS sources
-FROM tdb.votes
-WHERE
-    dataset = %(dataset)s
-    AND object_id IN (
-        SELECT calls.object_id FROM tdb.close_calls AS calls
-        WHERE calls.dataset = %(dataset)s
-    )
-GROUP BY object, attribute, value, rank
-ORDER BY rank, value COLLATE "C";
-
 -- name: members
 SELECT attribute, member, chosen, probability
 FROM tdb.members

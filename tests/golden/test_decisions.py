@@ -1,6 +1,6 @@
 """Pins keep who made them, when and why, and a steward's loop around them."""
 
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import openpyxl
 import psycopg
@@ -112,6 +112,17 @@ def test_any_kind_of_value_can_be_pinned_to_no_answer(how, one, other, caplog):
     assert answers() == {("x", None): None}
 
 
+@pytest.mark.parametrize(
+    ("claimed", "pinned"), [("red;blue", {"blue", "red"}), ("25/12/2024", date(2024, 12, 25))]
+)
+def test_a_pin_from_python_keeps_its_type(claimed, pinned):
+    compare = "set" if ";" in claimed else None
+    tdb.load_claims([("a", "x", claimed)], dataset="d", compare=compare)
+    tdb.pin("d", "x", pinned)
+    tdb.iterate("d")
+    assert tdb.query("SELECT supporters FROM tdb.truths WHERE pinned").rows == [(1,)]
+
+
 def test_a_pin_follows_its_object_through_an_alias():
     tdb.load_claims([*CLAIMS, ("web", "C-1", "city", "Oslo")], dataset="d")
     tdb.pin("d", "C-1", "Oslo", attribute="city", reason="Seen")
@@ -148,14 +159,18 @@ def test_the_documented_grants_suffice_and_keep_pinning_apart_from_loading(datab
         grants = grants.replace(role, unique)
     databases.as_admin(grants.replace("DATABASE tdb", f"DATABASE {name}"), db)
 
+    def login(role):
+        return make_conninfo(db, user=roles[role], password="change me")
+
     def run(role, statement):
-        login = make_conninfo(db, user=roles[role], password="change me")
-        with psycopg.connect(login, autocommit=True) as conn:
+        with psycopg.connect(login(role), autocommit=True) as conn:
             conn.execute(statement)
 
     load = "CALL tdb.load_claims('d', $$ SELECT 'a' AS source, 'x' AS object, 1 AS value $$)"
     run("nightly", f"{load}; CALL tdb.iterate('d')")
     run("steward", "CALL tdb.pin('d', 'x', '2'); TABLE tdb.close_calls; CALL tdb.unpin('d', 'x')")
-    assert decisions("decided_by") == [(roles["steward"],)] * 2
-    with pytest.raises(psycopg.errors.InsufficientPrivilege):
-        run("steward", load)
+    tdb.pin("d", "x", 3, db=login("steward"))
+    assert decisions("decided_by") == [(roles["steward"],)] * 3
+    for statement in (load, load.replace("load_claims", "load_pins"), "CALL tdb.iterate('d')"):
+        with pytest.raises(psycopg.errors.InsufficientPrivilege):
+            run("steward", statement)

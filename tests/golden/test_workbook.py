@@ -42,6 +42,32 @@ def test_a_row_has_each_source_and_a_list_of_its_own_values(tmp_path):
     assert filled(book, tmp_path, x="00501") == {"x": "00501"}
 
 
+@pytest.mark.parametrize(
+    ("chosen", "meant"),
+    [("de", ["2024-04-03", "1.25", "1100"]), ("unit", ["2024-05-04", "1250", "1.1"])],
+)
+def test_a_chosen_value_means_what_its_source_meant(tmp_path, chosen, meant):
+    said = {
+        "de": ["03/04/2024", "1,250", "1.100", "25/12/2024", "0,5"],
+        "unit": ["05/04/2024", "1,250", "1.100", "12/25/2024", "0.5"],
+    }
+    attributes = ["day", "size", "size", "day", "size"]
+    rows = [
+        (source, f"o{n}", attribute, value)
+        for source, values in said.items()
+        for n, (attribute, value) in enumerate(zip(attributes, values, strict=True))
+    ]
+    header, *calls = (book := review(tmp_path, rows)).active.values
+    column = next(n for n, name in enumerate(header) if name.split()[0] == chosen)
+    filled(book, tmp_path, **{call[0]: call[column] for call in calls})
+    tdb.iterate("d")
+    pinned = tdb.query("""
+        SELECT coalesce(value_date::text, trim_scale(value_number)::text), supporters
+        FROM tdb.truths WHERE pinned AND object < 'o3' ORDER BY object
+    """)
+    assert pinned.rows == [(value, 1) for value in meant]
+
+
 def test_a_dataset_without_close_calls_gets_an_empty_form(tmp_path):
     rows = [(source, f"o{n}", "same") for source in "abc" for n in range(30)]
     [header] = review(tmp_path, rows).active.values

@@ -41,7 +41,7 @@ BEGIN
     WITH meant AS MATERIALIZED (SELECT * FROM tdb_truth.meant_names(id, object_ids)),
     target AS MATERIALIZED (
         SELECT name, attribute_id, coalesce(object_id, last_id + row_number() OVER (
-            PARTITION BY object_id IS NULL ORDER BY name COLLATE "C", attribute_id
+            PARTITION BY object_id IS NULL ORDER BY attribute_id, name COLLATE "C"
         )::integer) AS object_id
         FROM (SELECT DISTINCT name, attribute_id FROM meant) AS named
         LEFT JOIN (SELECT * FROM tdb_truth.objects WHERE dataset_id = id) AS known
