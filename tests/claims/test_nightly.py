@@ -28,6 +28,28 @@ def test_the_sql_job_runs(conn):
     assert tdb.query(blocks(PAGE, "sql")[1]).rows == [("pen", "1.25", "1.3")]
 
 
+def test_a_correction_beats_a_source_that_is_trusted_on_its_attribute(db):
+    tdb.load_claims([("erp", "c1", "city", "Oslo"), ("crm", "c1", "city", "Rome")], dataset="d")
+    answers = tdb.query("""
+        CALL tdb.load_pins('d', $$ SELECT 'c1' AS object, 'city' AS attribute, 'Bern' AS value $$);
+        CALL tdb.iterate('d', trust => '{city=erp}');
+        SELECT value FROM tdb.truths
+    """)
+    assert answers.rows == [("Bern",)]
+
+
+def test_tables_with_no_shared_key_become_one(conn):
+    conn.execute("""
+        CREATE TABLE crm AS SELECT 1 AS id, 'Ann' AS name, 'ann@x.org' AS email, 90210 AS zip;
+        CREATE TABLE erp AS SELECT 7 AS id, 'Ann Lee' AS name, 'ANN@x.org' AS email, NULL AS zip
+    """)
+    assert sorted(tdb.query(blocks(PAGE, "sql")[2])) == [
+        ("ANN@x.org", "crm", "1"),
+        ("ANN@x.org", "erp", "7"),
+    ]
+    assert tdb.query("SELECT value FROM tdb.truths WHERE attribute = 'name'").rows == [("Ann Lee",)]
+
+
 @pytest.mark.slow
 def test_a_dbt_project_loads_iterates_and_builds_on_the_answers(db, tmp_path):
     if not (dbt := shutil.which(os.environ.get("TDB_TEST_DBT", "dbt"))):

@@ -4,10 +4,15 @@
 -- row goes to its record's object, and then wherever an alias leads. An alias for the row's
 -- attribute comes before one for all. The rows of a record that is gone stay where they are.
 CREATE OR REPLACE FUNCTION tdb_truth.meant_names(id integer, object_ids integer[])
-RETURNS TABLE (address tid, source_id integer, attribute_id integer, name text)
+RETURNS TABLE (
+    address tid, written_object_id integer, written_source_id integer, source_id integer,
+    attribute_id integer, name text
+)
 LANGUAGE sql STABLE AS $$
     WITH followed AS MATERIALIZED (SELECT * FROM tdb_truth.followed_aliases(id, 'object'))
-    SELECT address, meant.source_id, written.attribute_id, meant.name
+    SELECT
+        address, written_object_id, written_source_id, meant.source_id, written.attribute_id,
+        meant.name
     FROM tdb_truth.loaded_rows AS own
     INNER JOIN tdb_truth.objects AS written
         ON (written.dataset_id, written.object_id) = (id, written_object_id)
@@ -15,7 +20,8 @@ LANGUAGE sql STABLE AS $$
     LEFT JOIN tdb_truth.records ON (records.dataset_id, records.source_id, record)
         = (id, coalesce(meant_id, written_source_id), written.name)
     LEFT JOIN followed AS narrow
-        ON (narrow.alias, narrow.attribute_id) = (coalesce(object, written.name), written.attribute_id)
+        ON narrow.alias = coalesce(object, written.name)
+        AND narrow.attribute_id = written.attribute_id
     LEFT JOIN followed AS broad
         ON broad.alias = coalesce(object, written.name) AND broad.attribute_id IS NULL
     CROSS JOIN LATERAL (
@@ -29,7 +35,7 @@ LANGUAGE sql STABLE AS $$
             <> (written.name, own.source_id, written_object_id)
 $$;
 
--- Move the rows of these objects, and make the objects that they lack. Gives those that gained rows.
+-- Move the rows of these objects, and make any object that is new. Gives those that gained rows.
 CREATE OR REPLACE FUNCTION tdb_truth.resolve_names(id integer, object_ids integer[])
 RETURNS integer[]
 LANGUAGE plpgsql AS $$
@@ -55,8 +61,8 @@ BEGIN
         UPDATE tdb_truth.observations AS own SET
             object_id = target.object_id,
             source_id = meant.source_id,
-            written_object_id = nullif(coalesce(written_object_id, own.object_id), target.object_id),
-            written_source_id = nullif(coalesce(written_source_id, own.source_id), meant.source_id)
+            written_object_id = nullif(meant.written_object_id, target.object_id),
+            written_source_id = nullif(meant.written_source_id, meant.source_id)
         FROM meant INNER JOIN target USING (name, attribute_id)
         WHERE dataset_id = id AND tdb_truth.is_among(own.object_id, object_ids) AND ctid = address
             AND (own.object_id, own.source_id) <> (target.object_id, meant.source_id)

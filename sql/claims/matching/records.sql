@@ -113,8 +113,9 @@ proposed AS MATERIALIZED (
 
 numbered AS (
     SELECT part[1] AS name, max(part[2]::bigint) AS last_number
-    FROM (SELECT name FROM kept UNION ALL SELECT name FROM proposed UNION ALL TABLE in_use) AS names,
-        regexp_match(name, '^(.*) #([0-9]{1,15})$') AS part
+    FROM (
+        SELECT name FROM kept UNION ALL SELECT name FROM proposed UNION ALL TABLE in_use
+    ) AS names, regexp_match(name, '^(.*) #([0-9]{1,15})$') AS part
     WHERE name LIKE '% #%'
     GROUP BY part[1]
 ),

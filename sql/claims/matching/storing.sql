@@ -8,8 +8,8 @@ SELECT
     OR EXISTS (SELECT FROM tdb_truth.aliases WHERE dataset_id = id AND kind = 'record')
 $$;
 
--- A table without ids is given ones like `(title=dune; year=2021)`. This gives the columns that such
--- an id is made of, and an empty text for a table's own id.
+-- A table without ids is given ones like `(title=dune; year=2021)`. This gives the columns that
+-- such an id is made of, and an empty text for a table's own id.
 CREATE OR REPLACE FUNCTION tdb_truth.id_columns(record text) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN CASE WHEN record LIKE '(%=%)%' THEN regexp_replace(record, '=[^;]*', '', 'g') ELSE '' END;
@@ -102,7 +102,8 @@ BEGIN
     INTO leaving, has_changed, doubled;
 
     IF doubled IS NOT NULL THEN
-        RAISE '% would have one record twice, as ''%'' and ''%''.', doubled[1], doubled[2], doubled[3]
+        RAISE '% would have one record twice, as ''%'' and ''%''.',
+            doubled[1], doubled[2], doubled[3]
         USING HINT = 'Give --replace, since the ids of its rows have changed.';
     ELSIF has_changed THEN
         CALL tdb_truth.analyze_if_grown('tdb_truth.records');
