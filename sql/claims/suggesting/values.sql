@@ -12,7 +12,8 @@ RETURNS TABLE (
 LANGUAGE sql STABLE AS $$
 WITH fact AS (
     SELECT
-        attribute_id, object_id, key, value, sources,
+        attribute_id, object_id, value, sources,
+        dense_rank() OVER (ORDER BY attribute_id, key) AS term_id,
         value_number IS NULL AND value_time IS NULL AS is_text,
         count(*) OVER (PARTITION BY object_id) AS facts
     FROM tdb_truth.named_facts
@@ -20,70 +21,64 @@ WITH fact AS (
     WHERE dataset_id = id AND comparison <> 'set'
 ),
 
+-- A source has a vocabulary of its own if it repeats its values, and hardly ever agrees.
 usage AS (
-    SELECT attribute_id, key, source_id, count(*) AS uses
-    FROM fact, unnest(sources) AS source_id
-    GROUP BY attribute_id, key, source_id
-),
-
-term AS (
     SELECT
-        attribute_id, key, array_agg(source_id) AS users, sum(uses) AS uses,
-        bool_and(has_own_vocabulary) AS is_translation
-    FROM usage
-    INNER JOIN (
-        -- Such a source repeats its values, and hardly ever agrees with another.
+        term_id, source_id, uses,
+        sum(uses) OVER own >= 5 * count(*) OVER own
+        AND sum(agreed) OVER own < 0.1 * sum(uses) OVER own AS has_own_vocabulary
+    FROM (
         SELECT
-            attribute_id, source_id,
-            count(*) >= 5 * count(DISTINCT key)
-            AND avg((cardinality(sources) > 1)::integer) < 0.1 AS has_own_vocabulary
+            attribute_id, term_id, source_id, count(*) AS uses,
+            count(*) FILTER (WHERE cardinality(sources) > 1) AS agreed
         FROM fact, unnest(sources) AS source_id
-        GROUP BY attribute_id, source_id
-    ) AS habits USING (attribute_id, source_id)
-    GROUP BY attribute_id, key
+        GROUP BY attribute_id, term_id, source_id
+    ) AS counted
+    WINDOW own AS (PARTITION BY attribute_id, source_id)
 ),
 
 disputed AS (
-    SELECT *, count(*) OVER (PARTITION BY attribute_id, key) AS disputes
+    SELECT *, count(*) OVER (PARTITION BY term_id) AS disputes
     FROM fact
     WHERE facts BETWEEN 2 AND 10
 ),
 
-meeting AS (
+term AS (
     SELECT
-        attribute_id, ours.key, theirs.key AS rival, ours.disputes, count(*) AS meetings,
-        min(ours.value COLLATE "C") AS alias, min(theirs.value COLLATE "C") AS name
-    FROM disputed AS ours
-    INNER JOIN disputed AS theirs USING (attribute_id, object_id)
-    WHERE ours.key <> theirs.key AND (ours.is_text OR theirs.is_text)
-    GROUP BY attribute_id, ours.key, theirs.key, ours.disputes
-    HAVING count(*) >= 0.8 * ours.disputes
+        term_id, array_agg(source_id) AS users, array_agg(uses) AS counts, sum(uses) AS uses,
+        bool_and(has_own_vocabulary) AS is_translation
+    FROM usage
+    WHERE term_id IN (SELECT term_id FROM disputed)
+    GROUP BY term_id
 ),
 
-overlap AS (
-    SELECT meeting.attribute_id, meeting.key, rival, sum(least(ours.uses, theirs.uses)) AS mixed
-    FROM meeting
-    INNER JOIN usage AS ours USING (attribute_id, key)
-    INNER JOIN usage AS theirs
-        ON
-            (meeting.attribute_id, rival, ours.source_id)
-            = (theirs.attribute_id, theirs.key, theirs.source_id)
-    GROUP BY meeting.attribute_id, meeting.key, rival
+meeting AS (
+    SELECT
+        ours.attribute_id, ours.term_id, theirs.term_id AS rival_id, ours.disputes,
+        count(*) AS meetings,
+        min(ours.value COLLATE "C") AS alias, min(theirs.value COLLATE "C") AS name
+    FROM disputed AS ours
+    INNER JOIN disputed AS theirs USING (object_id)
+    WHERE ours.term_id <> theirs.term_id AND (ours.is_text OR theirs.is_text)
+    GROUP BY ours.attribute_id, ours.term_id, theirs.term_id, ours.disputes
+    HAVING count(*) >= 0.8 * ours.disputes
 )
 
 -- The value that more sources use is kept.
-SELECT DISTINCT ON (meeting.attribute_id, meeting.key)
-    meeting.attribute_id, alias, name, meetings / (disputes + 1.0), meetings, disputes,
+SELECT DISTINCT ON (ours.term_id)
+    attribute_id, alias, name, meetings / (disputes + 1.0), meetings, disputes,
     ours.users, theirs.users
 FROM meeting
-LEFT JOIN overlap USING (attribute_id, key, rival)
-INNER JOIN term AS ours USING (attribute_id, key)
-INNER JOIN term AS theirs ON (meeting.attribute_id, rival) = (theirs.attribute_id, theirs.key)
+INNER JOIN term AS ours USING (term_id)
+INNER JOIN term AS theirs ON rival_id = theirs.term_id
 WHERE
-    coalesce(mixed, 0) <= 0.1 * meetings AND (meetings > 1 OR ours.is_translation)
-    AND (cardinality(ours.users), ours.uses, rival)
-    < (cardinality(theirs.users), theirs.uses, meeting.key)
-ORDER BY
-    meeting.attribute_id ASC, meeting.key ASC,
-    cardinality(theirs.users) DESC, meetings DESC, rival ASC
+    (meetings > 1 OR ours.is_translation)
+    AND (cardinality(ours.users), ours.uses, rival_id)
+    < (cardinality(theirs.users), theirs.uses, ours.term_id)
+    AND 0.1 * meetings >= (
+        SELECT coalesce(sum(least(uses, theirs.counts[array_position(theirs.users, source_id)])), 0)
+        FROM unnest(ours.users, ours.counts) AS own (source_id, uses)
+        WHERE source_id = any(theirs.users)
+    )
+ORDER BY ours.term_id ASC, cardinality(theirs.users) DESC, meetings DESC, rival_id ASC
 $$;
