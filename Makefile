@@ -29,9 +29,9 @@ docs: install
 
 # DATA is the folder of real data that docs/benchmarks.md describes.
 BENCHMARKS := load_claims iterate daily_refresh distinct_values claim_interfaces \
-	accuracy labels auto dated quantities_and_sets airports \
+	accuracy labels auto dated quantities_and_sets airports matching \
 	load_wikipedia extraction corpus_interfaces embed first_hour scale \
-	search_speed search_quality search_languages checking faults soak
+	search_speed search_quality search_languages checking drafts faults soak
 bench: install
 	@test -n "$(DATA)" || { echo "Name the data: make bench DATA=DIR"; exit 1; }
 	$(PIP) $(EDITABLE) '.[bench,models]'

@@ -1,4 +1,4 @@
-"""Run loads, runs, drops, backups and eight dashboards side by side, and count what goes wrong.
+"""Run the commands that write and eight dashboards side by side, and count what goes wrong.
 
 Every load gives all claims of a dataset one new value, and every article has the same number of
 cited sentences. So a read that mixes two states, or sees part of one, shows in its counts.
@@ -32,6 +32,7 @@ TRUTHS = "SELECT value FROM tdb.truths WHERE dataset = %s"
 RELIABILITY = "SELECT source FROM tdb.reliability WHERE dataset = %s"
 DATASET = "SELECT dataset FROM tdb.datasets WHERE dataset = %s"
 CITED = "SELECT count(*) FROM tdb.cited_sentences WHERE corpus = %s GROUP BY title"
+MATCHES = "SELECT source FROM tdb.matches WHERE dataset = %s"
 SEARCH = "SELECT identifier FROM tdb.find_sources('Fact 1 of 7', 3, %s)"
 DEADLOCKS = "SELECT sum(deadlocks)::int FROM pg_stat_database"
 
@@ -58,6 +59,29 @@ def load_run_and_drop(name: str) -> None:
     load_and_run(name)
     time.sleep(random.uniform(0, 2))
     tdb.drop_dataset(name)
+
+
+def set_and_pin() -> None:
+    """The rule names a text that no claim has, so the dashboards' counts stay."""
+    tdb.set_rule("kept", "missing", f"unknown {next(generations)}")
+    tdb.query(
+        "CALL tdb.pin('matched', 'a1', %s::text, attribute => 'price')", [random.randrange(9)]
+    )
+
+
+def load_matched(folder: Path) -> None:
+    for shop in "ab":
+        rows = (f"{shop}{n},Item {n},{random.randrange(3)}\n" for n in range(OBJECTS))
+        (folder / f"{shop}.csv").write_text("id,title,price\n" + "".join(rows))
+    files = [folder / "a.csv", folder / "b.csv"]
+    tdb.load_claims(files, dataset="matched", match="title", replace=True)
+    tdb.iterate("matched")
+
+
+def check_texts() -> None:
+    start = random.randrange(ARTICLES)
+    texts = f"SELECT n, 'Page ' || n || ' hat Fact 1.' FROM generate_series({start}, {start + 9}) n"
+    tdb.check(query=texts, corpus="german", save="nightly")
 
 
 def load_and_drop_corpus(wiki: Path) -> None:
@@ -95,6 +119,7 @@ def read(url: str, name: str | None = None, *, cursors: bool, repeatable: bool) 
         expect(list(truths.values()) in ([], [OBJECTS]), truths)
         expect(len(reliability) in (0, SOURCES), reliability)
         expect(set(column(CITED, "brief")) <= {SENTENCES}, "part of an article")
+        expect(list(column(MATCHES, "matched").values()) == [OBJECTS] * 2, "part of the matches")
         expect(bool(column(SEARCH, "kept")), "no sources")
         if repeatable:
             expect(bool(exists) == bool(claims), (exists, claims))
@@ -119,12 +144,19 @@ def main(minutes: float) -> int:
     with scratch_server() as server:
         (wiki := server.home / "wiki.xml").write_bytes(dump(*many_pages(ARTICLES, SENTENCES)))
         tdb.load_wikipedia(wiki, corpus="kept")
+        (german := server.home / "de.xml").write_bytes(dump(*many_pages(ARTICLES), language="de"))
+        tdb.load_wikipedia(german, corpus="german")  # It gets no verdicts, so no model runs.
+        load_and_run("kept")
+        load_matched(server.home)
         [login] = tdb.reader().dicts()
         url = "postgresql://{user}:{password}@{host}:{port}/{database}".format(**login)
         jobs = [
             ("Load and run", partial(load_and_run, "kept"), 2),
             *[("Load, run and drop", partial(load_run_and_drop, it), 1) for it in DATASETS[1:]],
             ("Load and drop a corpus", partial(load_and_drop_corpus, wiki), 5),
+            ("Load with --match, and run", partial(load_matched, server.home), 3),
+            ("Set a rule, and pin", set_and_pin, 2),
+            ("Check a query's texts", check_texts, 3),
             ("Backup", partial(back_up, server), 3),
         ]
         for cursors, repeatable in [*itertools.product([False, True], repeat=2)] * 2:

@@ -41,6 +41,7 @@ p[style-name='Subtitle'] => h2:fresh
 p[style-name^='List'] => ul > li:fresh
 p[style-name='Quote'] => blockquote:fresh
 p[style-name='Intense Quote'] => blockquote:fresh
+p[style-name='Block Text'] => blockquote:fresh
 p[style-name='Source Code'] => pre:fresh
 p[style-name='HTML Preformatted'] => pre:fresh
 """

@@ -19,6 +19,7 @@ _PRAISE = (
 _OPINION = re.compile(
     r"(?:^|(?<=[a-z,] ))(?<!War )I\b(?=['’]| [a-z])(?! (?:of|was|is|and|in)\b)"
     r"|^(?:My|We|Our|You|Your|Let['’]s|Sorry|Sure|Here (?:is|are)|Here['’]s)\b(?! [A-Z])"
+    r"|^(?:See|Read|Click|Subscribe|Sign up|Please|Imagine) [a-z]"
     r"|\b(?:my|me|we|our|you|your|should|ought|deserves?)\b"
     r"|\b(?:[Aa]rguably|[Ff]rankly|[Hh]onestly|[Pp]ersonally)\b"
     rf"|\b(?:is|was|are|were|remains?) (?:\w+ly |one of |the |an? |his |her |their )*(?:{_PRAISE})"
@@ -63,8 +64,8 @@ def sentences_of(blocks: Sequence[Block], language: str) -> list[Sentence]:
 
 
 def states_something(sentence: str, language: str) -> bool:
-    """Questions, bylines and opinions do not. An opinion that gives a figure can be checked."""
-    if sentence.endswith(("?", "？", ":")):
+    """Questions, quotations, bylines and opinions do not, but an opinion with a figure does."""
+    if sentence.endswith(("?", "？", ":")) or _QUOTED.fullmatch(sentence):
         return False
     if language != "en":
         return True

@@ -26,7 +26,8 @@ PAGES = {
 }
 FIRST = (
     "Tom Hale was an English player of the tenor banjo, and much admired. "
-    "He was born in York in 1931. I think he is underrated. Who else played like that?"
+    "He was born in York in 1931. I think he is underrated. Who else played like that? "
+    "See below for more. “Hale was the last of them.”"
 )
 ITEMS = ["He moved to Leeds in 1950", "His banjo is in a museum."]
 SENTENCES = [FIRST.split(". ")[0] + ".", "He was born in York in 1931.", *ITEMS]
