@@ -44,8 +44,8 @@ def test_tables_with_no_shared_key_become_one(conn):
         CREATE TABLE erp AS SELECT 7 AS id, 'Ann Lee' AS name, 'ANN@x.org' AS email, NULL AS zip
     """)
     assert sorted(tdb.query(blocks(PAGE, "sql")[2])) == [
-        ("ANN@x.org", "crm", "1"),
-        ("ANN@x.org", "erp", "7"),
+        ("ann@x.org", "crm", "1"),
+        ("ann@x.org", "erp", "7"),
     ]
     assert tdb.query("SELECT value FROM tdb.truths WHERE attribute = 'name'").rows == [("Ann Lee",)]
 

@@ -53,14 +53,13 @@ def test_six_tables_of_countries_become_one(data):
     sets = dict.fromkeys(["currency", "calling", "tld", "borders", "languages"], "set")
     files = sorted((data / "countries").glob("*.csv"))
     tdb.load_claims(files, dataset="countries", missing="-1", compare=sets)
-    suggested = tdb.suggest_aliases("countries")
-    reviewed = [(*row[:3], row[4]) for row in suggested if "Netherlands Antilles" not in row[1:3]]
-    print(*[row[:6] for row in suggested], sep="\n")
-    tdb.load_aliases(reviewed, dataset="countries")
+    for _ in range(2):  # One table lists the Vatican twice, so its last name is suggested later.
+        suggested = tdb.suggest_aliases("countries")
+        kept = [(*row[:3], row[4]) for row in suggested if "Netherlands Antilles" not in row[1:3]]
+        tdb.load_aliases(kept, dataset="countries")
     tdb.iterate("countries", trust=["population=worldbank"])
     countries = golden("countries")
     codes = Counter(row["iso3"] for row in countries.values() if row["iso3"])
-    print(len(countries), codes.most_common(5))
     # Some tables list the countries of the United Kingdom under its code.
     assert [code for code, count in codes.items() if count > 1] == ["GBR"]
     korea = countries["South Korea"]
