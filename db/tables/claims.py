@@ -105,6 +105,8 @@ datasets = Table(
     *_not_null(Integer, "revision", default="0"),
     *_not_null(_TIME, "revised_at", default=func.now()),
     Column("revised_by", Integer),  # The load that last raised it.
+    # How many rows stand for each spelling, by its id. NULL until a load has counted them.
+    Column("row_counts", ARRAY(Integer)),
     Column("time_column", Text),  # The last one that a load named.
     schema="tdb_truth",
 )

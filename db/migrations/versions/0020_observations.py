@@ -373,7 +373,7 @@ ALTER TABLE tdb_truth.spellings
     DROP digest, DROP first_reading_id, DROP part_ids,
     ADD column_unit text NOT NULL DEFAULT '', ADD traits text[], ADD shown text;
 ALTER TABLE tdb_truth.attributes ADD read_under text, DROP CONSTRAINT comparison_is_known;
-ALTER TABLE tdb_truth.datasets ADD revised_by integer;
+ALTER TABLE tdb_truth.datasets ADD revised_by integer, ADD row_counts integer[];
 ALTER TABLE tdb_truth.loads
     DROP replaced_sources, DROP replaced_aliases, DROP is_forced, DROP asked_formats,
     DROP CONSTRAINT kind_is_known,

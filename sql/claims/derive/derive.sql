@@ -23,19 +23,16 @@ DECLARE
     has_other_facts boolean;
     has_other_pins boolean;
 BEGIN
-    -- Which rows stand. All those of a first load do, unless they have times.
+    -- Which rows stand.
     IF EXISTS (
         SELECT FROM tdb_truth.changed_rules(load)
         WHERE (governs = 'claims' OR rule = 'missing') AND FALSE IN (is_inferred, was_inferred)
     ) THEN
         object_ids := NULL;
     END IF;
-    IF load.last_spelling > 0 OR EXISTS (SELECT FROM tdb_truth.staged_times) THEN
-        CALL tdb_truth.mark_standing(id, object_ids, unsure_ids);
-    END IF;
+    row_counts := tdb_truth.count_standing(load, object_ids, unsure_ids);
 
     -- The rules that they call for, and what each spelling means under those.
-    row_counts := tdb_truth.row_counts(id);
     CALL tdb_truth.name_by_unit(load, row_counts);
     CALL tdb_truth.infer_rules(id, row_counts, unsure_ids);
     CALL tdb_truth.refuse_other_meanings(load);
@@ -68,7 +65,7 @@ BEGIN
     CALL tdb_truth.report_doubts(load, object_ids);
 
     -- The facts, the truth and the pins.
-    object_ids := tdb_truth.together_with(object_ids, tdb_truth.respell(id, row_counts));
+    object_ids := tdb_truth.respell(id, row_counts, object_ids);
     has_other_facts := tdb_truth.store_facts(id, revision, object_ids);
     CALL tdb_truth.refuse_mixed_currencies(id, object_ids);
     PERFORM tdb_truth.store_answers(id, 'truth', object_ids);

@@ -24,18 +24,29 @@ RETURNS TABLE (
     value_number numeric, value_time timestamptz
 )
 LANGUAGE sql STABLE AS $$
-    WITH variants AS MATERIALIZED (
+    WITH spelled AS MATERIALIZED (
         SELECT
             object_id, attribute_id, spelling_id, sources, kind, key, is_ambiguous,
-            coalesce(shown, value) AS value, value_number, value_time,
-            coalesce(untyped.claims < cardinality(sources), TRUE) AS is_typed
+            coalesce(shown, value) AS value, value_number, value_time
         FROM tdb_truth.spelled_claims(id, object_ids)
         INNER JOIN tdb_truth.spellings USING (spelling_id)
+        WHERE dataset_id = id
+    ),
+    -- In all other objects, each spelling is a fact as it stands.
+    intricate AS MATERIALIZED (
+        SELECT DISTINCT object_id FROM spelled GROUP BY object_id, key
+        HAVING count(*) > 1 OR bool_or(is_ambiguous OR attribute_id IN (
+            SELECT attribute_id FROM tdb_truth.attributes WHERE dataset_id = id AND tolerance > 0
+        ))
+    ),
+    variants AS MATERIALIZED (
+        SELECT spelled.*, coalesce(untyped.claims < cardinality(sources), TRUE) AS is_typed
+        FROM spelled
+        INNER JOIN intricate USING (object_id)
         LEFT JOIN (
             SELECT object_id, spelling_id, count(*) AS claims FROM tdb_truth.doubts(id, object_ids)
             WHERE source_id > 0 AND NOT is_typed GROUP BY object_id, spelling_id
         ) AS untyped USING (object_id, spelling_id)
-        WHERE dataset_id = id
     ),
     -- Under a tolerance a number takes its anchor's key. The most claimed have the first turns.
     numbers AS MATERIALIZED (
@@ -87,6 +98,9 @@ LANGUAGE sql STABLE AS $$
         INNER JOIN variants AS rival ON (rival.object_id, rival.key) = (own.object_id, other.key)
         WHERE dataset_id = id AND own.is_ambiguous AND other.is_ambiguous
     )
+    SELECT object_id, attribute_id, sources, key, value, value_number, value_time FROM spelled
+    WHERE NOT EXISTS (SELECT FROM intricate WHERE intricate.object_id = spelled.object_id)
+    UNION ALL
     SELECT
         object_id, attribute_id, coalesce(united.sources, keyed.sources), fact_key,
         CASE WHEN misleading.spelling_id IS NULL THEN value ELSE key END,

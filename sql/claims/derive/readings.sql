@@ -182,9 +182,10 @@ END
 $$;
 
 -- Labels are shown in one spelling throughout an attribute, so that they can be grouped by: the
--- commonest, and among equals the shortest. Gives the objects of those that are now shown
--- otherwise.
-CREATE OR REPLACE FUNCTION tdb_truth.respell(id integer, row_counts integer[]) RETURNS integer[]
+-- commonest, and among equals the shortest. Gives these objects, and those of the labels that are
+-- now shown otherwise.
+CREATE OR REPLACE FUNCTION tdb_truth.respell(id integer, row_counts integer[], object_ids integer[])
+RETURNS integer[]
 LANGUAGE plpgsql AS $$
 DECLARE
     changed_ids integer[];
@@ -222,9 +223,10 @@ BEGIN
         RETURNING spelling_id
     )
     SELECT array(TABLE changed) INTO changed_ids;
-    RETURN array(
+    RETURN tdb_truth.together_with(object_ids, array(
         SELECT DISTINCT object_id FROM tdb_truth.claims
-        WHERE dataset_id = id AND changed_ids <> '{}' AND spelling_id = any(changed_ids)
-    );
+        WHERE dataset_id = id AND spelling_id = any(changed_ids)
+            AND object_ids IS NOT NULL AND changed_ids <> '{}'
+    ));
 END
 $$;

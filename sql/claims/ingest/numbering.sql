@@ -65,31 +65,40 @@ DECLARE
     );
     object_ids integer[];
 BEGIN
-    WITH named AS MATERIALIZED (
+    WITH named AS (
         SELECT
             code, attribute_ids[attribute_code] AS attribute_id,
             tdb_truth.object_name(name, parts, literal) AS name
-        FROM tdb_truth.staged_objects
+        FROM tdb_truth.staged_objects OFFSET 0
     ),
     sought AS MATERIALIZED (
-        SELECT named.*, object_id FROM named
+        SELECT named.*, object_id, object_id IS NULL AND name <> '' AND attribute_id > 0 AS is_new
+        FROM named
         LEFT JOIN (SELECT * FROM tdb_truth.objects WHERE dataset_id = id) AS known
             USING (name, attribute_id)
     ),
+    -- A name has several codes where it was written with other spaces, or sent twice.
+    repeated AS MATERIALIZED (
+        SELECT name, attribute_id, min(code) AS first_code FROM sought WHERE is_new
+        GROUP BY name, attribute_id HAVING count(*) > 1
+    ),
     unknown AS MATERIALIZED (
-        SELECT
-            attribute_id, name, min(code) AS first_code,
-            coalesce(nullif(load.last_object, 0) + row_number() OVER (), min(code)) AS new_id
-        FROM sought WHERE object_id IS NULL AND name IS NOT NULL AND attribute_id > 0
-        GROUP BY name, attribute_id
+        SELECT code, attribute_id, name, first_code, coalesce(
+            nullif(load.last_object, 0) + dense_rank() OVER (ORDER BY coalesce(first_code, code)),
+            first_code, code
+        ) AS new_id
+        FROM sought LEFT JOIN repeated USING (name, attribute_id) WHERE is_new
     ),
     added AS (
         INSERT INTO tdb_truth.objects (dataset_id, dataset, object_id, attribute_id, name)
         SELECT id, load.dataset, new_id, attribute_id, tdb_truth.short_name(name) FROM unknown
-        ORDER BY first_code
+        WHERE code = coalesce(first_code, code)
     )
-    SELECT array_agg(coalesce(object_id, new_id, 0) ORDER BY code) INTO object_ids
-    FROM sought LEFT JOIN unknown USING (name, attribute_id);
+    SELECT array_agg(object_id ORDER BY code) INTO object_ids FROM (
+        SELECT code, new_id AS object_id FROM unknown
+        UNION ALL
+        SELECT code, coalesce(object_id, 0) FROM sought WHERE is_new IS NOT TRUE
+    ) AS numbered;
     RETURN object_ids;
 END
 $$;

@@ -150,15 +150,15 @@ BEGIN
 END
 $$;
 
--- The distinct cells of some columns of `queried`, with the first line of each. Empty values make
--- no claim, so their rows count only for sources. A query that only returns rows can run in
--- parallel.
+-- The distinct cells of some columns of `queried`, with the first line and the number of rows of
+-- each. Empty values make no claim, so their rows count only for sources. A query that only returns
+-- rows can run in parallel.
 CREATE OR REPLACE FUNCTION tdb_truth.distinct_cells(attribute text, cell text, written_as text)
-RETURNS TABLE (attribute_name text, name text, type text, first_line integer)
+RETURNS TABLE (attribute_name text, name text, type text, first_line integer, size bigint)
 LANGUAGE plpgsql AS $$
 BEGIN
     RETURN QUERY EXECUTE format(
-        'SELECT %s, %s, %s, min(line) FROM %I.queried WHERE %s GROUP BY 1, 2, 3',
+        'SELECT %s, %s, %s, min(line), count(*) FROM %I.queried WHERE %s GROUP BY 1, 2, 3',
         attribute, cell, written_as, tdb_truth.query_schema(),
         CASE cell WHEN 'source' THEN 'TRUE' ELSE 'tdb_truth.is_filled(raw_value)' END
     );
@@ -178,9 +178,12 @@ DECLARE
     total bigint;
 BEGIN
     EXECUTE format('ANALYZE %s', queried);
-    INSERT INTO tdb_truth.staged_sources (code, name)
-    SELECT row_number() OVER (ORDER BY first_line, name), name
-    FROM tdb_truth.distinct_cells('NULL::text', 'source', 'NULL::text');
+    WITH cells AS (SELECT * FROM tdb_truth.distinct_cells('NULL::text', 'source', 'NULL::text')),
+    sources AS (
+        INSERT INTO tdb_truth.staged_sources (code, name)
+        SELECT row_number() OVER (ORDER BY first_line, name), name FROM cells
+    )
+    SELECT coalesce(sum(size), 0) INTO total FROM cells;
 
     WITH cells AS MATERIALIZED (
         SELECT * FROM tdb_truth.distinct_cells('attribute', 'object', 'NULL::text')
@@ -222,14 +225,14 @@ BEGIN
         INNER JOIN tdb_truth.staged_objects AS object
             ON (object.attribute_code, object.name) = (value.attribute_code, given.object)
         INNER JOIN tdb_truth.staged_sources AS source ON source.name = given.source
-        LEFT JOIN tdb_truth.staged_times AS moment
-            ON (moment.raw_value, moment.written_as) = (raw_time, time_as) AND %5$L
+        %5$s
     $query$,
         staging_table, queried, CASE WHEN has_times THEN ', time_code' END,
-        CASE WHEN has_times THEN ', moment.code' END, has_times
+        CASE WHEN has_times THEN ', moment.code' END,
+        CASE WHEN has_times THEN 'LEFT JOIN tdb_truth.staged_times AS moment '
+            'ON (moment.raw_value, moment.written_as) = (raw_time, time_as)' END
     ) USING (SELECT file_id FROM tdb_truth.files WHERE load_id = load);
     GET DIAGNOSTICS filled = ROW_COUNT;
-    EXECUTE format('SELECT count(*) FROM %s', queried) INTO total;
     CALL tdb_truth.tally(load, jsonb_build_object('empty', total - filled));
     EXECUTE format('DROP SCHEMA %I CASCADE', tdb_truth.query_schema());
 END

@@ -61,31 +61,6 @@ RETURN array_remove(
     NULL
 );
 
--- This is apart from `row_counts` because a query that only returns rows can run in parallel.
-CREATE OR REPLACE FUNCTION tdb_truth.standing_spellings(id integer)
-RETURNS TABLE (spelling_id integer, size bigint)
-LANGUAGE plpgsql STABLE AS $$
-#variable_conflict use_column
-BEGIN
-    RETURN QUERY
-    SELECT coalesce(written_spelling_id, spelling_id), count(*) FROM tdb_truth.observations
-    WHERE dataset_id = id AND stands AND source_id > 0 GROUP BY 1;
-END
-$$;
-
--- For each spelling's id, the number of its rows that stand in claims.
-CREATE OR REPLACE FUNCTION tdb_truth.row_counts(id integer) RETURNS integer[]
-LANGUAGE plpgsql STABLE AS $$
-DECLARE
-    last_id integer := (SELECT max(spelling_id) FROM tdb_truth.spellings WHERE dataset_id = id);
-BEGIN
-    RETURN array(
-        SELECT coalesce(size, 0) FROM generate_series(1, last_id) AS spelling_id
-        LEFT JOIN tdb_truth.standing_spellings(id) USING (spelling_id) ORDER BY spelling_id
-    );
-END
-$$;
-
 -- The rows that stand in the claims of these attributes, as they were written.
 CREATE OR REPLACE FUNCTION tdb_truth.standing_rows(id integer, attribute_ids integer[])
 RETURNS TABLE (

@@ -44,9 +44,11 @@ keyed AS (
     WHERE seeks_slips AND length(letters) >= 6
 ),
 
+-- Most keys have a single name, and counting is far cheaper than making an array for each.
 alike AS (
     SELECT doubt, reason, array_agg(name) AS spellings
     FROM keyed
+    WHERE key IN (SELECT key FROM keyed GROUP BY key HAVING count(*) > 1)
     GROUP BY key COLLATE "C", doubt, reason
     HAVING count(*) BETWEEN 2 AND 10
 )
