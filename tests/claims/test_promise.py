@@ -32,7 +32,7 @@ FAMILIES = [
     ["PASS", "Pass.", "**pass**", "fail", "FAIL", "ZA", "+"],
     ['["a", "b"]', "b, a", "a", "b", "[2, 1]", "Smith, J.", "{b,a}", ["b", "a"]],
 ]
-UNITS = {"a": "g", "b": "kg", "c": "lb"}  # Of each source's column of weights.
+UNITS = ["g", "kg", "lb"]  # Of the columns of weights. A source keeps to one for each object.
 TIMES = ["", "2020", "2021", "2022", "2023"]
 RULES = [
     *(("compare", how) for how in ("exact", "text", "number", "date", "set", "auto")),
@@ -146,10 +146,12 @@ def random_rows(chance, families, is_timed):
     for (case, attribute), family in families.items():
         sources = chance.sample("abc", chance.randint(1, 3))
         for source in chance.choices(sources, k=chance.randint(1, 7)):
-            column = attribute.replace("weight", f"weight ({UNITS[source]})")
+            name = chance.choice("wxyz")
+            unit = UNITS[(ord(source) + ord(name)) % len(UNITS)]
+            column = attribute.replace("weight", f"weight ({unit})")
             value = chance.choice(UNSURE if chance.random() < 0.15 else family)
             at = chance.choice(TIMES) if is_timed else ""
-            rows.append(Row(case + source, case + chance.choice("wxyz"), column, value, at))
+            rows.append(Row(case + source, case + name, column, value, at))
     return rows
 
 

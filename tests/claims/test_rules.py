@@ -218,6 +218,20 @@ def test_columns_in_two_units_keep_their_cells_and_get_one_unit_in_any_order():
         ]
 
 
+@pytest.mark.parametrize(("other", "attributes"), [("x", 2), ("y", 1)])
+def test_columns_in_two_units_stay_apart_only_if_a_source_gives_an_object_both(other, attributes):
+    rows = [("a", "x", "Height (cm)", "180"), ("a", other, "Height (in)", "71")]
+    tdb.load_claims(rows, dataset="d")
+    assert len(set(claims(columns="attribute"))) == attributes
+
+
+def test_a_source_cannot_give_an_object_both_units_once_they_are_one_attribute():
+    rows = [("a", "x", "Height (cm)", "180"), ("a", "x", "Height (in)", "71")]
+    tdb.load_claims(rows[:1], dataset="d")
+    with pytest.raises(TdbError, match="earlier loads made one attribute"):
+        tdb.load_claims(rows, dataset="d")
+
+
 def test_a_row_called_total_is_kept_until_it_is_skipped(cli, tmp_path):
     path = write(tmp_path, "source,object,value\na,Eni,20\na,Repsol,15\na,Total,60\n")
     assert "`tdb set d skip Total`" in cli("load", "claims", path, "--dataset", "d").stderr

@@ -14,8 +14,8 @@ LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
     ) [\ _]* $'
 $$;
 
--- The measures that one source gives in two units, whose columns therefore stay apart. A first load
--- has its rows among the observations already, still in codes.
+-- The measures that a source gives one object in two units, whose columns therefore stay apart. A
+-- first load has its rows among the observations already, still in codes.
 CREATE OR REPLACE FUNCTION tdb_truth.measures_given_twice(load tdb_truth.load_state)
 RETURNS text[]
 LANGUAGE plpgsql STABLE AS $$
@@ -33,14 +33,14 @@ BEGIN
         )
         SELECT DISTINCT measure
         FROM (
-            SELECT source_id, spelling_id FROM tdb_truth.staged_rows
-            UNION
-            SELECT source_id, spelling_id FROM tdb_truth.observations
+            SELECT source_id, object_id FROM tdb_truth.staged_rows
+            UNION ALL
+            SELECT source_id, object_id FROM tdb_truth.observations
             WHERE dataset_id = load.dataset_id AND load.is_first
         ) AS coded
-        INNER JOIN tdb_truth.staged_values ON code = spelling_id
+        INNER JOIN tdb_truth.staged_objects ON code = object_id
         INNER JOIN measured USING (attribute_code)
-        GROUP BY source_id, measure HAVING min(symbol) <> max(symbol)
+        GROUP BY source_id, name, parts, measure HAVING min(symbol) <> max(symbol)
     );
 END
 $$;
