@@ -22,6 +22,19 @@ def blocks(page, language):
     return found
 
 
+def lines_not_printed(page, folder):
+    """Run a page's shell commands. Some of the lines that it shows leave out a last column."""
+    printed = subprocess.check_output(
+        ["sh", "-ec", "".join(blocks(page, "sh"))],
+        cwd=folder,
+        env=os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"},
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    shown = "".join(blocks(page, "text")).splitlines()
+    return [line for line in shown if f"\n{line}" not in f"\n{printed}"]
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_the_references_are_current(db, page):
     assert (DOCS / page).read_text() == PAGES[page](), "run `make docs`"
@@ -65,17 +78,12 @@ def test_every_link_leads_somewhere_and_the_index_lists_every_page():
         assert page.name == "README.md" or f"({page.name})" in (DOCS / "README.md").read_text()
 
 
+def test_the_page_on_rules_prints_what_it_shows(db, tmp_path):
+    assert lines_not_printed(DOCS / "rules.md", tmp_path) == []
+
+
 @pytest.mark.slow
 def test_the_tutorial_prints_what_it_shows(db, data, tmp_path):
     for folder in ("clean_flight", "flight_truth"):
         (tmp_path / folder).symlink_to(data / "raw/flight" / folder)
-    page = DOCS / "tutorial.md"
-    printed = subprocess.check_output(
-        ["sh", "-ec", "".join(blocks(page, "sh"))],
-        cwd=tmp_path,
-        env=os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"},
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
-    shown = "".join(blocks(page, "text")).splitlines()  # Some leave out a last column of times.
-    assert [line for line in shown if f"\n{line}" not in f"\n{printed}"] == []
+    assert lines_not_printed(DOCS / "tutorial.md", tmp_path) == []
