@@ -189,6 +189,12 @@ def test_a_load_stops_before_a_loaded_value_would_mean_another(earlier, later, r
     assert replace or set(before) < set(claims("d", TYPED))
 
 
+def test_a_format_that_only_a_replaced_row_needs_is_not_listed():
+    for value in ("1.200", "2.5"):
+        tdb.load_claims([("a", "x", value), ("a", "y", "0.5")], dataset="d")
+        assert (("decimal",) in rules(columns="rule")) == (value == "1.200")
+
+
 def test_an_option_for_one_file_does_not_turn_an_earlier_files_dates():
     tdb.load_claims([("a", "x", "01/02/2024")], dataset="d", date_order="dmy")
     tdb.load_claims([("b", "y", "01/02/2024")], dataset="d", date_order="mdy")

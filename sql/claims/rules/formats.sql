@@ -45,7 +45,8 @@ $$;
 -- The format of each source in each attribute where it matters. It is the one set for the source,
 -- or else the one that nine in ten of its telling values show, or else the one set for all. Values
 -- in other attributes tell only if there are three, and one value does not decide for over ten. A
--- decimal point changes no reading, so any value will do for it.
+-- decimal point changes no reading, so any value will do for it. One that only outdated rows need
+-- has no reason, and is not listed.
 CREATE OR REPLACE FUNCTION tdb_truth.source_formats_now(load tdb_truth.load_state)
 RETURNS TABLE (
     attribute_id integer, source_id integer, rule text, format text, is_inferred boolean,
@@ -62,7 +63,8 @@ LANGUAGE sql STABLE AS $$
             attribute_id, source_id, meant_id, rule,
             coalesce(sum(row_count) FILTER (WHERE format IS NULL), 0) AS doubtful,
             sum(earlier_count) FILTER (WHERE format IS NULL) AS earlier,
-            min(example) FILTER (WHERE format IS NULL) AS example
+            min(example) FILTER (WHERE format IS NULL) AS example,
+            bool_or(row_count > 0 AND format IS DISTINCT FROM 'point') AS stands
         FROM evidence GROUP BY attribute_id, source_id, meant_id, rule
         HAVING bool_or(format IS NULL OR (format <> 'point' AND row_count > 0))
     ),
@@ -106,7 +108,8 @@ LANGUAGE sql STABLE AS $$
     )
     SELECT DISTINCT ON (attribute_id, source_id, rule)
         attribute_id, source_id, rule, format, coalesce(priority IN (3, 4), TRUE),
-        'Its values show it, as ''' || left(shown_by, 60) || ''' does.', doubtful, earlier, example
+        CASE WHEN stands THEN 'Its values show it, as ''' || left(shown_by, 60) || ''' does.' END,
+        doubtful, earlier, example
     FROM needed LEFT JOIN offered USING (attribute_id, source_id, rule)
     ORDER BY attribute_id, source_id, rule, priority
 $$;
