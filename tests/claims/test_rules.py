@@ -231,11 +231,14 @@ def test_columns_in_two_units_stay_apart_only_if_a_source_gives_an_object_both(o
     assert len(set(claims(columns="attribute"))) == attributes
 
 
-def test_a_source_cannot_give_an_object_both_units_once_they_are_one_attribute():
-    rows = [("a", "x", "Height (cm)", "180"), ("a", "x", "Height (in)", "71")]
-    tdb.load_claims(rows[:1], dataset="d")
-    with pytest.raises(TdbError, match="earlier loads made one attribute"):
+def test_columns_in_two_units_are_neither_parted_nor_joined_by_a_later_load():
+    both = [("a", "x", "Height (cm)", "180"), ("a", "x", "Height (in)", "71")]
+    tdb.load_claims([both[0], ("b", "x", "Height (in)", "70")], dataset="joined")
+    with pytest.raises(TdbError, match=r"takes Height \(cm\) in two units, cm and in"):
+        tdb.load_claims(both, dataset="joined")
+    for rows in (both[:1], both, [("b", "x", "Height (m)", "1.8")]):
         tdb.load_claims(rows, dataset="d")
+    assert len(set(claims(columns="attribute"))) == 3
 
 
 def test_a_row_called_total_is_kept_until_it_is_skipped(cli, tmp_path):

@@ -51,7 +51,10 @@ RETURNS integer[]
 LANGUAGE plpgsql AS $$
 DECLARE
     id integer := load.dataset_id;
-    apart text[] := tdb_truth.measures_given_twice(load);
+    apart text[] := tdb_truth.measures_given_twice(load) || array(
+        SELECT measure FROM tdb_truth.attributes, tdb_truth.column_unit(name)
+        WHERE dataset_id = id GROUP BY measure HAVING count(*) > 1
+    );
     attribute_ids integer[];
     flaw text;
 BEGIN
@@ -99,13 +102,22 @@ BEGIN
     SELECT array_agg(coalesce(attribute_id, new_id, 0) ORDER BY code) INTO attribute_ids
     FROM known LEFT JOIN unknown USING (meaning) WHERE code IS NOT NULL;
 
+    -- Columns that earlier loads have joined cannot be parted again.
     FOR flaw IN
-        SELECT string_agg(name, ' and ' ORDER BY code)
-        FROM tdb_truth.staged_attributes, tdb_truth.column_unit(name)
-        WHERE measure = any(apart) AND attribute_ids[code] > 0
-        GROUP BY attribute_ids[code] HAVING min(symbol) <> max(symbol)
+        SELECT format('%s in two units, %s and %s', name, min(given), max(given))
+        FROM (
+            SELECT attribute_ids[code] AS attribute_id, symbol AS given
+            FROM tdb_truth.staged_attributes, tdb_truth.column_unit(name) WHERE apart <> '{}'
+            UNION
+            SELECT attribute_id, column_unit FROM tdb_truth.spellings
+            WHERE dataset_id = id AND column_unit <> '' AND apart <> '{}'
+        ) AS either
+        INNER JOIN tdb_truth.attributes USING (attribute_id), tdb_truth.column_unit(name)
+        WHERE dataset_id = id AND measure = any(apart)
+            AND attribute_id IN (SELECT unnest(attribute_ids))
+        GROUP BY name HAVING min(given) <> max(given)
     LOOP
-        RAISE 'A source gives both %, which earlier loads made one attribute.', flaw
+        RAISE 'The dataset takes %, so a source cannot give an object both.', flaw
         USING HINT = 'Leave one out with --rename OLD=, or give it another name.';
     END LOOP;
     RETURN coalesce(attribute_ids, '{}');
