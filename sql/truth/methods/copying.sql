@@ -2,7 +2,8 @@
 
 DO $$
 BEGIN
-    -- Some sources that met, agreed or erred together, and on how many objects.
+    -- Some sources that met, agreed or erred together, in the order of their hashes, and on how
+    -- many objects.
     CREATE TYPE tdb_truth.gathering AS (sources integer[], objects integer);
 
     -- The first of a pair is on the panel, which `panel_share` explains.
@@ -46,17 +47,10 @@ DECLARE
     );
 BEGIN
     RETURN QUERY
-    WITH seated AS MATERIALIZED (
-        SELECT
-            objects,
-            array(SELECT id FROM unnest(sources) AS id ORDER BY hashint4(id)) AS sources
-        FROM unnest(gatherings)
-    )
-
     SELECT one, other, hashint4(other) <= last_seat, sum(objects)::float8
     FROM (
         SELECT sources[i] AS one, unnest(sources[i + 1:]) AS other, objects
-        FROM (SELECT *, generate_subscripts(sources, 1) AS i FROM seated) AS positioned
+        FROM (SELECT *, generate_subscripts(sources, 1) AS i FROM unnest(gatherings)) AS seated
         WHERE hashint4(sources[i]) <= last_seat
     ) AS meeting
     GROUP BY one, other;
@@ -69,7 +63,10 @@ RETURNS tdb_truth.gathering[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
     RETURN array(
-        SELECT (tdb_truth.sources_in(g, source_set), objects[source_set])::tdb_truth.gathering
+        SELECT (array(
+            SELECT id FROM (SELECT unnest(tdb_truth.sources_in(g, source_set)) AS id) AS listed
+            ORDER BY hashint4(id)
+        ), objects[source_set])::tdb_truth.gathering
         FROM generate_subscripts(objects, 1) AS source_set
         WHERE objects[source_set] > 0 AND g.set_sizes[source_set] > 1
     );
@@ -97,11 +94,13 @@ DECLARE
         SELECT (sources, sum(objects))::tdb_truth.gathering
         FROM (
             SELECT objects, array(
-                SELECT unnest(tdb_truth.sources_in(g, source_set)) AS source
-                FROM unnest(g.fact_sets[first_fact:last_fact]) AS source_set
-                ORDER BY source
+                SELECT id FROM (
+                    SELECT unnest(tdb_truth.sources_in(g, source_set)) AS id
+                    FROM (SELECT unnest(g.fact_sets[first_fact:last_fact]) AS source_set) AS fact
+                ) AS listed
+                ORDER BY hashint4(id)
             ) AS sources
-            FROM tdb_truth.patterns_of(g)
+            FROM tdb_truth.patterns_of(g) WHERE claims > 1
         ) AS audience
         GROUP BY sources
     );

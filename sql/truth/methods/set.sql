@@ -32,30 +32,31 @@ RETURNS tdb_truth.membership
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
     m tdb_truth.membership;
-    votes float8[] := tdb_truth.for_facts(
-        g, tdb_truth.sum_by_set(g, array_fill(1, ARRAY[cardinality(g.source_ids)]))
-    );
+    votes float8[] := tdb_truth.for_facts(g, tdb_truth.voters(g));
     totals float8[] := tdb_truth.sum_by_pattern(g, votes);
     decided float8[] := tdb_truth.sum_by_pattern(g, array(SELECT (unnest(g.known) = 1)::integer));
     vocabulary integer;
     choices float8[];
 BEGIN
-    -- A member is shown as the set with the most votes spells it.
+    -- A member is shown as the set with the most votes spells it, which is often as its key.
     WITH naming AS (
         SELECT
-            fact::integer, g.fact_patterns[fact] AS pattern,
+            fact, g.fact_patterns[fact] AS pattern,
             jsonb_array_elements_text(key::jsonb) COLLATE "C" AS key,
-            jsonb_array_elements_text(spelling::jsonb) COLLATE "C" AS spelling
-        FROM unnest(keys, spellings) WITH ORDINALITY AS listed (key, spelling, fact)
+            jsonb_array_elements_text(nullif(spelling, key)::jsonb) COLLATE "C" AS spelling
+        FROM (SELECT unnest(keys), unnest(spellings), generate_subscripts(keys, 1))
+            AS listed (key, spelling, fact)
     ),
 
     member AS MATERIALIZED (
         SELECT
             (row_number() OVER ())::integer AS member, pattern, key, array_agg(fact) AS facts,
-            (array_agg(spelling))[1] AS spelling,
+            coalesce((array_agg(spelling))[1], key) AS spelling,
             coalesce(sum(votes[fact]) / nullif(totals[pattern], 0), 0) AS vote,
             CASE WHEN decided[pattern] > 0 THEN max(g.known[fact]) ELSE -1 END AS known
-        FROM (SELECT * FROM naming ORDER BY pattern, key, votes[fact] DESC, spelling) AS sorted
+        FROM (
+            SELECT * FROM naming ORDER BY pattern, key, votes[fact] DESC, coalesce(spelling, key)
+        ) AS sorted
         GROUP BY pattern, key
     )
 
@@ -84,9 +85,9 @@ BEGIN
     );
     choices := array(SELECT unnest(g.is_shared)::integer * least(unnest(choices) + 10, vocabulary));
     m.all_choices := (SELECT sum(n) FROM unnest(choices) AS n);
-    m.choices := tdb_truth.sum_of_claims(g, array(SELECT choices[unnest(g.fact_patterns)]));
-    m.named := tdb_truth.sum_of_claims(g, tdb_truth.sum_by(
-        m.naming_facts, array(SELECT g.is_shared[m.patterns[unnest(m.naming_members)]]::integer),
+    m.choices := tdb_truth.sum_by_source(g, tdb_truth.sum_of_patterns(g, choices));
+    m.named := tdb_truth.sum_of_claims(g, tdb_truth.sum_picked(
+        m.naming_facts, array(SELECT g.is_shared[unnest(m.patterns)]::integer), m.naming_members,
         cardinality(keys)
     ));
     RETURN m;
@@ -108,10 +109,10 @@ DECLARE
     );
     sizes float8[] := tdb_truth.sum_by(m.patterns, truths, cardinality(g.pattern_ids));
     -- For each source, the true members of its objects, and those of them that it names.
-    offered float8[] := tdb_truth.sum_of_claims(g, array(SELECT sizes[unnest(g.fact_patterns)]));
-    caught float8[] := tdb_truth.sum_of_claims(g, tdb_truth.sum_by(
-        m.naming_facts, array(SELECT truths[unnest(m.naming_members)]), cardinality(g.fact_sets)
-    ));
+    offered float8[] := tdb_truth.sum_by_source(g, tdb_truth.sum_of_patterns(g, sizes));
+    caught float8[] := tdb_truth.sum_of_claims(
+        g, tdb_truth.sum_picked(m.naming_facts, truths, m.naming_members, cardinality(g.fact_sets))
+    );
 BEGIN
     log_odds := tdb_truth.logit((sum(size) + 0.5) / (m.all_choices + 1)) FROM unnest(sizes) AS size;
     SELECT array_agg(sensitivity), array_agg(false_rate), array_agg(harmonic_mean)
@@ -138,16 +139,15 @@ CREATE OR REPLACE FUNCTION tdb_truth.expect_members(
 ) RETURNS float8[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
-    omitted float8[] := tdb_truth.sum_by_pattern(g, tdb_truth.for_facts(g, tdb_truth.sum_by_set(
+    omitted float8[] := tdb_truth.sum_of_sets(g, tdb_truth.sum_by_set(
         g, array(SELECT ln((1 - unnest(sensitivities)) / (1 - unnest(false_rates))))
-    )));
+    ));
     gains float8[] := tdb_truth.for_facts(g, tdb_truth.sum_by_set(g, array(
         SELECT tdb_truth.logit(sensitivity) - tdb_truth.logit(false_rate)
         FROM unnest(sensitivities, false_rates) AS source (sensitivity, false_rate)
     )));
-    named float8[] := tdb_truth.sum_by(
-        m.naming_members, array(SELECT gains[unnest(m.naming_facts)]),
-        coalesce(cardinality(m.keys), 0)
+    named float8[] := tdb_truth.sum_picked(
+        m.naming_members, gains, m.naming_facts, coalesce(cardinality(m.keys), 0)
     );
 BEGIN
     RETURN array(

@@ -71,8 +71,8 @@ SELECT
         RANGE tdb_truth.tie_width() PRECEDING
     )
 FROM (
-    SELECT pattern, generate_series(first_fact, last_fact) AS fact
-    FROM tdb_truth.patterns_of(g) WHERE leaders[pattern] = 0
+    SELECT pattern, g.first_facts[pattern] + generate_series(0, g.fact_counts[pattern] - 1) AS fact
+    FROM unnest(array_positions(leaders, 0)) AS pattern
 ) AS listed
 $$;
 
@@ -85,6 +85,10 @@ DECLARE
     -- c(f) is the summed reliability of a fact's sources.
     confidence float8[] := tdb_truth.sum_by_set(g, array_replace(reliabilities, NULL, 0));
     leaders integer[] := tdb_truth.clear_leaders(g, confidence, points);
+    objects float8[] := CASE
+        WHEN method.normalisation <> 'overlap' OR TRUE = ALL(g.is_shared) THEN g.objects
+        ELSE array(SELECT unnest(g.objects) * unnest(g.is_shared)::integer)
+    END;
     earned float8[];
     reliability float8[];
 BEGIN
@@ -94,19 +98,18 @@ BEGIN
         WINDOW by_c AS (PARTITION BY pattern ORDER BY is_false, c DESC)
     ),
 
-    -- Tied facts share the points of their places. A clear leader has the first place's.
+    -- Tied facts share the points of their places.
     reward AS (
         SELECT pattern, source_set, avg(coalesce(points[place], 0)) OVER tied AS v
         FROM ranked WHERE rank <= cardinality(points)
         WINDOW tied AS (PARTITION BY pattern, rank)
-        UNION ALL
-        SELECT pattern, leaders[pattern], points[1]
-        FROM tdb_truth.patterns_of(g) WHERE leaders[pattern] > 0
     )
 
-    SELECT tdb_truth.earnings(g, array_agg(source_set), array_agg(g.objects[pattern] * v))
-    INTO earned
-    FROM reward WHERE method.normalisation <> 'overlap' OR g.is_shared[pattern];
+    -- A clear leader earns the whole point on each of its objects.
+    SELECT tdb_truth.earnings(
+        g, leaders || array_agg(source_set), objects || array_agg(objects[pattern] * v)
+    )
+    INTO earned FROM reward;
 
     -- r(s) is what a source's facts earned, as a share of what they could have.
     reliability := array(

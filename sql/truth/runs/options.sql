@@ -104,7 +104,9 @@ LANGUAGE plpgsql AS $$
 DECLARE
     stray record;
 BEGIN
-    IF jsonb_typeof(given -> 'priors') <> 'object' THEN
+    IF NOT (options || given) ? 'priors' THEN
+        RETURN;
+    ELSIF jsonb_typeof(given -> 'priors') <> 'object' THEN
         RAISE invalid_parameter_value USING MESSAGE =
             'The priors must be a JSON object that gives a reliability for each source.';
     END IF;

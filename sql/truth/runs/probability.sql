@@ -28,22 +28,19 @@ BEGIN
 
     -- Methods differ in what a reliability means, so a source is weighed by how often it sides
     -- with the favourite. It starts with two claims at 70%.
-    wins := tdb_truth.sum_by_source(g, tdb_truth.sum_by(favoured, array(
+    wins := tdb_truth.earnings(g, favoured, array(
         SELECT objects * (
             (claims > 1 OR is_pinned)
             AND (g.set_sizes[favoured[pattern]] >= least_supporters OR g.known[favourites[pattern]] = 1)
         )::integer
         FROM tdb_truth.patterns_of(g)
-    ), cardinality(g.set_sizes)));
+    ));
     g.weights := coalesce(s.weights, g.weights);
     support := tdb_truth.sum_by_set(g, array(
         SELECT (wins[source] + 1.4) / (overlapping_claims + 2) FROM tdb_truth.sources_of(g)
     ));
-    totals := tdb_truth.sum_by_pattern(g, tdb_truth.for_facts(g, support));
-    votes := CASE
-        WHEN g.weights IS NULL THEN g.set_sizes
-        ELSE tdb_truth.sum_by(g.supporter_sets, g.weights, cardinality(g.set_sizes))
-    END;
+    totals := tdb_truth.sum_of_sets(g, support);
+    votes := tdb_truth.voters(g);
 
     -- The doubt is what its own sources leave. For a lone claim the odds are thus its source's.
     -- A method with a model of its own is right more often than its support suggests, and sources

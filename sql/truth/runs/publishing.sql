@@ -102,7 +102,7 @@ BEGIN
             since_revision > old.revision
             OR until_revision > old.revision
             OR pattern_id IN (SELECT pattern_id FROM overturned)
-        )
+        ) AND (old.revision < new.revision OR EXISTS (SELECT FROM overturned))
         UNION
         SELECT object_id FROM own
         GROUP BY object_id
@@ -179,7 +179,9 @@ BEGIN
     END IF;
 
     CALL tdb_truth.point_at_run(new);
-    CALL tdb_truth.forget_facts_before(new.dataset_id, new.revision);
+    IF old.revision IS DISTINCT FROM new.revision THEN
+        CALL tdb_truth.forget_facts_before(new.dataset_id, new.revision);
+    END IF;
     UPDATE tdb_truth.runs SET finished_at = clock_timestamp() WHERE run_id = new.run_id;
 END
 $$;

@@ -22,17 +22,25 @@ $$;
 CREATE OR REPLACE FUNCTION tdb_truth.choose_members(m tdb_truth.membership, probabilities float8[])
 RETURNS boolean[]
 LANGUAGE plpgsql IMMUTABLE AS $$
-BEGIN
-    RETURN array(
-        SELECT probability > 0.5 + 1e-9 OR vote > 1 - 1e-9 OR (
-            m.empty_sets[pattern] = 0 AND row_number() OVER (
-                PARTITION BY pattern ORDER BY vote > 1 - 1e-9 DESC, probability DESC, member
-            ) = 1
-        )
-        FROM unnest(m.patterns, m.votes, probabilities)
-            WITH ORDINALITY AS listed (pattern, vote, probability, member)
-        ORDER BY member
+DECLARE
+    chosen boolean[] := array(
+        SELECT probability > 0.5 + 1e-9 OR vote > 1 - 1e-9
+        FROM (SELECT unnest(probabilities) AS probability, unnest(m.votes) AS vote) AS member
     );
+    sizes float8[] := tdb_truth.sum_by(
+        m.patterns, array(SELECT unnest(chosen)::integer), cardinality(m.empty_sets)
+    );
+    likeliest integer;
+BEGIN
+    FOR likeliest IN
+        SELECT DISTINCT ON (pattern) member
+        FROM (SELECT generate_subscripts(chosen, 1), unnest(m.patterns)) AS listed (member, pattern)
+        WHERE sizes[pattern] = 0 AND m.empty_sets[pattern] = 0
+        ORDER BY pattern, probabilities[member] DESC, member
+    LOOP
+        chosen[likeliest] := TRUE;
+    END LOOP;
+    RETURN chosen;
 END
 $$;
 
@@ -44,9 +52,9 @@ CREATE OR REPLACE FUNCTION tdb_truth.score_sets(
 )
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
-    odds float8[] := array(SELECT tdb_truth.logit(p) FROM unnest(probabilities) AS p);
-    own float8[] := tdb_truth.sum_by(
-        m.naming_facts, array(SELECT odds[unnest(m.naming_members)]), cardinality(g.fact_sets)
+    odds float8[] := array(SELECT tdb_truth.logit(p) FROM (SELECT unnest(probabilities)) AS m (p));
+    own float8[] := tdb_truth.sum_picked(
+        m.naming_facts, odds, m.naming_members, cardinality(g.fact_sets)
     );
     best float8[] := tdb_truth.sum_by(
         m.patterns, array(SELECT unnest(odds) * unnest(chosen)::integer), cardinality(g.pattern_ids)
@@ -61,7 +69,8 @@ BEGIN
     INTO chances
     FROM (
         SELECT DISTINCT pattern, round(1e9 * ln(CASE WHEN is_chosen THEN p ELSE 1 - p END)) AS log
-        FROM unnest(m.patterns, probabilities, chosen) AS member (pattern, p, is_chosen)
+        FROM (SELECT unnest(m.patterns), unnest(probabilities), unnest(chosen))
+            AS member (pattern, p, is_chosen)
     ) AS different;
     chances := array(SELECT exp(greatest(unnest(chances), -300)));
 END

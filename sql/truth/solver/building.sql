@@ -112,7 +112,7 @@ BEGIN
     g.pattern_claims := totals;
     g.leading_sets := leaders;
     g.is_shared := array(SELECT is_pinned OR claims > 1 OR facts > 1 FROM tdb_truth.patterns_of(g));
-    g.set_objects := tdb_truth.sum_of_facts(g, array(SELECT g.objects[unnest(g.fact_patterns)]));
+    g.set_objects := tdb_truth.sum_of_patterns(g, g.objects);
     g.claims := tdb_truth.sum_by_source(g, g.set_objects);
 
     SELECT

@@ -1,14 +1,30 @@
 -- Carry figures between the sources, source sets, facts and patterns of a graph.
 
--- An array of `size` elements, with the sum of each key's amounts in the key's place.
+-- An array of `size` elements, with the sum of each key's amounts in the key's place. Key 0 is
+-- left out.
 CREATE OR REPLACE FUNCTION tdb_truth.sum_by(keys integer[], amounts float8[], size integer)
 RETURNS float8[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    sums float8[] := array_fill(0::float8, ARRAY[size + 1], '{0}');
+BEGIN
+    FOR i IN 1..coalesce(cardinality(keys), 0) LOOP
+        sums[keys[i]] := sums[keys[i]] + coalesce(amounts[i], 0);
+    END LOOP;
+    RETURN sums[1:];
+END
+$$;
+
+-- As `sum_by`, where each key has the amount that `picks` points to.
+CREATE OR REPLACE FUNCTION tdb_truth.sum_picked(
+    keys integer[], amounts float8[], picks integer[], size integer
+) RETURNS float8[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
     sums float8[] := array_fill(0::float8, ARRAY[size]);
 BEGIN
     FOR i IN 1..coalesce(cardinality(keys), 0) LOOP
-        sums[keys[i]] := sums[keys[i]] + coalesce(amounts[i], 0);
+        sums[keys[i]] := sums[keys[i]] + amounts[picks[i]];
     END LOOP;
     RETURN sums;
 END
@@ -36,6 +52,14 @@ BEGIN
     RETURN sums;
 END
 $$;
+
+-- For each source set, how many claims it makes on an object, given their weights.
+CREATE OR REPLACE FUNCTION tdb_truth.voters(g tdb_truth.graph) RETURNS float8[]
+LANGUAGE sql IMMUTABLE
+RETURN CASE
+    WHEN (g).weights IS NULL THEN (g).set_sizes
+    ELSE tdb_truth.sum_by((g).supporter_sets, (g).weights, cardinality((g).set_sizes))
+END;
 
 -- For each source, the sum of a figure of its source sets.
 CREATE OR REPLACE FUNCTION tdb_truth.sum_by_source(g tdb_truth.graph, per_set float8[])
@@ -78,6 +102,20 @@ RETURNS float8[]
 LANGUAGE sql IMMUTABLE
 RETURN tdb_truth.sum_by((g).fact_patterns, per_fact, cardinality((g).pattern_ids));
 
+-- For each source set, the sum of a figure of the patterns that it is in.
+CREATE OR REPLACE FUNCTION tdb_truth.sum_of_patterns(g tdb_truth.graph, per_pattern float8[])
+RETURNS float8[]
+LANGUAGE sql IMMUTABLE
+RETURN tdb_truth.sum_picked(
+    (g).fact_sets, per_pattern, (g).fact_patterns, cardinality((g).set_sizes)
+);
+
+-- For each pattern, the sum of a figure of its source sets.
+CREATE OR REPLACE FUNCTION tdb_truth.sum_of_sets(g tdb_truth.graph, per_set float8[])
+RETURNS float8[]
+LANGUAGE sql IMMUTABLE
+RETURN tdb_truth.sum_picked((g).fact_patterns, per_set, (g).fact_sets, cardinality((g).objects));
+
 CREATE OR REPLACE FUNCTION tdb_truth.max_by_pattern(g tdb_truth.graph, per_fact float8[])
 RETURNS float8[]
 LANGUAGE plpgsql IMMUTABLE AS $$
@@ -118,10 +156,7 @@ $$;
 CREATE OR REPLACE FUNCTION tdb_truth.vote(g tdb_truth.graph) RETURNS float8[]
 LANGUAGE sql IMMUTABLE
 RETURN tdb_truth.shares(g, tdb_truth.for_facts(g, CASE
-    WHEN (g).priors IS NULL AND (g).weights IS NULL THEN (g).set_sizes
-    ELSE tdb_truth.sum_by_set(
-        g, coalesce((g).priors, array_fill(1, ARRAY[cardinality((g).source_ids)]))
-    )
+    WHEN (g).priors IS NULL THEN tdb_truth.voters(g) ELSE tdb_truth.sum_by_set(g, (g).priors)
 END));
 
 -- A figure for each fact, replaced by 1 or 0 where the fact is known to be true or false.
