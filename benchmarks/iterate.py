@@ -21,11 +21,10 @@ SQL = dict(zip(_PARTS[::2], _PARTS[1::2], strict=True))
 ROUNDS = 3
 
 
-def iterate(conn: Connection, dataset: str, *options: object) -> Cost:
+def iterate(conn: Connection, dataset: str, *options: object, rounds: int = ROUNDS) -> Cost:
     """The median round. From a dataset's second run on, each also replaces the one before."""
     settle(conn)
-    rounds = range(1 if dataset == "tenfold" else ROUNDS)
-    return statistics.median_low(command("iterate", dataset, *options) for _ in rounds)
+    return statistics.median_low(command("iterate", dataset, *options) for _ in range(rounds))
 
 
 def plain(conn: Connection, dataset: str) -> float:
@@ -104,17 +103,21 @@ def load(conn: Connection, data: Path, folder: Path) -> None:
         files[name].write_text("source,object,value\n" + "".join(lines))
     for name, file in files.items():
         command("load", "claims", file, "--dataset", name, "--as", "exact")
-    ClientCursor(conn).execute(SQL["plain_claims"], {"dataset": "Flight"})
-    command("load", "claims", "--query", SQL["tenfold"], "--dataset", "tenfold", "--as", "exact")
 
 
-def against_plain_sql(conn: Connection) -> None:
+def against_plain_sql(conn: Connection) -> dict[str, Cost]:
     costs = {}
     for name in ("cf", "Flight", "10,000 sources", "10,000 facts"):
         costs[name] = iterate(conn, name, "--method", "plurality-a")
         report(name, "plurality-a", costs[name], "Plain SQL", plain(conn, name))
-    cost = iterate(conn, "tenfold", "--method", "plurality-a")
-    report("10 x Flight", "plurality-a", cost, "10 runs on Flight", 10 * costs["Flight"].wall)
+    return costs
+
+
+def tenfold(conn: Connection, flight: Cost) -> None:
+    ClientCursor(conn).execute(SQL["plain_claims"], {"dataset": "Flight"})
+    command("load", "claims", "--query", SQL["tenfold"], "--dataset", "tenfold", "--as", "exact")
+    cost = iterate(conn, "tenfold", "--method", "plurality-a", rounds=1)
+    report("10 x Flight", "plurality-a", cost, "10 runs on Flight", 10 * flight.wall)
 
 
 def against_libraries(conn: Connection, data: Path) -> None:
@@ -126,12 +129,17 @@ def against_libraries(conn: Connection, data: Path) -> None:
 
 
 def main() -> None:
-    data = arguments(__doc__).parse_args().data / "claims"
+    parser = arguments(__doc__)
+    parser.add_argument("--quick", action="store_true", help="leave out the ten copies of Flight")
+    options = parser.parse_args()
+    data = options.data / "claims"
     with scratch_server() as server, connect() as conn:
         load(conn, data, server.home)
         heading("Graph", "Method", "Seconds", "Python's MB", "Peer", "Seconds", "Ratio")
-        against_plain_sql(conn)
+        costs = against_plain_sql(conn)
         against_libraries(conn, data)
+        if not options.quick:
+            tenfold(conn, costs["Flight"])
 
 
 if __name__ == "__main__":
