@@ -52,8 +52,8 @@ _FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*?\n---\n", re.DOTALL)
 _NOTE = re.compile(r"\[\^[^]\s]{1,40}\](?::.*)?|(?<=[.,;:])\[\d{1,3}\](?!\()")
 _MARKER = re.compile(r"(?:[-*•–]|\d{1,3}[.)])\s+")
 _ENDS = re.compile(r"""[.!?…。！？]["”’')\]*_]*$""")
-_NEXT_SENTENCE = re.compile(r"""\w{3}[.!?]["”’)]? [A-Z]""")
-_OPEN = re.compile(r"(?:,| (?:an?|the|and|of|in|at|by|to|from|with))$")
+_NEXT_SENTENCE = re.compile(r"""\w{3}[.!?]["”’)]?\s+[A-Z]""")
+_OPEN = re.compile(r"(?:,|\s(?:an?|the|and|of|in|at|by|to|from|with))$")
 _VERB = re.compile(r"\b(?:is|are|was|were|has|have|had)\b")
 _LONGEST_HEADING = 12  # words
 

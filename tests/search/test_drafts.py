@@ -81,6 +81,12 @@ def test_every_format_gives_the_drafts_own_sentences(judge, tmp_path, name):
     assert {row["claim"]: row["url"] for row in found}[ITEMS[0]] == "http://example.org/leeds"
 
 
+@pytest.mark.parametrize("space", ["  ", "\xa0"])
+def test_any_space_parts_the_sentences_of_plain_prose(judge, tmp_path, space):
+    (file := tmp_path / "a.txt").write_text("Tom Hale\n\n" + space.join(SENTENCES[:2]), "utf-8")
+    assert [row[0] for row in tdb.check(file=file)] == SENTENCES[:2]
+
+
 @pytest.mark.parametrize("name", ["claims.txt", "claims.md"])
 @pytest.mark.parametrize(
     "lines",
