@@ -12,6 +12,7 @@ import platformdirs
 from filelock import FileLock
 
 from tdb.db import TdbError
+from tdb.embedding.encoders import import_onnxruntime
 
 log = logging.getLogger("tdb")
 
@@ -67,22 +68,29 @@ def _folder(model: str) -> Path:
     return platformdirs.user_cache_path("tdb") / "models" / digest
 
 
-def _export(model: str, folder: Path) -> None:
+def _convert(model: str, folder: Path) -> None:
+    with TemporaryDirectory(dir=folder.parent) as scratch:
+        exact = Path(scratch, "exact.onnx")
+        _export(model, folder, exact)
+        _quantize(exact, folder / "model.onnx")
+
+
+def _export(model: str, folder: Path, graph: Path) -> None:
     import numpy as np
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-    revision = _REVISIONS.get(model, "main")
+    options = {"revision": _REVISIONS.get(model, "main"), "trust_remote_code": False}
     network = AutoModelForSequenceClassification.from_pretrained(
-        model, revision=revision, dtype=torch.float32
+        model, dtype=torch.float32, **options
     ).eval()
-    tokenizer = AutoTokenizer.from_pretrained(model, revision=revision)
+    tokenizer = AutoTokenizer.from_pretrained(model, **options)
     tokenizer.save_pretrained(folder)
     network.config.save_pretrained(folder)
     example = dict(tokenizer(["Snow is white."], ["It has a colour."], return_tensors="pt"))
     torch.onnx.export(
         network,
-        f=folder / "model.onnx",
+        f=graph,
         kwargs=example,
         dynamic_shapes={name: {1: "tokens"} for name in example},
         verbose=False,
@@ -93,11 +101,33 @@ def _export(model: str, folder: Path) -> None:
         np.save(folder / "words.npy", vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
 
+def _quantize(exact: Path, target: Path) -> None:
+    """Round the weights to 8 bits, which halves the time and the memory.
+
+    Each block of weights or inputs has its own scale. With one scale for a whole matrix, a few
+    large values would drown the others and change verdicts.
+    """
+    onnxruntime = import_onnxruntime()
+    from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
+
+    # What does not depend on the input is worked out first, and so not at every start.
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    options.optimized_model_filepath = folded = str(exact.with_stem("folded"))
+    options.add_session_config_entry(
+        "session.optimized_model_external_initializers_file_name", "folded.data"
+    )
+    onnxruntime.InferenceSession(exact, options, ["CPUExecutionProvider"])
+    quantizer = MatMulNBitsQuantizer(folded, bits=8, is_symmetric=True, accuracy_level=4)
+    quantizer.process()
+    quantizer.model.save_model_to_file(str(target), use_external_data_format=True)
+
+
 if __name__ == "__main__":
     from tdb.db.errors import first_line
 
     try:
-        _export(sys.argv[1], Path(sys.argv[2]))
+        _convert(sys.argv[1], Path(sys.argv[2]))
     except Exception as error:
         print(first_line(error))
         sys.exit(1)

@@ -1,6 +1,7 @@
 """The two models of a verdict, on onnxruntime: one picks sentences, and one judges a claim."""
 
 import json
+import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,7 @@ from tdb.checking import conversion
 from tdb.db import TdbError
 from tdb.embedding.encoders import import_onnxruntime
 
+_LOADING = threading.Lock()
 _PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
 
 
@@ -78,7 +80,10 @@ class Models:
         return Inference(shares["entailment"], shares.get("contradiction", 0.0))
 
 
-@cache
 def load(judge: str) -> Models:
-    """The models, loaded once in a process."""
-    return Models(judge)
+    """The models, loaded once in a process, though a Dask worker's threads all ask at once."""
+    with _LOADING:
+        return _loaded(judge)
+
+
+_loaded = cache(Models)
