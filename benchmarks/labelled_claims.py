@@ -22,7 +22,9 @@ from tdb.db import connect
 
 RIGHT = {"true": "agrees", "false": "may disagree"}
 # The size of the seeded sample of each part. Other sets are taken whole.
-SAMPLES = {"fm2": 300, "infotabs": 360, "fever-train": 80, "climate": 60, "absent": 150}
+SAMPLES = {
+    "fm2": 200, "infotabs": 300, "fever-train": 40, "climate": 30, "absent": 100, "common": 70,
+}  # fmt: skip
 
 
 class Labelled(NamedTuple):
@@ -96,6 +98,8 @@ def _claims(data, part):
             label = "true" if row["label"] == "SUPPORTS" else "false"
             title = row["evidence"][0][0][2].replace("_", " ")
             yield Labelled("fever-train", row["claim"], label, title)
+    for row in _written("confusable_claims.tsv"):
+        yield Labelled("confusable", row["claim"], row["label"], row["article"])
     for row in _written("common_claims.tsv"):
         yield Labelled("common", row["claim"], row["label"], row["claim"])
 

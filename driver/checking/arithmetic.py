@@ -103,6 +103,9 @@ def _counts_the_same(claimed: Figure, stated: Figure) -> bool:
 def _counterparts(claimed: Figure, stated: Sequence[Figure]) -> Iterator[Figure]:
     """The figures of the claimed one's kind. "33 km (20.5 mi)" counts once, in the claim's unit."""
     alike = [each for each in stated if each.kind == claimed.kind]
+    if claimed.kind == "number":  # Among many, or at another scale, a number counts other things.
+        near = [each for each in alike if claimed.middle / 30 < each.middle < claimed.middle * 30]
+        alike = [e for e in alike if _counts_the_same(claimed, e) or (e in near and len(near) < 3)]
     in_its_unit = [each for each in alike if each.unit.factor == claimed.unit.factor]
     return (each for each in in_its_unit or alike if each.qualifier in (None, "about"))
 

@@ -1,6 +1,6 @@
 """Decide on a verdict, by a logistic model for each side that the judge may lean to.
 
-`benchmarks/fit_verdicts.py` learns the weights and thresholds in `weights.json`.
+`benchmarks/fit_verdicts.py` learns the weights in `weights.json`.
 """
 
 import json
@@ -19,6 +19,7 @@ Reason = Literal["no article", "nothing relevant", "sentences conflict", "judge 
 
 SIDES: tuple[Word, Word] = ("agrees", "may disagree")  # In the order of an `Inference`.
 WEIGHTS = Path(__file__).with_name("weights.json")
+LEAST_PROBABILITY = 0.8
 
 
 class Decision(NamedTuple):
@@ -30,9 +31,8 @@ class Decision(NamedTuple):
 def decide(dossier: Dossier, hearing: Hearing) -> Decision:
     if hearing.alone:
         verdict = SIDES[hearing.side]
-        model = _models()[verdict]
-        chance = probability(model["weights"], features.of(dossier, hearing))
-        if chance >= model["threshold"] and not features.objection(dossier, hearing):
+        chance = probability(_weights()[verdict], features.of(dossier, hearing))
+        if chance >= LEAST_PROBABILITY and not features.objection(dossier, hearing):
             return Decision(verdict, chance)
     return Decision("not settled", reason=_reason(dossier, hearing))
 
@@ -50,8 +50,7 @@ def _reason(dossier: Dossier, hearing: Hearing) -> Reason:
     if not hearing.together:
         asks = hearing.passage and statements.is_open_question(dossier.statement)
         return "judge unsure" if asks else "nothing relevant"
-    heard = [hearing.together, *hearing.alone]
-    if all(max(side) > 0.5 for side in zip(*heard, strict=True)):
+    if hearing.is_divided:
         return "sentences conflict"
     if max(hearing.together) < 0.1 or features.objection(dossier, hearing):
         return "nothing relevant"
@@ -59,5 +58,5 @@ def _reason(dossier: Dossier, hearing: Hearing) -> Reason:
 
 
 @cache
-def _models() -> Any:
+def _weights() -> Any:
     return json.loads(WEIGHTS.read_bytes())

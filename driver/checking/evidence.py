@@ -17,7 +17,8 @@ from tdb.db import Connection
 from tdb.rows import Rows
 
 _SQL = sql.queries("search/evidence")
-_BY_WORDS, _BY_MEANING = 5, 8
+_BY_WORDS, _BY_MEANING, _FOR_THE_REST, _FIELDS = 2, 7, 2, 3
+_LABEL_MATCH = 0.2  # The share of a claim that a field's label has to account for.
 _BIRTH = "Birth date|Born"
 
 
@@ -103,17 +104,18 @@ class Library:
         """The sentences that are nearest by words or by meaning, with their arithmetic done."""
         articles = self.articles(search)
         named = [article for article in articles if article.named_as]
-        lines = [line for article in (named or articles)[:3] for line in self._of(article)]
+        # The likeliest article is read even if the claim has another form of its name.
+        read = [each for each in articles if each.named_as or each is articles[0] or not named]
+        lines = [line for article in read[:3] for line in self._of(article)]
         if not lines:
             return Dossier(statement, articles, [])
         vocabulary = meaning.load()
         names = " ".join(article.named_as or "" for article in named[:1])
-        scores = vocabulary.matches(statement, names, [line.tokens for line in lines]).sum(axis=1)
-        wanted = [lines[n] for n in np.argsort(-scores, kind="stable")[:_BY_MEANING]]
+        wanted = _nearest(statement, names, lines)
         # An article's first sentence says what its subject is, and when it lived.
         wanted += filter(None, map(self._opening, named[:2]))
         scale, fields = self._compared(statement, named[:2])
-        candidates = self._candidates(search, articles, _BY_WORDS, [*wanted, *fields])
+        candidates = self._candidates(search, read, _BY_WORDS, [*wanted, *fields])
 
         texts = [each.row["sentence"] for each in candidates]
         tokens = [line.tokens for line in lines] + list(map(vocabulary.tokens, texts))
@@ -147,7 +149,7 @@ class Library:
         return [
             Candidate(by_id[row["article_id"]], row, row["sentence"])
             for row in self.ask("sentences", claim=search, k=k, wanted=places).dicts()
-            if row["article_id"] in by_id  # A load may have come between the two queries.
+            if row["article_id"] in by_id
         ]
 
     def _compared(
@@ -161,8 +163,10 @@ class Library:
         return None, []
 
     def _born(self, article: Article) -> Figure | None:
-        line = self._field(article, _BIRTH)
-        [found] = figures.read(self._conn, [line.text if line else ""])
+        """From its infobox, or else from the brackets in its first sentence."""
+        line, opening = self._field(article, _BIRTH), self._opening(article)
+        text = line.text if line else opening.text.partition("(")[2] if opening else ""
+        [found] = figures.read(self._conn, [text])
         return next((each for each in found if each.kind == "date"), None)
 
     def _field(self, article: Article, label: str) -> Line | None:
@@ -180,3 +184,23 @@ class Library:
         tokens = meaning.load().tokens
         rows = self.ask("lines", article_id=article_id)
         return [Line(article_id, start, text, place, tokens(text)) for start, text, place in rows]
+
+
+def _nearest(statement: str, subject: str, lines: Sequence[Line]) -> list[Line]:
+    """The lines that are nearest in meaning to the claim, or to a part of it."""
+    vocabulary, tokens = meaning.load(), [line.tokens for line in lines]
+    matches = vocabulary.matches(statement, subject, tokens)
+    best = _best(matches, _BY_MEANING)
+    # A claim's second fact may stand in a sentence that has none of its other words.
+    best += _best((matches - matches[best[0]]).clip(0), _FOR_THE_REST)
+    # A wrong name leads away from the field that has the right one, so fields are sought without.
+    if fields := [n for n, line in enumerate(lines) if line.place == "infobox"]:
+        names = " ".join([subject, *(name[0] for name in subjects.names(statement))])
+        labels = [vocabulary.tokens(lines[n].text.partition(": ")[0]) for n in fields]
+        matches = vocabulary.matches(statement, names, labels)
+        best += (fields[n] for n in _best(matches, _FIELDS) if matches[n].sum() > _LABEL_MATCH)
+    return [lines[n] for n in best]
+
+
+def _best(matches: NDArray[np.float64], count: int) -> list[int]:
+    return list(np.argsort(-matches.sum(axis=1), kind="stable")[:count])

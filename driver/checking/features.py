@@ -2,11 +2,12 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from tdb.checking import arithmetic, framing, subjects
-from tdb.checking.evidence import Dossier
+from tdb.checking.evidence import Candidate, Dossier
 from tdb.checking.judging import Hearing
 
 _DENIAL = re.compile(
@@ -19,10 +20,8 @@ def of(dossier: Dossier, hearing: Hearing) -> dict[str, float]:
     assert hearing.together
     best = passage[hearing.deciding]
     row, article = best.row, best.article
-    text = " ".join(each.row["sentence"] for each in passage)
-    said = subjects.words(text, *best.antecedents).union(*(e.article.names for e in passage))
     names = [name[0] for name in subjects.names(claim)]
-    absent = [name for name in names if not subjects.is_among(name, said)]
+    absent = [name for name in names if not subjects.is_among(name, _words(passage))]
     stated = [figure for each in passage for figure in each.figures]
     unmet = [
         own for own in dossier.figures if not any(arithmetic.satisfies(f, own) for f in stated)
@@ -59,10 +58,7 @@ def of(dossier: Dossier, hearing: Hearing) -> dict[str, float]:
         "in_table": row["place"] not in ("prose", "infobox"),
         "denial": bool(_DENIAL.search(claim)),
         "someone_else": other is not None and not subjects.is_among(other, subjects.words(claim)),
-        "story": framing.in_a_story(claim, row["sentence"], row["section"]),
-        "past": row["place"] == "prose"
-        and bool(row["section"])
-        and framing.in_the_past(claim, row["sentence"]),
+        "past": row["place"] == "prose" and framing.in_the_past(claim, row["sentence"]),
         "length": math.log(len(claim) / 60),
     }
 
@@ -74,8 +70,30 @@ def _log_odds(probability: float) -> float:
 
 def objection(dossier: Dossier, hearing: Hearing) -> str | None:
     """Why the deciding sentence cannot settle the claim, whatever the judge says."""
-    best = hearing.passage[hearing.deciding]
-    said = subjects.words(best.row["sentence"], *best.antecedents) | best.article.names
-    if dossier.referents and not any(subjects.is_among(name, said) for name in dossier.referents):
+    claim, best = dossier.statement, hearing.passage[hearing.deciding]
+    row, said = best.row, _words([best])
+    if dossier.referents:
+        is_another = not any(subjects.is_among(name, said) for name in dossier.referents)
+    else:
+        is_another = not best.article.named_as and subjects.is_about_another(claim, said)
+    if hearing.is_divided:
+        return "Another sentence says the opposite."
+    if is_another:
         return "The claim may be about someone or something else than the sentence."
+    if framing.in_a_story(claim, row["sentence"], row["section"]):
+        return "The sentence tells of a story, and the claim does not."
+    if hearing.side == 0:
+        in_body = row["place"] == "prose" and row["section"]
+        if in_body and framing.in_the_past(claim, row["sentence"]):
+            return "The claim is about the present, and the sentence about the past."
+        stated = [figure for each in hearing.passage for figure in each.figures]
+        dates = [figure for figure in dossier.figures if figure.kind == "date"]
+        if difference := arithmetic.difference(dates, stated):
+            return str(difference)
     return None
+
+
+def _words(passage: Sequence[Candidate]) -> set[str]:
+    """Those of the sentences, of the ones that they refer to, and of their articles' names."""
+    texts = (text for each in passage for text in (each.row["sentence"], *each.antecedents))
+    return subjects.words(*texts).union(*(each.article.names for each in passage))

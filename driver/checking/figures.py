@@ -21,6 +21,7 @@ _PLACES = (
     "eleventh", "twelfth", *(f"{word}th" for word in _ONES[12:]), "twentieth",
 )  # fmt: skip
 _WORDS = {
+    "a": 1,
     **{word: n for words in (_ONES, _PLACES) for n, word in enumerate(words, 1)},
     **{word: 10 * n for n, word in enumerate(_TENS, 2)},
 }
@@ -28,6 +29,7 @@ _WORDS = {
 _MONTH = "|".join(rf"{month[:3]}(?:{month[3:]}|\.)?" for month in calendar.month_name[1:])
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _YEAR = r"(?:1\d|20)\d\d"
+_SCALES = "thousand|million|billion|trillion"
 _SOME_TENS = rf"(?:{'|'.join(_TENS)})"
 _FIGURE = re.compile(
     rf"""
@@ -40,8 +42,9 @@ _FIGURE = re.compile(
         (?P<century> [- ][Cc]entury (?!\ BC))?
       | (?P<number>
             (?:(?<![\w)])[-−])? \d+ (?:,\d{{3}})* (?:\.\d+)?
+          | (?i:a|one) (?=\ (?:{_SCALES}))
           | (?i:{_SOME_TENS} (?:[- ](?:{"|".join(_ONES[:9])}))? | {"|".join(_ONES[1:])})(?!\w)
-        ) (?P<scale> \ (?:thousand|million|billion|trillion))?
+        ) (?P<scale> \ (?:{_SCALES}))?
     )
     (?!\d|[.,]\d)
     """,

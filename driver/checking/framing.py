@@ -35,8 +35,8 @@ def in_a_story(claim: str, sentence: str, section: str | None) -> bool:
 def in_the_past(claim: str, sentence: str) -> bool:
     """Whether the claim says what something is, and the sentence only what it was."""
     return bool(
-        re.search(r"\b(?:is|are)\b", claim)
-        and not _TIME.search(claim)
+        re.search(r"\b(?:(?:is|are) (?:an?|the|part)|(?:has|have) an?)\b", claim)
+        and not (_TIME.search(claim) or _PAST.search(claim))
         and (_TIME.search(sentence) or _PAST.search(sentence))
         and not _PRESENT.search(sentence)
     )

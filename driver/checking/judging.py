@@ -10,10 +10,12 @@ from tdb.checking import statements, subjects
 from tdb.checking.cross_encoders import Inference, Models
 from tdb.checking.evidence import Article, Candidate, Dossier
 
-# The judge's time grows with the length of what it reads, which these hold down.
-_CHARACTERS, _SENTENCES, _TRIED_ALONE = 450, 5, 3
-_WORTH_OF_NEW_WORDS = 10  # For a sentence that adds all of the claim's, on the reranker's scale.
-_FAR_BEHIND = 5
+# The judge's time grows with the length of a passage. A second line always fits.
+_MOST_CHARACTERS = 440
+# How much less merit than the best a line of the passage may have. The reranker underrates fields.
+_SENTENCE_BEHIND, _FIELD_BEHIND = 5, 9
+_TRIED_ALONE = 3
+_WORTH_OF_NEW_WORDS = 15  # For a line that adds all of the claim's, on the reranker's scale.
 
 
 class Hearing(NamedTuple):
@@ -33,6 +35,12 @@ class Hearing(NamedTuple):
         """The place in the passage of the sentence that says most for that side."""
         return int(np.argmax([each[self.side] for each in self.alone] or 0))
 
+    @property
+    def is_divided(self) -> bool:
+        """Whether one reading was for the claim, and another against it."""
+        heard = [self.together, *self.alone] if self.together else []
+        return bool(heard) and all(max(side) > 0.5 for side in zip(*heard, strict=True))
+
 
 def hear(dossier: Dossier, models: Models) -> Hearing:
     claim, candidates = dossier.statement, dossier.candidates
@@ -42,7 +50,7 @@ def hear(dossier: Dossier, models: Models) -> Hearing:
     if dossier.conclusion:
         together = models.inference(claim, dossier.conclusion)
         return Hearing(dossier.compared, together, [together])
-    passage = _chosen(candidates)
+    passage = _chosen(dossier)
     if not passage or not passage[0].is_related or statements.is_open_question(claim):
         return Hearing(passage)
     together = models.inference(claim, _text(passage))
@@ -58,22 +66,33 @@ def hear(dossier: Dossier, models: Models) -> Hearing:
     return hearing
 
 
-def _chosen(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """The most relevant sentence, and then those that best add what the claim says beyond it."""
-    left = sorted(candidates, key=lambda each: -each.relevance)
-    chosen, left = left[:1], left[1:]
-    while left and len(chosen) < _SENTENCES:
-        held = np.max([each.match for each in chosen], axis=0)
-        merits = [
-            each.relevance + _WORTH_OF_NEW_WORDS * (each.match - held).clip(0).sum()
-            for each in left
-        ]
-        if max(merits) < chosen[0].relevance - _FAR_BEHIND:
-            break
-        best = left.pop(int(np.argmax(merits)))
-        if len(chosen) == 1 or len(_text([*chosen, best])) <= _CHARACTERS:
+def _chosen(dossier: Dossier) -> list[Candidate]:
+    """The best sentence, and then those that best add what the claim says beyond it."""
+    left = {each: _merit(each, dossier) for each in dossier.candidates}
+    most = max(left.values(), default=0)
+    chosen: list[Candidate] = []
+    while left:
+        merits = {each: left[each] + _WORTH_OF_NEW_WORDS * _added(each, chosen) for each in left}
+        best = max(merits, key=merits.__getitem__)
+        del left[best]
+        behind = _FIELD_BEHIND if best.row["place"] == "infobox" else _SENTENCE_BEHIND
+        fits = len(chosen) < 2 or len(_text([*chosen, best])) <= _MOST_CHARACTERS
+        if fits and merits[best] >= most - behind:
             chosen.append(best)
     return chosen
+
+
+def _merit(candidate: Candidate, dossier: Dossier) -> float:
+    """The main facts stand in the lead and the infobox of the article that a claim is about."""
+    is_main = not candidate.row["section"] and candidate.row["place"] in ("prose", "infobox")
+    return candidate.relevance + 1.5 * is_main + 2 * (candidate.article == dossier.articles[0])
+
+
+def _added(candidate: Candidate, chosen: Sequence[Candidate]) -> float:
+    """The share of the claim's words that it holds and the chosen sentences lack."""
+    if not chosen:
+        return 0
+    return float((candidate.match - np.max([each.match for each in chosen], axis=0)).clip(0).sum())
 
 
 def _text(passage: Sequence[Candidate]) -> str:
@@ -93,7 +112,13 @@ def _with_antecedent(candidate: Candidate) -> list[str]:
     before = candidate.antecedents[:1]
     if before and subjects.starts_with(before[0], candidate.article.names):
         before = []
-    return [*before, candidate.words + ("" if candidate.row["place"] == "prose" else ".")]
+    return [*before, _as_sentence(candidate)]
+
+
+def _as_sentence(candidate: Candidate) -> str:
+    return (
+        candidate.words if candidate.row["place"] == "prose" else candidate.words.rstrip(".") + "."
+    )
 
 
 def _title(article: Article) -> str:

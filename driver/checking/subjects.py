@@ -83,6 +83,12 @@ def referents(claim: str, context: str | None, subject: str | None) -> list[str]
     return named or ([subject] if subject else sorted(words(context) - _FUNCTION_WORDS))
 
 
+def is_about_another(claim: str, known: Iterable[str]) -> bool:
+    """Whether a claim's subject is a bare "he" or "it", or its first name is not among these."""
+    unknown = (not is_among(name[0], known) for name in names(claim))
+    return bool(_REFERS_BACK.match(main_clause(claim))) or next(unknown, False)
+
+
 def antecedents(sentence: str, context: str | None) -> list[str]:
     """The sentences of the paragraph that lead up to one whose subject is "he", "it" or "this"."""
     earlier, passage = sentences(context or ""), [sentence]
