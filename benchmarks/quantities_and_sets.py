@@ -17,6 +17,11 @@ def read(file: Path) -> pd.DataFrame:
     return pd.read_csv(file, dtype={"source": str, "object": str}, keep_default_na=False)
 
 
+def folders(data: Path, kind: str) -> list[Path]:
+    """The sets that tdb was tuned on, and then those in `more`."""
+    return sorted(data.glob(f"{kind}/*")) + sorted(data.glob(f"more/{kind}/*"))
+
+
 def score(dataset: str, **options: str) -> dict[str, float]:
     return tdb.evaluate(dataset, **options).dicts()[0]
 
@@ -49,6 +54,18 @@ def quantity_row(folder: Path) -> list[float]:
         pinned.append(score(name)["mean_absolute_error"] / errors.drop(pins.index).mean())
     held = found["value"].between(found["low"].astype(float), found["high"].astype(float))
     return [*ratios, mean(pinned), 100 * held.mean()]
+
+
+def score_quantities(sets: list[Path]) -> None:
+    heading("numbers", "`value`", "`estimate`", "a tenth pinned", "within the range, %")
+    rows = {}
+    for folder in sets:
+        rows[folder.name] = quantity_row(folder)
+        row(folder.name, *(f"{figure:.3f}" for figure in rows[folder.name]))
+    # On population, a few wild medians make a ratio that would swamp the others.
+    ratios = [figures[:3] for name, figures in rows.items() if name != "population"]
+    means = map(geometric_mean, zip(*ratios, strict=True))
+    row("geometric mean without population", *(f"{figure:.3f}" for figure in means))
 
 
 def set_row(folder: Path) -> list[float]:
@@ -104,15 +121,10 @@ def main() -> None:
     options = parser.parse_args()
     with scratch_server():
         if "quantities" in options.parts:
-            heading("numbers", "`value`", "`estimate`", "a tenth pinned", "within the range, %")
-            rows = []
-            for folder in sorted((options.data / "numbers").iterdir()):
-                rows.append(quantity_row(folder))
-                row(folder.name, *(f"{figure:.3f}" for figure in rows[-1]))
-            row("geometric mean", *(f"{geometric_mean(r[n] for r in rows):.3f}" for n in range(3)))
+            score_quantities(folders(options.data, "numbers"))
         if "sets" in options.parts:
             heading("sets", "F1", "exact, %", "majority's F1", "exact, %")
-            for folder in sorted((options.data / "sets").iterdir()):
+            for folder in folders(options.data, "sets"):
                 row(folder.name, *set_row(folder))
         if "time" in options.parts:
             time_runs(options.claims)

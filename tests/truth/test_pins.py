@@ -74,3 +74,14 @@ def test_one_pin_leaves_ties_as_they_are_and_several_break_them(db):
 
     taught = answers([(f"o{n}", f"b{n}") for n in range(10)])
     assert {row["value"][0] for row in taught.values()} == {"v", "b"}
+
+
+@pytest.mark.parametrize("pin", [("won", "x"), ("lone", "x"), ("o0", "unclaimed")])
+def test_one_pin_breaks_no_tie_whatever_object_it_is_on(db, pin):
+    """`a` and `b` each win one object with a third source, and so are equally reliable."""
+    claims = [(s, f"o{n}", f"{s}{n}") for n in range(40) for s in "ab"]
+    claims += [*zip("abc", ["won"] * 3, "xyx", strict=True), ("a", "lone", "x")]
+    claims += [*zip("abc", ["lost"] * 3, "xyy", strict=True)]
+    tdb.load_claims(claims, dataset="d")
+    taught = answers([pin])
+    assert all(taught[f"o{n}"]["tied"] for n in range(1, 40))

@@ -15,21 +15,26 @@ END
 $$;
 
 -- In S&F a source that wins one tie goes on to win them all, so a single pin could overturn
--- hundreds of answers. Here the loop runs without the pinned objects, which count only in the end.
+-- hundreds of answers. Here the loop runs as if nothing were pinned, and pins count only in the end.
+-- Its answers on the pinned objects are then a fair test of it.
 CREATE OR REPLACE FUNCTION tdb_truth.sf_apart_from_pins(g tdb_truth.graph, method tdb_truth.methods)
 RETURNS tdb_truth.solution
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     unpinned tdb_truth.graph := g;
-    checks float8[] := tdb_truth.sum_by_source(g, tdb_truth.sum_of_facts(g, array(
-        SELECT objects * is_pinned::integer FROM tdb_truth.facts_of(g)
+    lone float8[] := tdb_truth.sum_by_source(g, tdb_truth.sum_of_facts(g, array(
+        SELECT objects * (is_pinned AND claims = 1)::integer FROM tdb_truth.facts_of(g)
     )));
     s tdb_truth.solution;
 BEGIN
-    unpinned.objects := array(
-        SELECT objects * (NOT is_pinned)::integer FROM tdb_truth.patterns_of(g)
+    unpinned.known := array(
+        SELECT CASE WHEN is_pinned THEN -1 ELSE g.known[fact] END FROM tdb_truth.facts_of(g)
     );
-    unpinned.overlapping_claims := array(SELECT unnest(g.overlapping_claims) - unnest(checks));
+    -- Without its pin, a lone claim overlaps with nothing.
+    unpinned.is_shared := array(
+        SELECT is_shared AND NOT (is_pinned AND claims = 1) FROM tdb_truth.patterns_of(g)
+    );
+    unpinned.overlapping_claims := array(SELECT unnest(g.overlapping_claims) - unnest(lone));
     s := tdb_truth.sf(unpinned, method);
     RETURN tdb_truth.with_reliabilities(s, tdb_truth.sf_step(g, method, s.reliabilities));
 END
@@ -141,12 +146,12 @@ BEGIN
 END
 $$;
 
--- The part that the vote by pins gets, from 0 to 1. At 100 pins and no lead, it is a half. Its odds
--- grow twentyfold with each standard deviation by which it finds more pins than the method.
+-- The part that the vote by pins gets, from 0 to 1. At 50 pins and no lead, it is a half. Its odds
+-- grow sevenfold with each standard deviation by which it finds more pins than the method.
 CREATE OR REPLACE FUNCTION tdb_truth.part_of_pins(examples float8[], leads float8[]) RETURNS float8
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN (
-    SELECT tdb_truth.logistic(ln(sum(n) / 100) + 3 * sum(n * lead) / sqrt(sum(n * lead * lead) + 5))
+    SELECT tdb_truth.logistic(ln(sum(n) / 50) + 2 * sum(n * lead) / sqrt(sum(n * lead * lead) + 5))
     FROM unnest(examples, leads) AS pattern (n, lead)
 );
 
