@@ -15,8 +15,8 @@ END
 $$;
 
 -- In S&F a source that wins one tie goes on to win them all, so a single pin could overturn
--- hundreds of answers. Here the loop runs as if nothing were pinned, and pins count only in the end.
--- Its answers on the pinned objects are then a fair test of it.
+-- hundreds of answers. Here the loop runs as if nothing were pinned, and pins count only in the
+-- end. Its answers on the pinned objects are then a fair test of it.
 CREATE OR REPLACE FUNCTION tdb_truth.sf_apart_from_pins(g tdb_truth.graph, method tdb_truth.methods)
 RETURNS tdb_truth.solution
 LANGUAGE plpgsql STABLE AS $$
