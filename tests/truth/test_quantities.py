@@ -236,6 +236,15 @@ def test_quantities_are_told_from_codes(db):
     }  # fmt: skip
 
 
+@pytest.mark.parametrize(
+    ("misses", "method"), [((0, 0, 0, 1, 2), "plurality"), ((0, 0, 1, 2, 3), "quantity")]
+)
+def test_a_few_whole_numbers_are_quantities_only_if_most_lack_a_majority(db, misses, method):
+    claims = [(f"s{s}", f"o{n}", 20 * n + miss) for n in (1, 2, 3) for s, miss in enumerate(misses)]
+    run(claims + one_object(90, 90, 91, 92, 93))
+    assert tdb.query("SELECT method FROM tdb.choices").rows == [(method,)]
+
+
 def test_ratings_are_averaged_on_request_and_never_by_a_named_method(db):
     answer = run(one_object(2, 3, 4, 4, 5), compare="quantity")["x"]
     assert (answer["value"], answer["estimate"]) == ("4", pytest.approx(3.7, abs=0.3))

@@ -127,10 +127,11 @@ BEGIN
                     THEN 'its numbers have decimals'
                 WHEN numbers < 8 THEN NULL
                 -- Years and codes have near misses too. But they are long, of one size, and mostly
-                -- have a majority.
+                -- have a majority. A few objects that mostly have one are also left to S&F, which
+                -- knows the sources from their other attributes.
                 WHEN nearer >= 0.5 + greatest(0.2, 1 / sqrt(rivals + 1))
                     AND (
-                        lowest < 100 OR has_many_sizes
+                        (lowest < 100 OR has_many_sizes) AND (objects >= 20 OR undecided > 0.5)
                         OR undecided >= least(0.5 + 1 / sqrt(objects), 1)
                     )
                     THEN 'where sources differ, their numbers are mostly close'
