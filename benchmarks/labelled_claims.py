@@ -21,10 +21,20 @@ from tdb.checking.verdicts import Checker, Claim
 from tdb.db import connect
 
 RIGHT = {"true": "agrees", "false": "may disagree"}
-# The size of the seeded sample of each part. Other sets are taken whole.
+# The sizes of the seeded samples of each set: for fitting, and for testing.
 SAMPLES = {
-    "fm2": 200, "infotabs": 300, "fever-train": 40, "climate": 30, "absent": 100, "common": 70,
-}  # fmt: skip
+    "fm2": (130, 150),
+    "infotabs": (190, 210),
+    "fever": (70, 216),
+    "desk": (60, 108),
+    "absent": (60, 100),
+    "fm2-real": (20, 47),
+    "confusable": (90, 40),
+    "climate": (19, 30),
+    "common": (45, 0),
+    "fever-train": (25, 0),
+}
+PARTS = ("fit", "test")
 
 
 class Labelled(NamedTuple):
@@ -39,7 +49,7 @@ class Labelled(NamedTuple):
 
     @property
     def part(self):
-        return ("fit", "test")[hashlib.md5(self.article.encode()).digest()[0] % 2]
+        return PARTS[hashlib.md5(self.article.encode()).digest()[0] % 2]
 
 
 def parser(description):
@@ -61,7 +71,8 @@ def sample(args, part):
             sets.setdefault(claim.set, []).append(claim)
     for claims in sets.values():
         random.Random(0).shuffle(claims)
-    return {name: claims[: SAMPLES.get(name)][: args.most] for name, claims in sets.items()}
+    sizes = {name: both[PARTS.index(part)] for name, both in SAMPLES.items() if name in sets}
+    return {name: sets[name][:size][: args.most] for name, size in sizes.items() if size}
 
 
 @contextmanager

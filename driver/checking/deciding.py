@@ -19,7 +19,8 @@ Reason = Literal["no article", "nothing relevant", "sentences conflict", "judge 
 
 SIDES: tuple[Word, Word] = ("agrees", "may disagree")  # In the order of an `Inference`.
 WEIGHTS = Path(__file__).with_name("weights.json")
-LEAST_PROBABILITY = 0.8
+# With this, about nine in ten `may disagree` are right on held-out articles, and more `agrees`.
+LEAST_PROBABILITY = 0.75
 
 
 class Decision(NamedTuple):

@@ -79,6 +79,7 @@ class Dossier:
     figures: list[Figure] = field(default_factory=list)
     compared: list[Candidate] = field(default_factory=list)  # The fields behind the conclusion.
     conclusion: str | None = None  # Such as "Jay is older than Kim."
+    subject: str | None = None  # What its document is about.
     referents: Sequence[str] = ()  # Whom else its "he" or "it" may stand for.
 
 

@@ -4,11 +4,9 @@ import math
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
 from tdb.checking import arithmetic, framing, subjects
 from tdb.checking.evidence import Candidate, Dossier
-from tdb.checking.judging import Hearing
+from tdb.checking.judging import AGREEING, Hearing
 
 _DENIAL = re.compile(
     r"(?i)\b(?:no|not|never|none|neither|without|only|entire|zero|incapable|unable|yet to)\b|n['’]t"
@@ -16,81 +14,91 @@ _DENIAL = re.compile(
 
 
 def of(dossier: Dossier, hearing: Hearing) -> dict[str, float]:
-    claim, side, passage = dossier.statement, hearing.side, hearing.passage
+    claim, side = dossier.statement, hearing.side
     assert hearing.together
-    best = passage[hearing.deciding]
-    row, article = best.row, best.article
-    names = [name[0] for name in subjects.names(claim)]
-    absent = [name for name in names if not subjects.is_among(name, _words(passage))]
-    stated = [figure for each in passage for figure in each.figures]
-    unmet = [
-        own for own in dossier.figures if not any(arithmetic.satisfies(f, own) for f in stated)
-    ]
-    difference = arithmetic.difference(dossier.figures, best.figures)
-    other = subjects.someone_else(row["sentence"], row["context"], article.names)
-    alone = hearing.alone[hearing.deciding]
+    best = hearing.passage[hearing.deciding]
+    together, alone = hearing.together[side], hearing.alone[hearing.deciding][side]
     return {
-        "passage": _log_odds(hearing.together[side]),
-        "sentence": _log_odds(alone[side]),
-        "weaker": min(_log_odds(alone[side]), _log_odds(hearing.together[side])),
-        "other_side": max(each[1 - side] for each in hearing.alone),
-        "not_first": hearing.deciding > 0,
+        "passage": _log_odds(together),
+        "weaker": _log_odds(min(together, alone)),
         "relevance": best.relevance / 5,
-        "behind": (max(e.relevance for e in dossier.candidates) - best.relevance) / 5,
-        "words_held": np.max([each.match for each in passage], axis=0).sum(),
-        "words_in_sentence": best.match.sum(),
-        "unnamed": not article.named_as,
-        "subject_absent": bool(names) and names[0] in absent,
-        "name_absent": bool(absent),
+        "behind": (max(each.relevance for each in dossier.candidates) - best.relevance) / 5,
+        "words_held": best.match.sum(),
+        "subject_absent": subjects.is_about_another(claim, _words(hearing.passage)),
         "has_figure": bool(dossier.figures),
-        "figure_absent": bool(unmet),
-        "figure_differs": bool(difference),
-        "figure_elsewhere": difference is not None
-        and any(
-            arithmetic.satisfies(f, difference.claimed)
-            for each in dossier.candidates
-            if each.relevance > best.relevance - 3
-            for f in each.figures
-        ),
-        "calculated": bool(dossier.conclusion) or best.words != row["sentence"],
-        "in_lead": not row["section"] and row["place"] == "prose",
-        "in_infobox": row["place"] == "infobox",
-        "in_table": row["place"] not in ("prose", "infobox"),
+        "figure_elsewhere": _has_figure_elsewhere(dossier, best),
         "denial": bool(_DENIAL.search(claim)),
-        "someone_else": other is not None and not subjects.is_among(other, subjects.words(claim)),
-        "past": row["place"] == "prose" and framing.in_the_past(claim, row["sentence"]),
+        "past": _is_past(claim, best),
         "length": math.log(len(claim) / 60),
     }
-
-
-def _log_odds(probability: float) -> float:
-    held = min(max(probability, 1e-4), 1 - 1e-4)
-    return math.log(held / (1 - held)) / 5
 
 
 def objection(dossier: Dossier, hearing: Hearing) -> str | None:
     """Why the deciding sentence cannot settle the claim, whatever the judge says."""
     claim, best = dossier.statement, hearing.passage[hearing.deciding]
-    row, said = best.row, _words([best])
-    if dossier.referents:
-        is_another = not any(subjects.is_among(name, said) for name in dossier.referents)
-    else:
-        is_another = not best.article.named_as and subjects.is_about_another(claim, said)
     if hearing.is_divided:
         return "Another sentence says the opposite."
-    if is_another:
+    if _is_about_another(dossier, best):
         return "The claim may be about someone or something else than the sentence."
-    if framing.in_a_story(claim, row["sentence"], row["section"]):
+    if framing.in_a_story(claim, best.row["sentence"], best.row["section"]):
         return "The sentence tells of a story, and the claim does not."
-    if hearing.side == 0:
-        in_body = row["place"] == "prose" and row["section"]
-        if in_body and framing.in_the_past(claim, row["sentence"]):
+    if hearing.side == AGREEING:
+        if best.row["section"] and _is_past(claim, best):
             return "The claim is about the present, and the sentence about the past."
-        stated = [figure for each in hearing.passage for figure in each.figures]
+        if _is_overread(hearing):
+            return "The field holds only a part of the claim, and the text does not confirm it."
         dates = [figure for figure in dossier.figures if figure.kind == "date"]
+        stated = [figure for each in hearing.passage for figure in each.figures]
         if difference := arithmetic.difference(dates, stated):
             return str(difference)
     return None
+
+
+def _is_about_another(dossier: Dossier, best: Candidate) -> bool:
+    said, row = _words([best]), best.row
+    if subjects.main_clause(row["sentence"]).lower().startswith(("he ", "she ")):
+        other = subjects.someone_else(row["sentence"], row["context"], best.article.names)
+        if other and not subjects.is_among(other, subjects.words(dossier.statement)):
+            return True
+    if dossier.referents:
+        return not any(subjects.is_among(name, said) for name in dossier.referents)
+    # A part of the article's name may be a namesake's, as in "Apollo 8" for Apollo 11.
+    name, asked = best.article.named_as, subjects.words(dossier.statement, dossier.subject)
+    is_named = name is not None and subjects.is_among(name, asked)
+    return not is_named and subjects.is_about_another(dossier.statement, said)
+
+
+def _is_overread(hearing: Hearing) -> bool:
+    """Whether a bare field agrees, after a sentence with far more of the claim's words did not.
+
+    The judge fills in what a field leaves out, and takes "Landing date" for one on the Moon.
+    """
+    first, best = hearing.passage[0], hearing.passage[hearing.deciding]
+    return (
+        (first.row["place"], best.row["place"]) == ("prose", "infobox")
+        and hearing.alone[hearing.deciding].entailment > 0.5
+        and first.match.sum() - best.match.sum() > 0.25
+    )
+
+
+def _is_past(claim: str, best: Candidate) -> bool:
+    return best.row["place"] == "prose" and framing.in_the_past(claim, best.row["sentence"])
+
+
+def _has_figure_elsewhere(dossier: Dossier, best: Candidate) -> bool:
+    """Whether a sentence that is almost as relevant has the figure on which this one differs."""
+    difference = arithmetic.difference(dossier.figures, best.figures)
+    return difference is not None and any(
+        arithmetic.satisfies(figure, difference.claimed)
+        for each in dossier.candidates
+        if each.relevance > best.relevance - 3
+        for figure in each.figures
+    )
+
+
+def _log_odds(probability: float) -> float:
+    held = min(max(probability, 1e-4), 1 - 1e-4)
+    return math.log(held / (1 - held)) / 5
 
 
 def _words(passage: Sequence[Candidate]) -> set[str]:

@@ -10,6 +10,8 @@ from tdb.checking import statements, subjects
 from tdb.checking.cross_encoders import Inference, Models
 from tdb.checking.evidence import Article, Candidate, Dossier
 
+AGREEING = Inference._fields.index("entailment")
+
 # The judge's time grows with the length of a passage. A second line always fits.
 _MOST_CHARACTERS = 440
 # How much less merit than the best a line of the passage may have. The reranker underrates fields.

@@ -103,6 +103,7 @@ class Checker:
         if not self.judge:
             return self._library.by_words(statement, _search(claim, statement), _SHOWN)
         dossier = self._library.dossier(statement, _search(claim, statement))
+        dossier.subject = claim.subject
         dossier.referents = subjects.referents(statement, claim.context, claim.subject)
         return dossier
 

@@ -25,11 +25,18 @@ Hale moved to Leeds in 1950.<ref>{{cite news |title=Moves |url=http://example.or
 He won the Harbour Prize in 1969.
 
 Ned Hale, Tom's youngest son, played the drums. He was convicted of murder in 1992.
+== In popular culture ==
+Hale hunts vampires by night, and is a spy.
 """,
     "Eva Venn": """{{Infobox person
 | birth_date = 9 June 1740
 }}
 '''Eva Venn''' was a painter. Venn died in 1802. Her husband was the sailor Joe Marsh.""",
+    "Comet 8": """{{Infobox spaceflight
+| landing_date = 27 December 1968
+}}
+'''Comet 8''' paved the way for later crews that landed on the moon.""",
+    "Comet 11": "'''Comet 11''' was the first flight that carried a dog.",
     "Norland": """{{Infobox country
 | capital = Skarvik
 }}
@@ -95,11 +102,36 @@ def test_a_namesakes_article_settles_nothing(judge, check):
         assert check("Sally Hale moved to Leeds").verdict == "not settled"
 
 
+def test_a_name_with_another_number_is_a_namesake(judge, check):
+    judge.word = "dog"
+    assert check("Comet 11 carried a dog").verdict == "agrees"
+    assert check("Comet 9 carried a dog").verdict == "not settled"
+
+
+def test_a_field_does_not_agree_with_more_than_it_says(judge, check):
+    judge.word = "Landing date"
+    judge.relevance = lambda claim, texts: [9 if "paved" in text else 2 for text in texts]
+    verdict = check("Comet 8 landed on the moon")
+    assert verdict.verdict == "not settled"
+    assert verdict.quotations[0].note.startswith("The field holds only a part of the claim")
+
+
+def test_a_story_or_the_past_does_not_say_what_is_so(judge, check):
+    for judge.word, claim, note in (
+        ("vampires", "Tom Hale hunts vampires", "tells of a story"),
+        ("colony", "Norland is a Danish colony", "about the past"),
+    ):
+        verdict = check(claim)
+        assert verdict.verdict == "not settled" and note in verdict.quotations[0].note
+
+
 def test_a_he_is_read_with_the_sentence_that_it_refers_to(judge, check):
     judge.word, judge.answer = "murder", NEITHER
     quoted = check("Tom Hale was involved in a murder").quotations[0]
     assert quoted.context == "Ned Hale, Tom's youngest son, played the drums."
     assert judge.read == [f"Tom Hale. Life: {quoted.context} {quoted.sentence}"]
+    for judge.answer in (AGREE, DISAGREE):
+        assert check("Tom Hale was involved in a murder").verdict == "not settled"
 
 
 def test_a_documents_subject_is_read_though_the_claim_does_not_name_it(judge, check):
@@ -181,6 +213,9 @@ def test_the_real_models(checker):
         "Norland is a Danish colony": "not settled",
         "Tom Hale was convicted of murder": "not settled",
         "Tom Hale was a vegan": "not settled",
+        "Tom Hale hunted vampires": "not settled",
+        "Comet 8 landed on the moon": "not settled",
+        "Comet 9 carried a dog": "not settled",
     }
     verdicts = checker().verdicts(map(Claim, expected))
     assert dict(zip(expected, (each.verdict for each in verdicts), strict=True)) == expected
