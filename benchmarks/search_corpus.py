@@ -1,8 +1,8 @@
 """What the search benchmarks share: the corpora, their split, and a call of the product's search.
 
-The first run loads the articles and FEVER's claims and embeds them, which takes about 20 minutes
-of CPU time. The corpora stay for the next run, until `tdb drop corpus` removes `benchmark`,
-`benchmark-musicians` and `benchmark-politicians`.
+The first run loads the articles and FEVER's claims and embeds them, which takes about half an hour
+of CPU time, or two minutes with --lexical. The corpora stay for the next run, until
+`tdb drop corpus` removes `benchmark`, `benchmark-musicians` and `benchmark-politicians`.
 """
 
 import csv
@@ -46,6 +46,7 @@ class Corpus(NamedTuple):
     name: str
     data: Path
     db: str | None
+    has_vectors: bool = True
 
     def on_topic(self, topic):
         """The small corpus of one of the TOPICS, which is loaded on first use."""
@@ -54,7 +55,8 @@ class Corpus(NamedTuple):
             with tempfile.TemporaryDirectory() as folder:
                 write_topic(self.data, topic, dump := Path(folder, "topic.xml"))
                 tdb.load_wikipedia(dump, corpus=name, db=self.db)
-        embed(corpus=name, db=self.db)
+        if self.has_vectors:
+            embed(corpus=name, db=self.db)
         return self._replace(corpus_id=corpus_id(self.conn, name), name=name)
 
     def near_duplicates(self):
@@ -69,7 +71,9 @@ class Corpus(NamedTuple):
         return asked.fetchone()[0]
 
     def encode(self, texts):
-        """Each text's vector, by text."""
+        """Each text's vector, by text. A corpus without vectors gives none."""
+        if not self.has_vectors:
+            return {}
         texts = list(dict.fromkeys(texts))
         vectors = encode_claims(self.conn, self.corpus_id, texts)
         return dict(zip(texts, vectors.tolist(), strict=True))
@@ -125,7 +129,6 @@ def prepare(data, **where):
     with progress_bar("Loading") as progress:
         tdb.load_wikipedia(dumps(data), progress=progress, **where)
     tdb.load_fever(data / "fever/claims.jsonl", **where)
-    embed(**where)
 
 
 @contextmanager
@@ -135,7 +138,11 @@ def opened(description):
     parser.epilog = __doc__
     parser.add_argument("--db", help="a PostgreSQL URL; by default tdb's usual database")
     parser.add_argument("--corpus", default="benchmark", help="default: %(default)s")
+    parser.add_argument("--lexical", action="store_true", help="leave out all that needs vectors")
     args = parser.parse_args()
     prepare(args.data, corpus=args.corpus, db=args.db)
+    if not args.lexical:
+        embed(corpus=args.corpus, db=args.db)
     with connect(args.db) as conn:
-        yield Corpus(conn, corpus_id(conn, args.corpus), args.corpus, args.data, args.db)
+        number = corpus_id(conn, args.corpus)
+        yield Corpus(conn, number, args.corpus, args.data, args.db, not args.lexical)

@@ -39,11 +39,12 @@ LIMIT 100
 
 def rankings(corpus, embedding, query, vector):
     """Each method's identifiers. By default, tdb gives none where it has no good match."""
-    found = {
-        BM25: baselines.rank_by_bm25(corpus.conn, corpus.corpus_id, query.text),
-        NEAREST: baselines.rank_by_nearest(corpus.conn, embedding, vector),
-    }
-    for mode, given in (("lexical", None), ("hybrid", vector)):
+    found = {BM25: baselines.rank_by_bm25(corpus.conn, corpus.corpus_id, query.text)}
+    modes = {"lexical": None}
+    if vector:
+        found[NEAREST] = baselines.rank_by_nearest(corpus.conn, embedding, vector)
+        modes["hybrid"] = vector
+    for mode, given in modes.items():
         sources = corpus.find(query.text, given)
         found[mode] = [source[1] for source in sources if source[-1]]
         found[f"{mode}, with weak results"] = [source[1] for source in sources]
@@ -65,8 +66,9 @@ def scores(label, results):
     def measured(method, measure=metrics.ndcg, k=10):
         return [measure(found[method], query.relevant, k) for query, found in results]
 
-    better = max(BM25, NEAREST, key=lambda method: mean(measured(method)))
-    for method in results[0][1]:
+    methods = results[0][1].keys()
+    better = max(methods & {BM25, NEAREST}, key=lambda method: mean(measured(method)))
+    for method in methods:
         means = [
             f"{mean(measured(method, measure, k)):.3f}"
             for k in (10, 5)
@@ -90,7 +92,7 @@ def refusals(corpus, name, pages):
     ):
         shares = (
             mean(not any(found[-1] for found in corpus.find(c, given.get(c))) for c in claims)
-            for given in ({}, vectors)
+            for given in ([{}, vectors] if vectors else [{}])
         )
         if claims:
             yield (corpus.name, name, label, len(claims), *(f"{share:.1%}" for share in shares))
@@ -113,7 +115,7 @@ def measure(corpus):
     queries += [q for q in fever_queries(conn, split) if not is_for_fitting(q.article)]
     vectors, embedding = corpus.encode(query.text for query in queries), corpus.embedding()
     with training_only(conn, split), baselines.pseudo_documents(conn, corpus.corpus_id):
-        results = [(q, rankings(corpus, embedding, q, vectors[q.text])) for q in queries]
+        results = [(q, rankings(corpus, embedding, q, vectors.get(q.text))) for q in queries]
         refused = list(refusals(corpus, "FEVER", unfitted_fever(corpus)))
     short = {line["claim"]: {line["article"]} for line in read_tsv(SHORT_CLAIMS)}
     refused += refusals(corpus, "short", short)
@@ -134,10 +136,8 @@ def main():
     with opened(__doc__) as corpus:
         quality, refused = zip(*map(measure, [corpus, *map(corpus.on_topic, TOPICS)]), strict=True)
         uncited = [text for (text,) in corpus.conn.execute(UNCITED, [corpus.corpus_id])]
-        recalls = [
-            ("FEVER claims", *recall(corpus, list(unfitted_fever(corpus))[::7])),
-            ("uncited sentences", *recall(corpus, uncited)),
-        ]
+        asked = {"FEVER claims": list(unfitted_fever(corpus))[::7], "uncited sentences": uncited}
+        recalls = [(name, *recall(corpus, asked[name])) for name in asked if corpus.has_vectors]
     measures = ["NDCG@10", "MAP@10", "NDCG@5", "MAP@5", "NDCG@10 ratio (95%)"]
     heading("Corpus", "Test set", "Queries", "Method", *measures)
     for cells in chain(*quality):

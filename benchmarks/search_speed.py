@@ -47,11 +47,12 @@ def searches(corpus, claims, vectors):
     stemmer, memory = Stemmer.Stemmer("english"), bm25s.BM25()
     contexts = [text for _, text in conn.execute(CONTEXTS, [corpus.corpus_id])]
     memory.index(tokens(contexts), show_progress=False)
+    hybrid = {"find_sources, hybrid": lambda c: corpus.find(c, vectors[c])} if vectors else {}
     return {
         "OR-ed terms under ts_rank": lambda c: conn.execute(TS_RANK, {"terms": terms[c]}),
         "bm25s, in memory": lambda c: memory.retrieve(tokens([c]), k=200, show_progress=False),
         "find_sources, lexical": corpus.find,
-        "find_sources, hybrid": lambda c: corpus.find(c, vectors[c]),
+        **hybrid,
         "lexical, only news": only(kinds=["news"]),
         "lexical, only bbc.co.uk": only(domains=["bbc.co.uk"]),
         "lexical, only nature.com": only(domains=["nature.com"]),
@@ -91,7 +92,7 @@ def main():
     heading("Search", "Median ms", "95th percentile", "Speed against ts_rank")
     for name, ms in times.items():
         row(name, median(ms), quantiles(ms, n=20)[-1], peer / median(ms))
-    print(f"\nA cold hybrid `tdb find`: {cold:.2f} s")
+    print(f"\nA cold {'hybrid' if vectors else 'lexical'} `tdb find`: {cold:.2f} s")
 
 
 if __name__ == "__main__":
