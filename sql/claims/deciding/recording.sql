@@ -8,14 +8,15 @@ RETURN coalesce(nullif(current_setting('role'), 'none'), session_user::text);
 -- Each pin's latest decision. A pin keeps the object that it was written with, while an alias may
 -- move it to another.
 CREATE OR REPLACE VIEW tdb_truth.pin_decisions AS
-SELECT DISTINCT ON (dataset_id, pins.object_id) pins.object_id AS pinned_id, decisions.*
+SELECT DISTINCT ON (own.dataset, dataset_id, pins.object_id)
+    pins.object_id AS pinned_id, decisions.*, own.dataset
 FROM tdb_truth.pins
 INNER JOIN tdb_truth.observations AS own USING (dataset_id, object_id)
 INNER JOIN tdb_truth.decisions USING (dataset_id)
 WHERE
     own.source_id = -1 AND own.status = 'claim' AND decisions.action = 'pin'
     AND decisions.object_id = coalesce(own.written_object_id, own.object_id)
-ORDER BY dataset_id ASC, pins.object_id ASC, decisions.decision_id DESC;
+ORDER BY own.dataset ASC, dataset_id ASC, pins.object_id ASC, decisions.decision_id DESC;
 
 CREATE OR REPLACE FUNCTION tdb_truth.decision_time(written text) RETURNS timestamptz
 LANGUAGE plpgsql STABLE STRICT AS $$

@@ -86,7 +86,9 @@ FROM (
 ) AS known
 INNER JOIN tdb_truth.live_objects AS objects USING (dataset_id, object_id)
 LEFT JOIN tdb_truth.pin_decisions AS decided
-    ON (known.dataset_id, known.object_id, known.kind) = (decided.dataset_id, pinned_id, 'pin');
+    ON
+        (objects.dataset, known.dataset_id, known.object_id, known.kind)
+        = (decided.dataset, decided.dataset_id, pinned_id, 'pin');
 
 COMMENT ON VIEW tdb.known_answers IS 'The truth and the pins that were loaded.';
 COMMENT ON COLUMN tdb.known_answers.kind IS 'truth, which only scores methods, or pin, which wins.';
