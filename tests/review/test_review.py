@@ -218,6 +218,14 @@ def test_the_report_shows_alerts_and_who_is_right_about_what(db, page):
     assert "Source p q a 100 100 b 100 100 c 0 5" in text
 
 
+def test_the_report_shows_corrections_and_agreement(db, page):
+    load(*zip("abcabc", ["sky"] * 3 + ["rose"] * 3, ["blue"] * 2 + ["red"] * 4, strict=True))
+    tdb.iterate("d")
+    text = text_of(page())
+    assert "Off by c sky red blue" in text
+    assert "All values 0.375 nominal 2 3" in text
+
+
 def test_the_report_names_copiers(db, page):
     honest = [(source, f"o{n}", "right") for source in "abc" for n in range(40)]
     copied = [

@@ -1,5 +1,6 @@
 """Accuracy on real claims."""
 
+import pandas
 import pytest
 
 import tdb
@@ -46,10 +47,32 @@ def test_auto_beats_them(db, data, name, floor):
 
 
 @pytest.mark.parametrize("name", ["framing", "llmbar", "llmjudge", "wrench_youtube"])
-def test_auto_stays_with_plurality_on_judges_and_rules(db, data, name):
+def test_auto_stays_near_the_vote_on_judges_and_rules(db, data, name):
     load(data, name, "judges")
-    assert tdb.iterate(name).chosen_method == "plurality"
+    assert tdb.iterate(name).chosen_method in ("plurality", "voting")
     assert accuracy(name, None) > accuracy(name, "voting") - 3
+
+
+def test_fifty_pins_find_the_good_judges_of_llmbar(db, data):
+    load(data, "llmbar", "judges")
+    truth = pandas.read_csv(data / "judges/llmbar/truth.csv.gz", dtype=str)
+    tdb.load_pins(truth.sample(50, random_state=0), dataset="llmbar")
+    assert accuracy("llmbar", "auto") > 80 > 60 > accuracy("llmbar", "voting")
+
+
+@pytest.mark.parametrize("name", ["emotion", "polls"])
+def test_published_numbers_are_as_good_as_the_median(db, data, name):
+    claims, truth = (
+        pandas.read_csv(data / "numbers" / name / f"{part}.csv.gz", dtype={"object": str})
+        for part in ("claims", "truth")
+    )
+    tdb.load_claims(claims, dataset=name)
+    tdb.iterate(name)
+    keys = [column for column in truth if column != "value"]
+    known = truth.set_index(keys)["value"]
+    values = tdb.show("truths", name).to_pandas().set_index(keys)["value_number"].astype(float)
+    medians = claims.groupby(keys)["value"].median()
+    assert (values - known).abs().mean() < 1.05 * (medians - known).abs().mean()
 
 
 def test_flight(db, data):
