@@ -210,5 +210,5 @@ def test_the_same_rows_and_rules_give_the_same_facts(db, seed, record_property):
     direct.take(tdb.load_aliases, [row for row in as_rows(model.aliases) if row[3] in known])
 
     assert lived.facts() == direct.facts()
-    assert len(stopped) < CASES * 0.8
+    assert len(stopped) < CASES / 2
     record_property("stopped", len(stopped))
