@@ -165,6 +165,15 @@ BEGIN
 END
 $$;
 
+-- The rows of the staging table whose type is given. Such a table has no statistics, and the
+-- planner might hash all of the query's rows in its place. It takes this function for one row.
+CREATE OR REPLACE FUNCTION tdb_truth.codebook(entry anyelement) RETURNS SETOF anyelement
+LANGUAGE plpgsql STABLE ROWS 1 AS $$
+BEGIN
+    RETURN QUERY EXECUTE format('TABLE %s', pg_typeof(entry));
+END
+$$;
+
 -- Code the rows of `queried` into this staging table, as the readers code those of a file.
 CREATE OR REPLACE PROCEDURE tdb_truth.stage_query(
     load integer, staging_table regclass, has_times boolean, is_composite boolean
@@ -218,18 +227,21 @@ BEGIN
         SELECT object.code, source.code, value.code, $1, line %4$s
         FROM %2$s AS given
         INNER JOIN (
-            tdb_truth.staged_values AS value
-            INNER JOIN tdb_truth.staged_attributes AS attribute ON attribute.code = attribute_code
+            tdb_truth.codebook(NULL::tdb_truth.staged_values) AS value
+            INNER JOIN tdb_truth.codebook(NULL::tdb_truth.staged_attributes) AS attribute
+                ON attribute.code = attribute_code
         ) ON (attribute.name, value.raw_value, value.written_as)
             = (given.attribute, given.raw_value, given.written_as)
-        INNER JOIN tdb_truth.staged_objects AS object
+        INNER JOIN tdb_truth.codebook(NULL::tdb_truth.staged_objects) AS object
             ON (object.attribute_code, object.name) = (value.attribute_code, given.object)
-        INNER JOIN tdb_truth.staged_sources AS source ON source.name = given.source
+        INNER JOIN tdb_truth.codebook(NULL::tdb_truth.staged_sources) AS source
+            ON source.name = given.source
         %5$s
     $query$,
         staging_table, queried, CASE WHEN has_times THEN ', time_code' END,
         CASE WHEN has_times THEN ', moment.code' END,
-        CASE WHEN has_times THEN 'LEFT JOIN tdb_truth.staged_times AS moment '
+        CASE WHEN has_times THEN
+            'LEFT JOIN tdb_truth.codebook(NULL::tdb_truth.staged_times) AS moment '
             'ON (moment.raw_value, moment.written_as) = (raw_time, time_as)' END
     ) USING (SELECT file_id FROM tdb_truth.files WHERE load_id = load);
     GET DIAGNOSTICS filled = ROW_COUNT;
