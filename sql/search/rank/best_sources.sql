@@ -20,7 +20,7 @@ AS $$
 DECLARE
     -- Results are weak if the chance that one is relevant is below this. A higher bar would hide
     -- reference works, which are right for many claims that resemble none of their sentences.
-    least_chance constant float8 := 0.05;
+    least_chance constant float8 := 0.07;
     filtered constant boolean := num_nonnulls(kinds, domains, from_year, to_year) > 0;
     wanted bigint := greatest(tdb_wiki.usual_depth(words, vector), 2 * k);  -- Sentences to score.
     depth bigint := wanted;  -- Sentences to look at, which under a filter are more.
