@@ -69,6 +69,9 @@ def fit_ranking(examples: Sequence[Example], units: int) -> Weights:
         def per_claim(values: Any) -> Any:
             return values.new_zeros(_BATCH).index_add(0, claim, values)[claim]
 
+        # Measured from each claim's best output, the odds can neither overflow nor all be 0.
+        best = outputs.new_full([_BATCH], -np.inf).scatter_reduce(0, claim, outputs, "amax")
+        outputs = outputs - best[claim].detach()
         shares = outputs - per_claim(outputs.exp()).log()
         return (1 - (_POWER * shares).exp()) / _POWER * relevant / per_claim(relevant)
 
