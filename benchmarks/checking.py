@@ -3,23 +3,45 @@
 Needs the extra `models`, and about 15 minutes of CPU time. With --cache, the times mean nothing.
 """
 
+import csv
+import math
+import tempfile
 import time
 from collections import Counter
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
 
 import labelled_claims
 from harness import heading, row
 from labelled_claims import RIGHT
 
-from tdb.checking.verdicts import Claim
+import tdb
 
 
-def judged(checkers, claims):
+def judged(args, claims):
     """Each claim's label, verdict and probability."""
-    verdicts = checkers[claims[0].corpus].verdicts(Claim(each.claim) for each in claims)
+    with tempfile.TemporaryDirectory() as folder:
+        with (file := Path(folder, "claims.csv")).open("w", encoding="utf-8", newline="") as out:
+            csv.writer(out).writerows([("id", "claim"), *enumerate(each.claim for each in claims)])
+        rows = tdb.check(file=file, corpus=claims[0].corpus, judge=args.judge, db=args.db).dicts()
     return [
-        (claim.label, verdict.verdict, verdict.probability)
-        for claim, verdict in zip(claims, verdicts, strict=True)
+        (claim.label, *combined(list(sentences)))
+        for claim, (_, sentences) in zip(claims, groupby(rows, itemgetter("claim_id")), strict=True)
     ]
+
+
+def combined(sentences):
+    """A claim of several sentences may disagree if one does, and agrees if all do."""
+    chances = {
+        verdict: [each["probability"] for each in sentences if each["verdict"] == verdict]
+        for verdict in RIGHT.values()
+    }
+    if chances["may disagree"]:
+        return "may disagree", max(chances["may disagree"])
+    if len(chances["agrees"]) == len(sentences):
+        return "agrees", math.prod(chances["agrees"])
+    return "not settled", None
 
 
 def figures(results):
@@ -56,11 +78,11 @@ def share(part, whole):
 def main():
     args = labelled_claims.parser(__doc__).parse_args()
     results, seconds = {}, {}
-    with labelled_claims.checkers(args) as checkers:
-        for name, claims in labelled_claims.sample(args, "test").items():
-            started = time.process_time()
-            results[name] = judged(checkers, claims)
-            seconds[name] = time.process_time() - started
+    labelled_claims.prepare(args)
+    for name, claims in labelled_claims.sample(args, "test").items():
+        started = time.process_time()
+        results[name] = judged(args, claims)
+        seconds[name] = time.process_time() - started
     results["all"] = [each for of_set in results.values() for each in of_set]
     seconds["all"] = sum(seconds.values())
     columns = [figures(each) for each in results.values()]

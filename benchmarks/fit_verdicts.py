@@ -17,17 +17,21 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from tdb.checking import cross_encoders, features, judging
 from tdb.checking.deciding import SIDES
+from tdb.checking.verdicts import Checker, Claim
+from tdb.db import connect
 
 WEIGHTS = Path(__file__).parents[1] / "driver/checking/weights.json"
 
 
 def heard(args):
     """Each claim, with its dossier and what the judge made of it."""
-    with labelled_claims.checkers(args) as checkers:
-        models = cross_encoders.load(args.judge)
+    labelled_claims.prepare(args)
+    models = cross_encoders.load(args.judge)
+    with connect(args.db) as conn:
         for claims in labelled_claims.sample(args, "fit").values():
+            checker = Checker(conn, claims[0].corpus, args.judge)
             for claim in claims:
-                dossier = labelled_claims.dossier(checkers, claim)
+                dossier = checker.dossier(Claim(claim.claim))
                 yield claim, dossier, judging.hear(dossier, models)
 
 

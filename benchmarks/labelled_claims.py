@@ -8,7 +8,6 @@ import hashlib
 import json
 import random
 import sqlite3
-from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,8 +16,6 @@ from harness import arguments
 
 import tdb
 from tdb.checking import conversion, cross_encoders
-from tdb.checking.verdicts import Checker, Claim
-from tdb.db import connect
 
 RIGHT = {"true": "agrees", "false": "may disagree"}
 # The sizes of the seeded samples of each set: for fitting, and for testing.
@@ -75,21 +72,14 @@ def sample(args, part):
     return {name: sets[name][:size][: args.most] for name, size in sizes.items() if size}
 
 
-@contextmanager
-def checkers(args):
-    """One for each corpus, which is loaded if it is not yet."""
+def prepare(args):
+    """Load the corpora, and open the cache."""
     dumps = {name: [args.data / f"checking/{name}/articles.xml.xz"] for name in ("fm2", "infotabs")}
     dumps["benchmark"] = sorted(args.data.glob("wikipedia/articles-*"))
     for corpus in () if args.loaded else dumps:
         tdb.load_wikipedia(dumps[corpus], corpus=corpus, db=args.db)
     if args.cache:
         _remember_outputs(args.cache)
-    with connect(args.db) as conn:
-        yield {corpus: Checker(conn, corpus, args.judge) for corpus in dumps}
-
-
-def dossier(checkers, claim):
-    return checkers[claim.corpus].dossier(Claim(claim.claim))
 
 
 def _claims(data, part):

@@ -139,13 +139,16 @@ def _search(claim: Claim, statement: str) -> str:
 
 
 def _note(dossier: Dossier, hearing: judging.Hearing, candidate: Candidate) -> str | None:
-    if not candidate.is_related:
-        return "The sentence seems unrelated to the claim."
     decides = hearing.alone and candidate is hearing.passage[hearing.deciding]
     if decides and (note := dossier.conclusion or features.objection(dossier, hearing)):
         return note
-    difference = arithmetic.difference(dossier.figures, candidate.figures)
-    return str(difference) if difference else None
+    if not decides and not candidate.is_related:
+        return "The sentence seems unrelated to the claim."
+    if difference := arithmetic.difference(dossier.figures, candidate.figures):
+        return str(difference)
+    if decides and len(hearing.passage) > 1 and max(hearing.alone[hearing.deciding]) <= 0.5:
+        return "The judge read this together with other sentences. Alone it is not enough."
+    return None
 
 
 def _quotation(candidate: Candidate, note: str | None, decides: bool = False) -> Quotation:

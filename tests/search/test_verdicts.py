@@ -80,6 +80,14 @@ def test_the_sentence_that_is_quoted_is_the_one_that_decided(judge, check):
     assert verdict.quotations[0].sentence == "Birth place: Whitby"
 
 
+def test_a_verdict_that_needs_two_sentences_says_so(judge, check):
+    judge.relevance = lambda claim, texts: [9 * ("Leeds" in t or "banjo" in t) for t in texts]
+    half = Inference(0.3, 0)
+    judge.inference = lambda claim, text: AGREE if "Leeds" in text and "banjo" in text else half
+    verdict = check("Tom Hale, a banjo player, moved to Leeds")
+    assert verdict.verdict == "agrees" and "Alone it is not enough" in verdict.quotations[0].note
+
+
 def test_each_claim_that_is_not_settled_has_a_reason(judge, check):
     def reason(claim):
         verdict = check(claim)
