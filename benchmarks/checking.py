@@ -1,6 +1,6 @@
 """The verdicts of `tdb check` on the test parts of the labelled claims, and what a claim costs.
 
-Needs the extra `models`, and about 15 minutes of CPU time. With --cache, the times mean nothing.
+Needs the extra `models`, and about 10 minutes of CPU time. With --cache, the times mean nothing.
 """
 
 import csv
@@ -76,12 +76,19 @@ def share(part, whole):
 
 
 def main():
-    args = labelled_claims.parser(__doc__).parse_args()
+    parser = labelled_claims.parser(__doc__)
+    parser.add_argument("--least", type=float, default=0, help="drop less probable verdicts")
+    args = parser.parse_args()
     results, seconds = {}, {}
     labelled_claims.prepare(args)
     for name, claims in labelled_claims.sample(args, "test").items():
         started = time.process_time()
-        results[name] = judged(args, claims)
+        results[name] = [
+            (label, verdict, chance)
+            if (chance or 0) >= args.least
+            else (label, "not settled", None)
+            for label, verdict, chance in judged(args, claims)
+        ]
         seconds[name] = time.process_time() - started
     results["all"] = [each for of_set in results.values() for each in of_set]
     seconds["all"] = sum(seconds.values())
