@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -20,6 +21,7 @@ JUDGE = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 BASE_JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
+_EXACT = "exact.onnx"
 _REVISIONS = {
     JUDGE: "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
     BASE_JUDGE: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
@@ -42,19 +44,24 @@ def converted(model: str) -> Path:
     with FileLock(folder.with_suffix(".lock")), TemporaryDirectory(dir=folder.parent) as scratch:
         if not folder.exists():
             log.info("Fetching and converting the model %s. This happens once.", model)
-            # A process of its own gives back torch's memory, and keeps its warnings to itself.
             unfinished = Path(scratch, "model")
-            command = [sys.executable, "-P", "-m", __name__, model, str(unfinished)]
-            done = subprocess.run(command, capture_output=True, text=True, errors="replace")
-            if done.returncode:
-                cause = done.stdout.strip() or "The conversion was stopped, perhaps for memory"
-                raise TdbError(
-                    f"Cannot load the model {model}: {cause.splitlines()[-1].rstrip('.')}. "
-                    "Give a name on the Hugging Face Hub or the path of a model, and check the "
-                    "network, or set HF_HOME to a cache that holds it."
-                )
+            for step in _STEPS:
+                _run(step, model, unfinished)
             unfinished.rename(folder)
     return folder
+
+
+def _run(step: str, model: str, folder: Path) -> None:
+    """A process of its own gives back the step's memory, and keeps its warnings to itself."""
+    command = [sys.executable, "-P", "-m", __name__, step, model, str(folder)]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        cause = done.stdout.strip() or "The conversion was stopped, perhaps for memory"
+        raise TdbError(
+            f"Cannot load the model {model}: {cause.splitlines()[-1].rstrip('.')}. "
+            "Give a name on the Hugging Face Hub or the path of a model, and check the "
+            "network, or set HF_HOME to a cache that holds it."
+        )
 
 
 def _folder(model: str) -> Path:
@@ -68,14 +75,8 @@ def _folder(model: str) -> Path:
     return platformdirs.user_cache_path("tdb") / "models" / digest
 
 
-def _convert(model: str, folder: Path) -> None:
-    with TemporaryDirectory(dir=folder.parent) as scratch:
-        exact = Path(scratch, "exact.onnx")
-        _export(model, folder, exact)
-        _quantize(exact, folder / "model.onnx")
-
-
-def _export(model: str, folder: Path, graph: Path) -> None:
+def _export(model: str, folder: Path) -> None:
+    """Write the tokenizer into the folder, and the exact network beside it."""
     import numpy as np
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
@@ -90,7 +91,7 @@ def _export(model: str, folder: Path, graph: Path) -> None:
     example = dict(tokenizer(["Snow is white."], ["It has a colour."], return_tensors="pt"))
     torch.onnx.export(
         network,
-        f=graph,
+        f=folder.with_name(_EXACT),
         kwargs=example,
         dynamic_shapes={name: {1: "tokens"} for name in example},
         verbose=False,
@@ -101,7 +102,7 @@ def _export(model: str, folder: Path, graph: Path) -> None:
         np.save(folder / "words.npy", vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
 
-def _quantize(exact: Path, target: Path) -> None:
+def _quantize(model: str, folder: Path) -> None:
     """Round the weights to 8 bits, which halves the time and the memory.
 
     Each block of weights or inputs has its own scale. With one scale for a whole matrix, a few
@@ -111,7 +112,7 @@ def _quantize(exact: Path, target: Path) -> None:
     from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 
     # What does not depend on the input is worked out first, and so not at every start.
-    options = onnxruntime.SessionOptions()
+    exact, options = folder.with_name(_EXACT), onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     options.optimized_model_filepath = folded = str(exact.with_stem("folded"))
     options.add_session_config_entry(
@@ -120,14 +121,20 @@ def _quantize(exact: Path, target: Path) -> None:
     onnxruntime.InferenceSession(exact, options, ["CPUExecutionProvider"])
     quantizer = MatMulNBitsQuantizer(folded, bits=8, is_symmetric=True, accuracy_level=4)
     quantizer.process()
-    quantizer.model.save_model_to_file(str(target), use_external_data_format=True)
+    quantizer.model.save_model_to_file(str(folder / "model.onnx"), use_external_data_format=True)
+    # onnx lets only its owner read the weights, but an image may be built by another user.
+    for weights in folder.glob("model.onnx.*"):
+        shutil.copymode(folder / "model.onnx", weights)
+
+
+_STEPS = {"export": _export, "quantize": _quantize}
 
 
 if __name__ == "__main__":
     from tdb.db.errors import first_line
 
     try:
-        _convert(sys.argv[1], Path(sys.argv[2]))
+        _STEPS[sys.argv[1]](sys.argv[2], Path(sys.argv[3]))
     except Exception as error:
         print(first_line(error))
         sys.exit(1)
