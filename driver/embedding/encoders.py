@@ -169,9 +169,17 @@ def _transformer(model: str) -> Any:
 
     transformers_logging.disable_progress_bar()
     try:  # The cached copy made the stored vectors, and it needs no network.
-        return SentenceTransformer(model, local_files_only=True)
+        return _with_vocabulary(SentenceTransformer(model, local_files_only=True))
     except (OSError, ValueError):
-        return SentenceTransformer(model)
+        return _with_vocabulary(SentenceTransformer(model))
+
+
+def _with_vocabulary(model: Any) -> Any:
+    """A copy that lacks its tokenizer's files still loads, and takes every word for unknown."""
+    one, two = model.encode(["one", "two"], show_progress_bar=False)
+    if np.allclose(one, two, atol=1e-6):
+        raise ValueError("its tokenizer knows no words")
+    return model
 
 
 def _word_vectors(file: str) -> Any:

@@ -49,7 +49,8 @@ SELECT
     left(concat_ws('. ', a.title, n.text), %(longest)s) AS claim,
     array(
         SELECT s.sentence_id FROM tdb_wiki.sentences AS s
-        WHERE (s.corpus_id, s.article_id, s.start_offset)
+        WHERE
+            (s.corpus_id, s.article_id, s.start_offset)
             = (n.corpus_id, n.article_id, n.start_offset)
     ) AS sentence_ids
 FROM tdb_wiki.citation_needed AS n

@@ -73,3 +73,13 @@ def test_a_path_that_holds_no_model_is_named(tmp_path, name):
     (tmp_path / "empty.txt").touch()
     with pytest.raises(TdbError, match=f"Cannot load the model {tmp_path}"):
         encoders.load(str(tmp_path / name))
+
+
+def test_a_model_without_its_tokenizer_is_refused(tmp_path):
+    pytest.importorskip("sentence_transformers")
+    from transformers import BertConfig, BertModel
+
+    tiny = BertConfig(hidden_size=12, num_hidden_layers=1, intermediate_size=12)
+    BertModel(tiny).save_pretrained(tmp_path)
+    with pytest.raises(TdbError, match="knows no words"):
+        encoders.load(str(tmp_path))

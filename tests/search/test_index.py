@@ -139,7 +139,7 @@ def test_sentences_are_chosen_by_okapi_bm25(conn, load):
 def test_a_huge_sentence_is_indexed_by_its_start(load):
     words = " ".join(f"word{n}" for n in range(100_000))
     load({"Long": f"A {'x' * 3000} {words}.<ref>http://a.org/long</ref>"})
-    assert [row[2] for row in tdb.find("word7")] == ["URL:http://a.org/long"]
+    assert [row[2] for row in tdb.find("word7", include_weak=True)] == ["URL:http://a.org/long"]
 
 
 def test_dropping_a_corpus_drops_its_index_alone(conn, load):
