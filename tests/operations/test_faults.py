@@ -43,8 +43,10 @@ SCHEMA = [
     "SELECT relname FROM pg_class WHERE relnamespace::regnamespace::text ~ '^tdb'",
     "SELECT * FROM public.mine",
 ]
+# A partition's name ends in its dataset's id, and a broken first load uses one up.
 STORAGE = [
-    "SELECT relname FROM pg_class WHERE relkind IN ('r', 'p') AND relpersistence <> 't'",
+    "SELECT rtrim(relname, '0123456789') FROM pg_class"
+    " WHERE relkind IN ('r', 'p') AND relpersistence <> 't'",
     "SELECT relation FROM tdb_meta.dropped_tables",
 ]
 LEFTOVERS = [
