@@ -64,9 +64,7 @@ def load_run_and_drop(name: str) -> None:
 def set_and_pin() -> None:
     """The rule names a text that no claim has, so the dashboards' counts stay."""
     tdb.set_rule("kept", "missing", f"unknown {next(generations)}")
-    tdb.query(
-        "CALL tdb.pin('matched', 'a1', %s::text, attribute => 'price')", [random.randrange(9)]
-    )
+    tdb.query("CALL tdb.pin('matched', 'Item 1', %s::text, 'price')", [random.randrange(9)])
 
 
 def load_matched(folder: Path) -> None:
