@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
@@ -12,6 +13,7 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
+from multiprocessing import resource_tracker
 from typing import Any, TypeVar
 
 from tdb.db import TdbError
@@ -50,7 +52,8 @@ class Pool:
     def _submit(self, function: Callable[[Batch], Result], batch: Batch) -> Future[Result]:
         """An empty batch needs no worker. Most of a dump's are empty when it is loaded again."""
         if batch != []:
-            return self.executor.submit(function, batch)
+            with _holding_back_ctrl_c():
+                return self.executor.submit(function, batch)
         future = Future[Result]()
         future.set_result(function(batch))
         return future
@@ -65,7 +68,8 @@ def workers(scheduler: str | None = None) -> AbstractContextManager[Pool]:
 def streamed(generate: Callable[[], Iterator[Result]]) -> Iterator[Iterator[Result]]:
     """A generator's items, none of them None, from a process that keeps a few of them ready."""
     with _processes(1) as pool:
-        started = pool.executor.submit(_start_stream, generate)
+        with _holding_back_ctrl_c():
+            started = pool.executor.submit(_start_stream, generate)
         ready = deque(pool.executor.submit(_next_in_stream) for _ in range(4))
 
         def take() -> Any:
@@ -106,6 +110,20 @@ def _processes(size: int | None = None) -> Iterator[Pool]:
         ) from error
     finally:
         executor.shutdown(kill_workers=not finished)
+
+
+@contextmanager
+def _holding_back_ctrl_c() -> Iterator[None]:
+    """A worker that starts meanwhile inherits this, so Ctrl-C cannot break into its imports."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it would let the signal through again.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _prepare(parent: int) -> None:
