@@ -83,6 +83,9 @@ class _Document:
         self._length = 0
         self._parser = parser = expat.ParserCreate(namespace_separator=" ")
         parser.buffer_text, parser.buffer_size = True, BLOCK
+        # From 2.6 on, expat may put off a block's last tags, and so report a dump's end late.
+        if hasattr(parser, "SetReparseDeferralEnabled"):
+            parser.SetReparseDeferralEnabled(False)
         parser.StartDoctypeDeclHandler = _refuse_doctype
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end

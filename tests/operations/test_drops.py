@@ -29,7 +29,7 @@ def unfinished():
     return [row["fix"] for row in tdb.doctor().dicts() if row["check"] == "drops"]
 
 
-@pytest.mark.parametrize("kind", VIEWS)
+@pytest.mark.parametrize("kind", ["dataset", pytest.param("corpus", marks=pytest.mark.onnx)])
 def test_an_older_snapshot_sees_all_of_what_is_dropped(filled, cli, kind):
     queries = [f"SELECT count(*) FROM tdb.{view}" for view in VIEWS[kind]]
     queries += ["SELECT count(*) FROM tdb_wiki.vectors_1"] * (kind == "corpus")

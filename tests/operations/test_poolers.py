@@ -87,6 +87,7 @@ def one_transaction_each(tmp_path):
     ]
 
 
+@pytest.mark.onnx
 def test_everything_works_in_session_mode(filled, pooler, cli, wiki, tmp_path):
     pooler("session")
     succeed(cli, *reading(tmp_path), *one_transaction_each(tmp_path))

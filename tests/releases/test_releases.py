@@ -64,6 +64,7 @@ def restore(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("backup", RELEASES, ids=lambda backup: backup.stem)
+@pytest.mark.onnx
 def test_an_upgrade_keeps_the_data_and_the_views_built_on_it(vector_db, backup, restore):
     mine = restore(backup, vector_db)
     with psycopg.connect(vector_db) as conn:

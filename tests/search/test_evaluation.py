@@ -77,6 +77,7 @@ def test_bm25_ranks_a_source_by_all_of_its_contexts(conn, load):
         assert baselines.rank_by_bm25(conn, 1, ["red fox"]) == urls("both")
 
 
+@pytest.mark.onnx
 def test_nearest_contexts_give_their_sources_in_order_and_once(vector_db, conn, load):
     cats = cited("Cats purr.", "cat", "pet") + cited("Dogs bark.", "dog", "pet")
     load({"X": cats + cited("Interest rates rose.", "bank")})

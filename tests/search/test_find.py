@@ -277,6 +277,7 @@ def test_sql_needs_only_text_and_writes_nothing(wiki, conn):
             conn.execute(f"SELECT * FROM tdb.find_sources({call})")
 
 
+@pytest.mark.onnx
 def test_a_claim_in_another_language_matches_by_its_meaning(vector_db, wiki, conn):
     tdb.embed()
     [vector] = encode_claims(conn, 1, ["Fresh snow reflects most sunlight"]).tolist()
@@ -284,6 +285,7 @@ def test_a_claim_in_another_language_matches_by_its_meaning(vector_db, wiki, con
     assert conn.execute(search, [vector]).fetchall() == [(SNOW,)]
 
 
+@pytest.mark.onnx
 def test_vectors_find_a_claim_in_other_words(vector_db, wiki, load):
     tdb.embed()
     claim = "Streetcars of Switzerland's largest town"
