@@ -43,13 +43,13 @@ class Pool:
             return
         running: deque[Future[Result]] = deque()
         for batch in chain(first, batches):
-            running.append(self._submit(function, batch))
+            running.append(self.submit(function, batch))
             while running and (running[0].done() or len(running) >= (ahead or 2 * self.size)):
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
 
-    def _submit(self, function: Callable[[Batch], Result], batch: Batch) -> Future[Result]:
+    def submit(self, function: Callable[[Batch], Result], batch: Batch) -> Future[Result]:
         """An empty batch needs no worker. Most of a dump's are empty when it is loaded again."""
         if batch != []:
             with _holding_back_ctrl_c():
@@ -68,8 +68,7 @@ def workers(scheduler: str | None = None) -> AbstractContextManager[Pool]:
 def streamed(generate: Callable[[], Iterator[Result]]) -> Iterator[Iterator[Result]]:
     """A generator's items, none of them None, from a process that keeps a few of them ready."""
     with _processes(1) as pool:
-        with _holding_back_ctrl_c():
-            started = pool.executor.submit(_start_stream, generate)
+        started = pool.submit(_start_stream, generate)
         ready = deque(pool.executor.submit(_next_in_stream) for _ in range(4))
 
         def take() -> Any:
