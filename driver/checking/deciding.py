@@ -19,7 +19,7 @@ Reason = Literal["no article", "nothing relevant", "sentences conflict", "judge 
 
 SIDES: tuple[Word, Word] = ("agrees", "may disagree")  # In the order of an `Inference`.
 WEIGHTS = Path(__file__).with_name("weights.json")
-# With this, about nine in ten `may disagree` are right on held-out articles, and more `agrees`.
+# A higher bar gives fewer and surer verdicts. docs/checking.md has the figures for both.
 LEAST_PROBABILITY = 0.75
 
 
